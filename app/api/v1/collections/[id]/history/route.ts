@@ -1,0 +1,9 @@
+import { historyQuery } from "@/lib/api/schemas";
+import { json } from "@/lib/server/http/responses";
+import { queryOf, route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+
+export const GET = route<{ id: string }>("collection history", async (request, { id }) => {
+  const { workload } = queryOf(request, historyQuery);
+  return json({ workload, observations: await services().store.collections.observations(id, workload) });
+});

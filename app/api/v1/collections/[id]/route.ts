@@ -1,0 +1,21 @@
+import { expiryQuery, pageQuery } from "@/lib/api/schemas";
+import { expiryTime } from "@/lib/api/expiry";
+import { json } from "@/lib/server/http/responses";
+import { queryOf, route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+import { isoTime } from "@/lib/server/store/snapshots";
+
+export const GET = route<{ id: string }>("collection", async (request, { id }) =>
+  json(await services().store.collections.page(id, queryOf(request, pageQuery))),
+);
+
+export const PATCH = route<{ id: string }>("collection", async (request, { id }) => {
+  const expiresAt = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
+  await services().store.collections.setExpiry(id, request.headers.get("x-delete-token"), expiresAt);
+  return json({ id, expiresAt: isoTime(expiresAt) });
+});
+
+export const DELETE = route<{ id: string }>("collection", async (request, { id }) => {
+  await services().store.collections.delete(id, request.headers.get("x-delete-token"));
+  return new Response(null, { status: 204 });
+});

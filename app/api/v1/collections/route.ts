@@ -1,0 +1,15 @@
+import { collectionQuery } from "@/lib/api/schemas";
+import { expiryTime } from "@/lib/api/expiry";
+import { originOf } from "@/lib/server/http/guards";
+import { json } from "@/lib/server/http/responses";
+import { queryOf, route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+import { isoTime } from "@/lib/server/store/snapshots";
+
+export const POST = route("collections", async (request) => {
+  const { name, expires } = queryOf(request, collectionQuery);
+  const expiresAt = expiryTime(expires, Date.now());
+  const created = await services().store.collections.create(name, expiresAt);
+  const url = `${originOf(request)}/c/${created.id}`;
+  return json({ ...created, url, name, expiresAt: isoTime(expiresAt) }, 201, { location: url });
+});

@@ -1,0 +1,14 @@
+import { Refusal } from "@/lib/model/refusal";
+import { answer } from "@/lib/server/http/responses";
+import { route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+
+export const GET = route<{ id: string }>("handoff", (_, { id }) => {
+  const body = services().handoffs.take(id);
+  if (!body)
+    throw new Refusal(
+      "not-found",
+      "This link from `inspectdeck open` works once, within five minutes. Look in the library, or run the command again.",
+    );
+  return Promise.resolve(answer(body, "application/octet-stream"));
+});

@@ -1,0 +1,18 @@
+import { Refusal } from "@/lib/model/refusal";
+import { withUpload } from "@/lib/server/http/body";
+import { clientOf, originOf } from "@/lib/server/http/guards";
+import { json } from "@/lib/server/http/responses";
+import { route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+
+export const POST = route("handoffs", async (request) => {
+  const { handoffs, settings } = services();
+  if (clientOf(request)?.range() !== "loopback" || settings.publicUrl) {
+    throw new Refusal(
+      "forbidden",
+      "`inspectdeck open` works only with a dashboard that runs for this machine alone. Use `inspectdeck share`, or another --port.",
+    );
+  }
+  const id = await withUpload(request, ({ body }) => Promise.resolve(handoffs.hold(body)));
+  return json({ url: `${originOf(request)}/open#${id}` }, 201);
+});

@@ -1,0 +1,23 @@
+import { expiryQuery } from "@/lib/api/schemas";
+import { expiryTime } from "@/lib/api/expiry";
+import { JSON_TYPE, answer, json } from "@/lib/server/http/responses";
+import { queryOf, route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+import { isoTime } from "@/lib/server/store/snapshots";
+
+export const GET = route<{ id: string }>("snapshot", async (_, { id }) => {
+  const { store, jobs } = services();
+  const { stored_bytes: bytes } = await store.snapshots.find(id);
+  return answer(await jobs.run("snapshot", { id }, bytes), JSON_TYPE);
+});
+
+export const PATCH = route<{ id: string }>("snapshot", async (request, { id }) => {
+  const expiresAt = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
+  await services().store.snapshots.setExpiry(id, request.headers.get("x-delete-token"), expiresAt);
+  return json({ id, expiresAt: isoTime(expiresAt) });
+});
+
+export const DELETE = route<{ id: string }>("snapshot", async (request, { id }) => {
+  await services().store.snapshots.delete(id, request.headers.get("x-delete-token"));
+  return new Response(null, { status: 204 });
+});

@@ -1,0 +1,11 @@
+import { JSON_TYPE, answer } from "@/lib/server/http/responses";
+import { route } from "@/lib/server/http/route";
+import { services } from "@/lib/server/services";
+
+export const GET = route<{ id: string }>("snapshot source", async (_, { id }) => {
+  const { store, jobs } = services();
+  const { stored_bytes: bytes } = await store.snapshots.find(id);
+  return answer(await jobs.run("source", { id }, bytes), JSON_TYPE, 200, {
+    "content-disposition": 'attachment; filename="snapshot.json"',
+  });
+});

@@ -1,0 +1,31 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactElement } from "react";
+import { SnapshotPage } from "@/components/snapshot/snapshot-page";
+import { plural } from "@/lib/model/units";
+import { previewOf } from "@/lib/server/preview";
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<{ c?: string | string[] }>;
+}
+
+async function load({ params, searchParams }: Props): ReturnType<typeof previewOf> {
+  const { c: key } = await searchParams;
+  return previewOf((await params).id, typeof key === "string" ? key : undefined);
+}
+
+/** Chats fetch and keep a link's preview, so it holds the name and the verdict and nothing else. */
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  const preview = await load(props);
+  if (!preview || preview === "unavailable") return { title: "Snapshot" };
+  const { name, headline, count } = preview.gist;
+  const title = count > 1 ? `${name} and ${plural(count - 1, "more container")}` : name;
+  return { title, openGraph: { title, description: headline, siteName: "Inspectdeck" } };
+}
+
+export default async function Page(props: Props): Promise<ReactElement> {
+  const [{ id }, preview] = [await props.params, await load(props)];
+  if (!preview) notFound();
+  return <SnapshotPage key={id} id={id} preview={preview === "unavailable" ? null : preview.container} />;
+}

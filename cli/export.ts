@@ -1,0 +1,15 @@
+import { exportContainers } from "@/lib/export/export";
+import type { ExportFormat } from "@/lib/export/formats";
+import { readInput } from "./input";
+import { print, UsageError } from "./terminal";
+
+export async function run(
+  files: string[],
+  { format, before, showSecrets }: { format: ExportFormat; before?: string; showSecrets?: boolean },
+): Promise<void> {
+  if (before && format !== "markdown") throw new UsageError("--before goes with --format markdown.");
+  const { containers } = await readInput(files);
+  const earlier = before ? (await readInput([before])).containers : [];
+  // Every format spells control characters out by itself.
+  print([(await exportContainers(containers, format, { secrets: showSecrets, before: earlier })).trimEnd()]);
+}

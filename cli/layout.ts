@@ -1,0 +1,24 @@
+import stringWidth from "string-width";
+
+const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+
+/** Pads every cell but a row's last to its column's width. */
+export function aligned(rows: string[][]): string[][] {
+  const widths = rows.map((row) => row.map(widthOf));
+  const widest = widths.reduce((most, row) => row.map((width, i) => Math.max(width, most[i] ?? 0)), []);
+  return rows.map((row, r) =>
+    row.map((cell, i) => (i === row.length - 1 ? cell : cell + " ".repeat((widest[i] ?? 0) - (widths[r]?.[i] ?? 0)))),
+  );
+}
+
+/** Wraps prose on a terminal. In a pipe it stays on one line, for grep. */
+export function wrapped(text: string, indent: number): string {
+  const width = process.stdout.isTTY ? Math.min(process.stdout.columns || 80, 120) - indent : Infinity;
+  const lines = [""];
+  for (const word of width === Infinity ? [text] : text.split(" ")) {
+    const line = lines.pop() ?? "";
+    if (line === "" || widthOf(`${line} ${word}`) <= width) lines.push(line === "" ? word : `${line} ${word}`);
+    else lines.push(line, word);
+  }
+  return lines.join(`\n${" ".repeat(indent)}`);
+}

@@ -1,0 +1,35 @@
+import { toneOf } from "@/lib/analysis/tone";
+import { judge } from "@/lib/analysis/verdict/judge";
+import { displayName, hasEnded } from "@/lib/model/container";
+import { visible } from "@/lib/model/visible";
+import { readInput } from "./input";
+import { aligned } from "./layout";
+import { colours, print, printJson, TONE_COLOURS } from "./terminal";
+
+export async function run(
+  files: string[],
+  { json, showSecrets }: { json?: boolean; showSecrets?: boolean },
+): Promise<void> {
+  const { containers, notices } = await readInput(files);
+  if (json) {
+    const [{ analysisJson }, { maskedUnless }] = await Promise.all([import("@/lib/api/shapes"), import("./secrets")]);
+    return printJson(analysisJson({ containers: await maskedUnless(showSecrets, containers), notices }));
+  }
+  const judgements = containers.map(judge);
+  const rows = containers.map((container, i) => {
+    const { state, workload } = container;
+    const exit = state.exitCode !== null && (hasEnded(state) || state.exitCode !== 0) ? String(state.exitCode) : "-";
+    const name = workload?.pod ? `${workload.pod}/${workload.name}` : displayName(container);
+    return [visible(name), state.status ?? "-", exit, judgements[i]?.code ?? "", judgements[i]?.headline ?? ""];
+  });
+  // A pipe gets no heading, so that it has exactly one line for each container.
+  const heading = process.stdout.isTTY ? [["NAME", "STATUS", "EXIT", "VERDICT", ""]] : [];
+  const lines = aligned([...heading, ...rows]).map((cells, i) => {
+    const judgement = judgements[i - heading.length];
+    if (!judgement) return colours.bold(cells.join("  ").trimEnd());
+    return [...cells.slice(0, 3), TONE_COLOURS[toneOf(judgement.code)](cells[3] ?? ""), colours.dim(cells[4])].join(
+      "  ",
+    );
+  });
+  print(lines);
+}

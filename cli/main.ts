@@ -1,0 +1,181 @@
+import { Command, CommanderError, Option } from "commander";
+import { SEVERITIES } from "@/lib/analysis/rules/rule";
+import { EXPIRIES } from "@/lib/api/expiry";
+import { EXPORT_FORMATS } from "@/lib/export/formats";
+import { version } from "@/package.json";
+import { complain, UsageError } from "./terminal";
+
+const FILES = ["[file...]", "dumps, folders or archives; - or a pipe for standard input"] as const;
+const json = (): Option => new Option("--json", "print the HTTP API's shapes");
+const showSecrets = (): Option => new Option("--show-secrets", "do not mask passwords and tokens");
+const port = (): Option => new Option("--port <port>", "the port (default: PORT, or 3000)");
+const expires = (): Option =>
+  new Option("--expires <time>", "when the link is erased").choices(EXPIRIES).default("30d");
+const server = (): Option => new Option("--server <url>", "the Inspectdeck server").env("INSPECTDECK_SERVER");
+const token = (): Option =>
+  new Option("--token <token>", "the server's upload token, if it has one").env("INSPECTDECK_UPLOAD_TOKEN");
+
+const program = new Command("inspectdeck")
+  .description("Read, compare and share container inspect snapshots.")
+  .version(version)
+  .showHelpAfterError("Run with --help for usage.")
+  .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "").trimEnd()) })
+  .exitOverride()
+  .addHelpText(
+    "after",
+    examples(
+      "docker inspect web | inspectdeck explain",
+      "inspectdeck diff staging.json production.json",
+      "kubectl get pod web-0 -o json | inspectdeck share --server https://inspect.example.com",
+    ),
+  );
+
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+// Each command's code is loaded only when it runs, so that `list` starts without the server.
+function command(
+  name: string,
+  summary: string,
+  load: () => Promise<{ run(...args: never[]): Promise<number | void> }>,
+  ...lines: string[]
+): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .addHelpText("after", examples(...lines))
+    .action(async (...args) => {
+      process.exitCode = (await (await load()).run(...(args as never[]))) ?? 0;
+    });
+}
+
+command(
+  "serve",
+  "run the dashboard",
+  () => import("./serve"),
+  "inspectdeck serve",
+  "inspectdeck serve --host 0.0.0.0 --port 8080",
+)
+  .addOption(port())
+  .option("--host <host>", "the address (default: HOST, or 127.0.0.1)");
+
+command(
+  "open",
+  "show files in the dashboard on this machine, starting it if need be",
+  () => import("./open"),
+  "inspectdeck open dump.json",
+  "docker inspect web | inspectdeck open",
+)
+  .argument(...FILES)
+  .addOption(port())
+  .option("--no-browser", "only print the address");
+
+command(
+  "list",
+  "print a line for each container",
+  () => import("./list"),
+  "docker inspect $(docker ps -aq) | inspectdeck list",
+  "sudo inspectdeck list /var/lib/docker/containers",
+)
+  .argument(...FILES)
+  .addOption(json())
+  .addOption(showSecrets());
+
+command(
+  "explain",
+  "print verdicts and findings",
+  () => import("./explain"),
+  "docker inspect web | inspectdeck explain",
+  "inspectdeck explain --fail-on critical host.json",
+)
+  .argument(...FILES)
+  .addOption(new Option("--fail-on <severity>", "exit with 1 if a finding is this severe or worse").choices(SEVERITIES))
+  .option("--all", "also print findings that are only info")
+  .addOption(json())
+  .addOption(showSecrets());
+
+command(
+  "diff",
+  "compare two dumps; exits with 1 if they differ",
+  () => import("./diff"),
+  "inspectdeck diff before.json after.json",
+  "inspectdeck diff <(ssh a docker inspect web) <(ssh b docker inspect web)",
+)
+  .argument("<before>")
+  .argument("<after>")
+  .option("--all", "also print noise and what could not be compared")
+  .addOption(json())
+  .addOption(showSecrets());
+
+command(
+  "redact",
+  "print the dump with its secrets removed",
+  () => import("./redact"),
+  "docker inspect web | inspectdeck redact > safe.json",
+)
+  .argument(...FILES)
+  .option("--hide-env", "remove every variable's value")
+  .option("--logs", "keep logs that came with the dump")
+  .addOption(json().hideHelp());
+
+command(
+  "export",
+  "print a docker run command, a compose file or a report",
+  () => import("./export"),
+  "docker inspect web | inspectdeck export --format docker-run",
+  "inspectdeck export --format markdown --before yesterday.json today.json",
+)
+  .argument(...FILES)
+  .addOption(new Option("--format <format>", "what to print").choices(EXPORT_FORMATS).makeOptionMandatory())
+  .option("--before <file>", "an earlier dump, for the report to compare with")
+  .addOption(showSecrets());
+
+command(
+  "share",
+  "redact here, upload, and print the link",
+  () => import("./share"),
+  "docker inspect web | inspectdeck share --server https://inspect.example.com",
+  'docker inspect $(docker ps -aq) | inspectdeck share --collection "$ADD_LINK"',
+)
+  .argument(...FILES)
+  .addOption(server())
+  .addOption(token())
+  .addOption(expires())
+  .addOption(
+    new Option("--collection <link>", "add it to a collection, by the collection's add link").env(
+      "INSPECTDECK_COLLECTION",
+    ),
+  )
+  .addOption(
+    new Option("--add-token <token>", "the collection's add token, if --collection is only its link or id").env(
+      "INSPECTDECK_ADD_TOKEN",
+    ),
+  )
+  .option("--title <text>", "a title")
+  .option("--note <text>", "a note")
+  .option("--captured-at <time>", "when the dump was made, such as 2026-04-08T08:25:24Z")
+  .option("--hide-env", "remove every variable's value")
+  .option("--logs", "include logs that came with the dump")
+  .addOption(json());
+
+command(
+  "collection",
+  "make a collection, and print its links",
+  () => import("./collection"),
+  "inspectdeck collection --server https://inspect.example.com 'Checkout outage'",
+)
+  .argument("<name>")
+  .addOption(server())
+  .addOption(token())
+  .addOption(expires())
+  .addOption(json());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isExpected = error instanceof UsageError || (error instanceof Error && error.name === "Refusal");
+  if (!(error instanceof CommanderError))
+    complain(isExpected ? error.message : `This is a bug in Inspectdeck.\n${(error as Error).stack}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

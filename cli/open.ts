@@ -1,0 +1,32 @@
+import { spawn } from "node:child_process";
+import { gzipSync } from "node:zlib";
+import { bearer, callJson } from "@/lib/api/client";
+import { writeEnvelope } from "@/lib/formats/envelope";
+import { readInput } from "./input";
+import { answersHealth, localUrl, serve, settingsWith } from "./serve";
+import { complain, print } from "./terminal";
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
+
+export async function run(files: string[], { port, browser }: { port?: string; browser: boolean }): Promise<void> {
+  const settings = settingsWith({ port, host: "127.0.0.1" });
+  const body = gzipSync(writeEnvelope(await readInput(files)));
+  if (!(await answersHealth(settings))) {
+    await serve({ ...settings, publicUrl: undefined, logLevel: "warn" });
+    complain("The dashboard is running. Press Ctrl-C to stop it.");
+  }
+  const base = localUrl(settings);
+  const { url } = await callJson<{ url: string }>(base, "v1/handoffs", {
+    method: "POST",
+    headers: bearer(settings.uploadToken),
+    body,
+  });
+  const address = `${base}/open#${encodeURIComponent(url.split("#")[1] ?? "")}`;
+  print([address]);
+  if (!browser) return;
+  const opener = spawn(process.env.BROWSER || (OPENERS[process.platform] ?? "xdg-open"), [address], {
+    stdio: "ignore",
+    detached: true,
+  });
+  opener.on("error", () => complain("No browser could be started. Open that address in one.")).unref();
+}

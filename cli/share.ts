@@ -1,0 +1,42 @@
+import { gzipSync } from "node:zlib";
+import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
+import { parseCollectionLink } from "@/lib/api/links";
+import { writeEnvelope } from "@/lib/formats/envelope";
+import { plural } from "@/lib/model/units";
+import { visible } from "@/lib/model/visible";
+import { readInput } from "./input";
+import { redactForOthers, type RedactFlags } from "./secrets";
+import { serverAddress } from "./server-address";
+import { complain, print, printJson, UsageError } from "./terminal";
+
+interface Options extends RedactFlags, Pick<UploadOptions, "expires" | "title" | "note" | "capturedAt"> {
+  server?: string;
+  token?: string;
+  collection?: string;
+  addToken?: string;
+  json?: boolean;
+}
+
+export async function run(files: string[], options: Options): Promise<void> {
+  const link = options.collection ? parseCollectionLink(options.collection) : undefined;
+  const addToken = link?.addToken ?? options.addToken;
+  if (link === null)
+    throw new UsageError("--collection takes the collection's add link, which ends in /c/ID#add=TOKEN.");
+  if (link && !addToken)
+    throw new UsageError("That link can only read the collection. Use its add link, or give --add-token.");
+  const server = serverAddress(link?.server ?? options.server);
+
+  const redacted = await redactForOthers(await readInput(files), options);
+  const created = await uploadRedacted(server, gzipSync(writeEnvelope(redacted)), {
+    expires: options.expires,
+    title: options.title && redacted.text(options.title),
+    note: options.note && redacted.text(options.note),
+    capturedAt: options.capturedAt,
+    uploadToken: options.token,
+    collection: link && addToken ? { id: link.id, addToken } : undefined,
+  });
+  if (options.json) return printJson(created);
+  print([visible(created.url)]);
+  if (process.stderr.isTTY)
+    complain(`${plural(redacted.removals.length, "secret")} removed. Its delete token is ${created.deleteToken}`);
+}

@@ -1,0 +1,47 @@
+import { createColors } from "picocolors";
+import type { Tone } from "@/lib/analysis/tone";
+import { stringify } from "@/lib/model/json";
+import type { Notice } from "@/lib/model/refusal";
+import { visible } from "@/lib/model/visible";
+
+/** A mistake in how a command was called or set up. */
+export class UsageError extends Error {}
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+export const colours = createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : Boolean(process.stdout.isTTY) && TERM !== "dumb"),
+);
+export const TONE_COLOURS: Record<Tone, (text: string) => string> = {
+  bad: colours.red,
+  warn: colours.yellow,
+  ok: String,
+  neutral: String,
+};
+
+// A reader that has seen enough, such as `head`, is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? process.exitCode : 2));
+}
+
+/** Text from a dump must have gone through `visible` before it gets here. */
+export function print(lines: string[]): void {
+  process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+/** JSON escapes the C0 controls by itself, but not the others that a terminal acts on. */
+export function printJson(value: unknown): void {
+  print([
+    stringify(value, 2).replace(
+      /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
+  ]);
+}
+
+export function complain(message: string): void {
+  process.stderr.write(`inspectdeck: ${message.split("\n").map(visible).join("\n")}\n`);
+}
+
+export function printNotices(notices: Notice[]): void {
+  for (const { message } of notices) complain(visible(message));
+}

@@ -1,0 +1,138 @@
+import { HardDrive } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { Incomplete, Unrecorded } from "@/components/container/unrecorded";
+import { useView } from "@/components/hooks/use-view";
+import { SearchBox } from "@/components/ui/controls";
+import { Copyable, CopyButton } from "@/components/ui/copy";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { SourceLink, ViewLink } from "@/components/ui/links";
+import { Panel } from "@/components/ui/panel";
+import { Callout } from "@/components/ui/states";
+import { Value } from "@/components/ui/text";
+import type { LinkedArg } from "@/lib/analysis/arg-links";
+import type { Report } from "@/lib/browser/worker/reports";
+import { plural } from "@/lib/model/units";
+
+const PARTS = { entrypoint: "Entrypoint", command: "Command", script: "Inside the script" };
+const MOST_SERVICES = 8;
+
+const COLUMNS: Column<LinkedArg>[] = [
+  {
+    id: "flag",
+    header: "Flag",
+    className: "w-2/5 md:w-[30%]",
+    value: ({ name }) => name,
+    cell: ({ kind, name, repeated }) => (
+      <>
+        {name && <Value text={name} />} {kind !== "flag" && <span className="tag">{kind}</span>}
+        {repeated && <span className="tag">repeated</span>}
+      </>
+    ),
+  },
+  {
+    id: "value",
+    header: "Value",
+    value: ({ value }) => value ?? "",
+    cell: (arg) => (
+      <Copyable text={arg.value} label={`the value of ${arg.name || arg.kind}`}>
+        {arg.value !== null && <Value text={arg.value} />}{" "}
+        {arg.separate && arg.kind === "flag" && (
+          <span
+            className="tag"
+            title="Only the program knows whether this word is the flag's value or an argument of its own"
+          >
+            next word
+          </span>
+        )}
+        <div className="md:hidden">
+          <Targets {...arg} />
+        </div>
+      </Copyable>
+    ),
+  },
+  { id: "targets", header: "Points to", className: "w-[30%] max-md:hidden", cell: (arg) => <Targets {...arg} /> },
+  {
+    id: "source",
+    header: "Source",
+    quiet: true,
+    className: "w-12 max-sm:hidden",
+    cell: ({ at, name, kind }) => <SourceLink at={at} label={name || kind} />,
+  },
+];
+
+function Targets({ mount, services, isRange }: LinkedArg): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center gap-x-2 text-xs/6 md:-my-0.5">
+      {mount && (
+        <ViewLink
+          to={{ tab: "mounts", row: mount.destination }}
+          className="link inline-flex min-w-0 items-center gap-1.5 wrap-anywhere"
+        >
+          <HardDrive className="size-3.5!" aria-label="Mount" />
+          {mount.destination}
+        </ViewLink>
+      )}
+      {mount?.readOnly && <span className="tag">read-only</span>}
+      {isRange && services.length > 0 && (
+        <span className="text-muted">holds {plural(services.length, "service")}:</span>
+      )}
+      {services.slice(0, MOST_SERVICES).map((service) => (
+        <ViewLink key={service} to={{ tab: "services", service }} className="link wrap-anywhere">
+          {service}
+        </ViewLink>
+      ))}
+      {services.length > MOST_SERVICES && "…"}
+    </div>
+  );
+}
+
+export function ArgsTab({ report: { container, args, commandLine } }: { report: Report }): ReactElement {
+  const view = useView();
+  if (!container.command) {
+    return (
+      <Panel title="Command">
+        <Unrecorded what="its command" container={container} />
+      </Panel>
+    );
+  }
+  const flags = args.filter(({ kind }) => kind === "flag");
+  const mounted = flags.flatMap(({ mount }) => mount?.destination ?? []);
+  const hint =
+    plural(flags.length, "flag") +
+    (mounted.length > 0 ? `, ${mounted.length} with a path on ${plural(new Set(mounted).size, "mount")}` : "");
+  const group =
+    container.command.entrypointLength === null
+      ? undefined
+      : { keyOf: ({ part }: LinkedArg) => PARTS[part ?? "command"], heading: String };
+  return (
+    <>
+      {container.command.partial && (
+        <Callout>The image&apos;s entrypoint comes before these words, and this dump does not record it.</Callout>
+      )}
+      <Panel
+        title="Command"
+        tools={
+          <CopyButton text={commandLine} label="Copy it, quoted for a shell">
+            Copy as a command
+          </CopyButton>
+        }
+      >
+        <p className="px-4 py-3">
+          <Value text={commandLine} />
+        </p>
+      </Panel>
+      <Panel title="Arguments" hint={hint} tools={<SearchBox label="Search arguments" />}>
+        <DataTable
+          label="Arguments"
+          rows={args}
+          columns={COLUMNS}
+          group={group}
+          sortKey="sort"
+          filter={view.get("q")}
+          isCurrent={({ name }) => name === view.get("row")}
+        />
+        <Incomplete container={container} list="command" />
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { useMemo, useState, type ReactElement } from "react";
+import { useView } from "@/components/hooks/use-view";
+import { ComparePicked, SnapshotTable, type SnapshotRow } from "@/components/library/snapshot-table";
+import { FilterSelect, SearchBox } from "@/components/ui/controls";
+import { Panel } from "@/components/ui/panel";
+import { Empty } from "@/components/ui/states";
+import { Prose } from "@/components/ui/text";
+import type { Collection } from "@/lib/api/schemas";
+import { formatCount, plural } from "@/lib/model/units";
+
+export function CollectionTable({
+  collection: { snapshots, total, pageSize },
+  canAdd,
+}: {
+  collection: Collection;
+  canAdd: boolean;
+}): ReactElement {
+  const view = useView();
+  // Whole rows are kept, so that a pick survives a change of page.
+  const [picked, setPicked] = useState<SnapshotRow[]>([]);
+  const rows = useMemo(
+    () =>
+      snapshots.map((snapshot): SnapshotRow => ({
+        ...snapshot,
+        kind: "shared",
+        title: snapshot.title ?? snapshot.gist.title,
+      })),
+    [snapshots],
+  );
+  const [page, pages] = [Number(view.get("page") ?? 1), Math.ceil(total / pageSize)];
+  const turnTo = (next: number): void => {
+    view.set({ page: next > 1 ? String(next) : null });
+    window.scrollTo(0, 0);
+  };
+  const tools = (
+    <>
+      <ComparePicked rows={picked} />
+      <SearchBox label="Search snapshots" />
+      <FilterSelect name="order" all="Newest first" options={[["oldest", "Oldest first"]]} />
+    </>
+  );
+  const empty = view.get("q") ? (
+    <Empty title="No snapshot matches this search" />
+  ) : (
+    <Empty title="No snapshots yet">
+      <p>
+        <Prose
+          text={
+            canAdd
+              ? "Drop a dump on this page, or run `inspectdeck share --collection` with the add link from Links."
+              : "Whoever has its add link can add some."
+          }
+        />
+      </p>
+    </Empty>
+  );
+  return (
+    <Panel title="Snapshots" hint={plural(total, "snapshot")} tools={tools}>
+      <SnapshotTable
+        rows={rows}
+        picked={picked.map(({ id }) => id)}
+        onPick={(ids) => setPicked(ids.flatMap((id) => [...picked, ...rows].find((row) => row.id === id) ?? []))}
+        fallbackTime={() => "uploaded"}
+        empty={empty}
+      />
+      {(pages > 1 || page > 1) && (
+        <nav aria-label="Pages" className="flex items-center justify-end gap-3 border-t px-4 py-2">
+          <span className="text-muted">
+            Page {formatCount(page)} of {formatCount(pages)}
+          </span>
+          <button className="button" disabled={page <= 1} onClick={() => turnTo(page - 1)}>
+            Previous
+          </button>
+          <button className="button" disabled={page >= pages} onClick={() => turnTo(page + 1)}>
+            Next
+          </button>
+        </nav>
+      )}
+    </Panel>
+  );
+}

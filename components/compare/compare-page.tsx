@@ -1,0 +1,154 @@
+"use client";
+
+import { ArrowLeftRight, FileOutput, Share2 } from "lucide-react";
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { useAsync } from "@/components/hooks/use-async";
+import { useTitle } from "@/components/hooks/use-title";
+import { goTo, useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
+import { SnapshotNotes } from "@/components/snapshot/snapshot-notes";
+import { CopyButton } from "@/components/ui/copy";
+import { Trail, ViewLink } from "@/components/ui/links";
+import { Failure, Loading, NotFound } from "@/components/ui/states";
+import { pairContainers } from "@/lib/compare/pairing";
+import { engine } from "@/lib/browser/engine";
+import { isLocal } from "@/lib/browser/library";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+import { PairView } from "./pair-view";
+import { parsePairs, SetsView, showPairs } from "./sets-view";
+
+const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
+const ExportDialog = lazy(() => import("@/components/export/export-dialog"));
+
+/** The one pair to show, if the address names one or leaves no choice. */
+function chosenKeys(
+  before: Overview,
+  after: Overview,
+  beforeKey: string | null,
+  afterKey: string | null,
+): [string, string] | undefined {
+  const narrowed = ({ summaries }: Overview, key: string | null) =>
+    summaries.filter((summary) => key === null || summary.key === key);
+  if (beforeKey !== null && afterKey !== null) return [beforeKey, afterKey];
+  const [ours, theirs] = [narrowed(before, beforeKey), narrowed(after, afterKey)];
+  const isNarrow = beforeKey !== null || afterKey !== null || (ours.length === 1 && theirs.length === 1);
+  const pair = isNarrow ? pairContainers(ours, theirs).find(({ by }) => by) : undefined;
+  return pair?.before && pair.after ? [pair.before.key, pair.after.key] : undefined;
+}
+
+export function ComparePage(): ReactElement {
+  const view = useView();
+  const [a, b] = [view.get("a"), view.get("b")];
+  if (!a || !b) return <NotFound>A comparison needs two snapshots. Pick two in the library.</NotFound>;
+  return <Comparison key={`${a} ${b}`} a={a} b={b} />;
+}
+
+function Comparison({ a, b }: { a: string; b: string }): ReactElement {
+  const view = useView();
+  const [dialog, setDialog] = useState<"share" | "export">();
+  const { data, error, reload } = useAsync("overviews", () => Promise.all([engine("visit", a), engine("visit", b)]));
+  const byHand = parsePairs(view.get("pairs"));
+  const swap = (): void =>
+    goTo(
+      view.href({
+        a: b,
+        b: a,
+        ac: view.get("bc"),
+        bc: view.get("ac"),
+        pairs: showPairs(byHand.map(([ours, theirs]) => [theirs, ours])),
+      }),
+    );
+  const isShared = !isLocal(a) && !isLocal(b);
+  useTitle(data && `${data[0].title} ↔ ${data[1].title}`);
+  useCommands([
+    { group: "Actions", label: "Swap the sides", key: "x", run: swap },
+    { group: "Actions", label: "Export a report", key: "e", run: () => setDialog("export") },
+    !isShared && { group: "Actions", label: "Share this comparison", key: "s", run: () => setDialog("share") },
+  ]);
+  if (error) return <Failure error={error} retry={reload} />;
+  if (!data) return <Loading />;
+
+  const [before, after] = data;
+  const keys = chosenKeys(before, after, view.get("ac"), view.get("bc"));
+  const [ours, theirs] = [
+    { id: a, key: keys?.[0] },
+    { id: b, key: keys?.[1] },
+  ];
+  const hasSets = a !== b && before.summaries.length + after.summaries.length > 2;
+  const frame = {
+    trail: (
+      <Trail>
+        Compare
+        {keys && hasSets && (
+          <ViewLink to={{ ac: null, bc: null }} className="link ml-2">
+            All containers
+          </ViewLink>
+        )}
+      </Trail>
+    ),
+    actions: (
+      <>
+        <button className="button" onClick={swap}>
+          <ArrowLeftRight aria-hidden />
+          Swap
+        </button>
+        <CopyButton
+          text={() => engine("comparisonMarkdown", ours, theirs, byHand)}
+          label="Copy the changes as Markdown"
+        >
+          Markdown
+        </CopyButton>
+        <button className="button" onClick={() => setDialog("export")}>
+          <FileOutput aria-hidden />
+          Report
+        </button>
+        {isShared ? (
+          <CopyButton
+            text={() => location.href.split("#")[0] ?? ""}
+            label="Copy the link to this comparison"
+            className="button-primary"
+          >
+            Copy link
+          </CopyButton>
+        ) : (
+          <button className="button button-primary" onClick={() => setDialog("share")}>
+            <Share2 aria-hidden />
+            Share
+          </button>
+        )}
+      </>
+    ),
+    notes: (
+      <SnapshotNotes
+        overview={{
+          note: null,
+          notices: (a === b ? [before] : data).flatMap(({ title, notices }) =>
+            notices.map(({ code, message }) => ({ code, message: `${title}: ${message}` })),
+          ),
+        }}
+      />
+    ),
+  };
+  const close = (): void => setDialog(undefined);
+  return (
+    <>
+      {keys ? (
+        <PairView key={keys.join()} overviews={data} keys={keys} frame={frame} />
+      ) : (
+        <SetsView overviews={data} byHand={byHand} frame={frame} />
+      )}
+      <Suspense>
+        {dialog === "share" && (
+          <ShareDialog
+            sides={[
+              { overview: before, key: keys?.[0] },
+              { overview: after, key: keys?.[1] },
+            ]}
+            onClose={close}
+          />
+        )}
+        {dialog === "export" && <ExportDialog selection={theirs} before={ours} onClose={close} />}
+      </Suspense>
+    </>
+  );
+}

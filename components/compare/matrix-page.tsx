@@ -1,0 +1,114 @@
+"use client";
+
+import clsx from "clsx";
+import { useState, type ReactElement } from "react";
+import { useEngine } from "@/components/hooks/use-async";
+import { useView } from "@/components/hooks/use-view";
+import { RevealButton } from "@/components/ui/controls";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { PageLink, Trail } from "@/components/ui/links";
+import { PageHead } from "@/components/ui/panel";
+import { Empty, Failure, Loading, NotFound } from "@/components/ui/states";
+import { VerdictLabel } from "@/components/ui/status";
+import { NotRecorded, Value } from "@/components/ui/text";
+import { pathOf } from "@/lib/browser/library";
+import type { ContainerRef } from "@/lib/browser/worker/comparisons";
+import type { MatrixCell, MatrixRow } from "@/lib/compare/matrix";
+import { SECTION_LABELS } from "@/lib/compare/wording";
+import { plural } from "@/lib/model/units";
+
+const COLUMN_WIDTH = 200;
+
+export function MatrixPage(): ReactElement {
+  const refs = [...(useView().get("of") ?? "").matchAll(/([\w-]+):([\d.]+)/g)].map(([, id = "", key = ""]) => ({
+    id,
+    key,
+  }));
+  if (refs.length < 3 || refs.length > 20)
+    return <NotFound>A matrix needs 3 to 20 containers. Pick them in a snapshot&apos;s table.</NotFound>;
+  return <Matrix refs={refs} />;
+}
+
+function Cell({ value, recorded, odd }: MatrixCell): ReactElement {
+  return (
+    <div className={clsx("-mx-1.5 -my-0.5 rounded px-1.5 py-0.5", odd && "bg-warn-soft ring-1 ring-warn/40")}>
+      {!recorded ? (
+        <NotRecorded />
+      ) : value === null ? (
+        <span className="text-xs text-muted italic">absent</span>
+      ) : (
+        <Value text={value} />
+      )}
+      {odd && <p className="text-xs font-medium text-warn">odd one out</p>}
+    </div>
+  );
+}
+
+function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
+  const [revealed, setRevealed] = useState(false);
+  const { data, error, reload } = useEngine("matrix", refs, revealed);
+  if (error) return <Failure error={error} retry={reload} />;
+  if (!data) return <Loading label="Comparing" />;
+
+  const { rows, unknown, isMasked } = data;
+  const columns: Column<MatrixRow>[] = [
+    {
+      id: "what",
+      header: "What",
+      className: "sticky left-0 z-1 w-36 bg-panel sm:w-52",
+      cell: ({ key }) => (
+        <span className="font-medium">
+          <Value text={key} />
+        </span>
+      ),
+    },
+    ...data.columns.map((summary, i): Column<MatrixRow> => {
+      const odd = rows.filter(({ cells }) => cells[i]?.odd).length;
+      const header = (
+        <div className="flex flex-col items-start gap-0.5 py-2">
+          <PageLink
+            href={`${pathOf(refs[i]?.id ?? "")}?c=${summary.key}`}
+            className="text-sm/6 font-semibold wrap-anywhere text-ink hover:underline"
+          >
+            {summary.workload?.pod ?? summary.title}
+          </PageLink>
+          <VerdictLabel {...summary} />
+          {odd > 0 && <span className="text-warn">odd in {plural(odd, "field")}</span>}
+        </div>
+      );
+      return { id: String(i), header, className: "align-top", cell: ({ cells }) => cells[i] && <Cell {...cells[i]} /> };
+    }),
+  ];
+  const title = (
+    <>
+      {plural(rows.length, "field differs", "fields differ")} across {refs.length} containers
+      {unknown > 0 && (
+        <span className="text-sm font-normal tracking-normal text-muted">
+          {" "}
+          · {plural(unknown, "more", "more")} could not be compared
+        </span>
+      )}
+    </>
+  );
+  return (
+    <>
+      <PageHead
+        trail={<Trail>Matrix</Trail>}
+        title={title}
+        actions={(revealed || isMasked) && <RevealButton revealed={revealed} onChange={setRevealed} />}
+      />
+      <div role="group" aria-label="Matrix" tabIndex={0} className="panel max-h-[80vh] overflow-auto">
+        <div style={{ minWidth: rows.length > 0 ? (refs.length + 1) * COLUMN_WIDTH : undefined }}>
+          <DataTable
+            nested
+            label="Differing fields"
+            rows={rows}
+            columns={columns}
+            group={{ keyOf: ({ section }) => SECTION_LABELS[section], heading: String }}
+            empty={<Empty title="Nothing that matters differs" />}
+          />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,186 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { useEngine } from "@/components/hooks/use-async";
+import { useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
+import { Check, RevealButton, Segmented } from "@/components/ui/controls";
+import { Panel } from "@/components/ui/panel";
+import { Empty, Failure, Loading } from "@/components/ui/states";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+import { countsOf, isShown } from "@/lib/compare/change";
+import { plural } from "@/lib/model/units";
+import { ChangeTable } from "./change-table";
+import { CountsHead, type Frame } from "./frame";
+import { SideCard } from "./side-card";
+
+const RawDiff = lazy(() => import("./raw-diff"));
+
+export function PairView({
+  overviews,
+  keys,
+  frame,
+}: {
+  overviews: [Overview, Overview];
+  keys: [string, string];
+  frame: Frame;
+}): ReactElement {
+  const view = useView();
+  const [revealed, setRevealed] = useState(false);
+  const { data, error, reload } = useEngine(
+    "comparePair",
+    { id: overviews[0].id, key: keys[0] },
+    { id: overviews[1].id, key: keys[1] },
+    revealed,
+  );
+  const changes = data?.rows.filter(isShown) ?? [];
+  const current = Number(view.get("change") ?? 0);
+  const move = (by: number): void =>
+    view.set({
+      change:
+        changes.length > 0 ? String((((Math.max(current + by, 0) || changes.length) - 1) % changes.length) + 1) : null,
+    });
+  const canReveal = revealed || Boolean(data?.isMasked);
+  useCommands([
+    { group: "Actions", label: "Next change", key: "n", run: () => move(1) },
+    { group: "Actions", label: "Previous change", key: "p", run: () => move(-1) },
+    canReveal && {
+      group: "Actions",
+      label: revealed ? "Mask secrets" : "Reveal secrets",
+      key: "r",
+      run: () => setRevealed(!revealed),
+    },
+  ]);
+  if (error) return <Failure error={error} retry={reload} />;
+  if (!data) return <Loading label="Comparing" />;
+
+  const { rows, sides } = data;
+  const counts = countsOf(rows);
+  const layout = view.get("view") === "unified" ? "unified" : view.get("view") === "raw" ? "raw" : "split";
+  const withUnchanged = view.get("unchanged") !== null;
+  const names = sides.map(({ summary }, i) =>
+    sides[0]?.summary.title === sides[1]?.summary.title && overviews[0].title !== overviews[1].title
+      ? (overviews[i]?.title ?? "")
+      : summary.title,
+  );
+  const table = { names, unified: layout === "unified" };
+  const tools = (
+    <>
+      {layout !== "raw" && (
+        <Check
+          label="Unchanged rows"
+          checked={withUnchanged}
+          onChange={(on) => view.set({ unchanged: on ? "1" : null })}
+        />
+      )}
+      <Segmented
+        label="Layout"
+        value={layout}
+        options={[
+          ["split", "Side by side"],
+          ["unified", "Unified"],
+          ["raw", "Raw diff"],
+        ]}
+        onChange={(chosen) => view.set({ view: chosen === "split" ? null : chosen })}
+      />
+      <span className="flex">
+        <button
+          className="icon-button"
+          aria-label="Previous change"
+          title="Previous change (p)"
+          disabled={changes.length === 0 || layout === "raw"}
+          onClick={() => move(-1)}
+        >
+          <ChevronUp aria-hidden />
+        </button>
+        <button
+          className="icon-button"
+          aria-label="Next change"
+          title="Next change (n)"
+          disabled={changes.length === 0 || layout === "raw"}
+          onClick={() => move(1)}
+        >
+          <ChevronDown aria-hidden />
+        </button>
+      </span>
+    </>
+  );
+  const folds = [
+    {
+      id: "unknown",
+      title: `${plural(counts.unknown, "value")} could not be compared`,
+      rows: rows.filter(({ kind, noise }) => kind === "unknown" && !noise),
+    },
+    {
+      id: "noise",
+      title: `${plural(counts.noise, "difference")} folded as noise`,
+      rows: rows.filter(({ noise }) => noise),
+    },
+  ];
+  const unfolded = view.get("noise")?.split(",") ?? [];
+  return (
+    <>
+      <CountsHead
+        counts={counts}
+        frame={frame}
+        more={canReveal && <RevealButton revealed={revealed} onChange={setRevealed} />}
+      />
+      <div className="grid gap-4 md:grid-cols-2">
+        {sides.map(
+          (side, i) =>
+            overviews[i] && (
+              <SideCard
+                key={i}
+                side={side}
+                overview={overviews[i]}
+                isBefore={i === 0}
+                isCertain={counts.unknown === 0}
+              />
+            ),
+        )}
+      </div>
+      <Panel
+        title="Changes"
+        hint={changes.length > 1 && layout !== "raw" && "The likeliest causes first"}
+        tools={tools}
+      >
+        {layout === "raw" ? (
+          <Suspense fallback={<Loading />}>
+            <RawDiff before={sides[0]?.source ?? ""} after={sides[1]?.source ?? ""} />
+          </Suspense>
+        ) : (
+          <ChangeTable
+            {...table}
+            label="Changes"
+            rows={withUnchanged ? rows.filter((row) => isShown(row) || row.kind === "same") : changes}
+            current={changes[current - 1]}
+            empty={
+              <Empty title="Nothing that matters differs">
+                {counts.unknown > 0 && "That holds for what both sides record. The rest is listed below."}
+              </Empty>
+            }
+          />
+        )}
+      </Panel>
+      {folds.map(({ id, title, rows }) => {
+        const isOpen = unfolded.includes(id);
+        return (
+          rows.length > 0 && (
+            <section key={id} className="panel" aria-label={title}>
+              <button
+                aria-expanded={isOpen}
+                className="flex w-full items-center gap-2 px-4 py-3 text-left font-medium"
+                onClick={() =>
+                  view.set({ noise: (isOpen ? unfolded.filter((other) => other !== id) : [...unfolded, id]).join() })
+                }
+              >
+                <ChevronDown className={isOpen ? "text-muted" : "-rotate-90 text-muted"} aria-hidden />
+                {title}
+              </button>
+              {isOpen && <ChangeTable {...table} label={title} rows={rows} />}
+            </section>
+          )
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactElement } from "react";
+import { lanesOf } from "@/components/timeline/lane";
+import { TimeChart } from "@/components/timeline/time-chart";
+import { PageLink } from "@/components/ui/links";
+import { SeverityLabel, VerdictLabel } from "@/components/ui/status";
+import { Inline } from "@/components/ui/text";
+import { pathOf } from "@/lib/browser/library";
+import type { PairComparison } from "@/lib/browser/worker/comparisons";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+import { FORMAT_LABELS } from "@/lib/model/container";
+
+interface Props {
+  side: PairComparison["sides"][number];
+  overview: Overview;
+  isBefore: boolean;
+  /** Both sides record the same things, so a finding that one lacks really is absent there. */
+  isCertain: boolean;
+}
+
+export function SideCard({
+  side: { summary, timeline, findings },
+  overview,
+  isBefore,
+  isCertain,
+}: Props): ReactElement {
+  const lanes = lanesOf(timeline);
+  const change = !isCertain ? "Only on this side" : isBefore ? "Went away" : "Appeared";
+  return (
+    <section className="panel flex flex-col" aria-label={isBefore ? "Before" : "After"}>
+      <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1 border-b px-4 py-3">
+        <div className="min-w-0">
+          <h2 className="font-semibold wrap-anywhere">
+            <span className="tag mr-2">{isBefore ? "Before" : "After"}</span>
+            <PageLink href={`${pathOf(overview.id)}?c=${summary.key}`} className="hover:text-accent hover:underline">
+              <Inline text={summary.title} />
+            </PageLink>
+          </h2>
+          <p className="mt-0.5 text-xs wrap-anywhere text-muted">
+            {[overview.title !== summary.title && overview.title, summary.workload?.pod, FORMAT_LABELS[summary.format]]
+              .filter(Boolean)
+              .join(" · ")}
+          </p>
+        </div>
+        <VerdictLabel {...summary} />
+      </div>
+      {lanes.length > 0 ? <TimeChart lanes={lanes} /> : <p className="p-4 text-muted">This dump records no times.</p>}
+      {findings.length > 0 && (
+        <ul className="flex flex-col gap-1 border-t px-4 py-2.5">
+          {findings.map(({ id, severity, title }) => (
+            <li key={id} className="wrap-anywhere">
+              <span className="tag mr-2">{change}</span>
+              <SeverityLabel severity={severity} /> <Inline text={title} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

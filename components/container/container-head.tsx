@@ -1,0 +1,54 @@
+import type { ReactElement, ReactNode } from "react";
+import { PageHead } from "@/components/ui/panel";
+import { Inline, shortImage } from "@/components/ui/text";
+import type { Summary } from "@/lib/analysis/summary";
+import { FORMAT_LABELS } from "@/lib/model/container";
+
+const GROUP_LABELS = { pod: "namespace", compose: "project", swarm: "stack" };
+
+export function ContainerHead({
+  summary,
+  trail,
+  actions,
+}: {
+  summary: Summary;
+  trail: ReactNode;
+  actions?: ReactNode;
+}): ReactElement {
+  const { title, status, exitCode, workload, image, id, format } = summary;
+  const facts: [string, string | null | undefined][] = [
+    [workload ? GROUP_LABELS[workload.kind] : "", workload?.group],
+    ["pod", workload?.pod],
+    ["image", image && shortImage(image)],
+    ["id", id?.slice(0, 12)],
+  ];
+  const badges = (
+    <>
+      {status && (
+        <span className="tag text-sm text-ink capitalize ring-1 ring-line">
+          {status}
+          {exitCode !== null && ` (${exitCode})`}
+        </span>
+      )}
+      {workload?.role && <span className="tag text-sm ring-1 ring-line">{workload.role} container</span>}
+    </>
+  );
+  return (
+    <PageHead trail={trail} title={<Inline text={title} />} badges={badges} actions={actions}>
+      <p className="flex flex-wrap items-baseline gap-x-4 text-xs text-muted">
+        {facts.map(
+          ([label, value]) =>
+            value && (
+              <span key={label} className="min-w-0">
+                {label}{" "}
+                <span className="mono text-ink">
+                  <Inline text={value} />
+                </span>
+              </span>
+            ),
+        )}
+        <span>from {FORMAT_LABELS[format]}</span>
+      </p>
+    </PageHead>
+  );
+}

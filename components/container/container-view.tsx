@@ -1,0 +1,137 @@
+import { ChevronRight } from "lucide-react";
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { useAsync } from "@/components/hooks/use-async";
+import { useTitle } from "@/components/hooks/use-title";
+import { goTo, useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
+import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
+import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
+import { RevealButton, Tabs, useTab, type Tab } from "@/components/ui/controls";
+import { Trail, ViewLink } from "@/components/ui/links";
+import { Failure, Loading } from "@/components/ui/states";
+import { engine } from "@/lib/browser/engine";
+import { isLocal } from "@/lib/browser/library";
+import type { Report } from "@/lib/browser/worker/reports";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+import { ContainerHead } from "./container-head";
+import { fieldCommands } from "./field-commands";
+import { LogPanel } from "./log-panel";
+import { OverviewTab } from "./overview-tab";
+import { VerdictCard } from "./verdict-card";
+
+const DetailTab = lazy(() => import("./detail-tab"));
+
+interface Props {
+  overview: Overview;
+  containerKey: string;
+  revision: number;
+  onChange: () => void;
+  waiting: ReactElement;
+}
+
+function tabsOf(report: Report | undefined): Tab[] {
+  const { env, mounts, labels, command } = report?.container ?? {};
+  return [
+    { id: "overview", label: "Overview" },
+    {
+      id: "args",
+      label: "Args",
+      count: (command && report?.args.filter(({ kind }) => kind === "flag").length) || undefined,
+    },
+    { id: "services", label: "Services", count: env || report?.services.length ? report?.services.length : undefined },
+    { id: "env", label: "Env", count: env?.length },
+    { id: "mounts", label: "Mounts", count: mounts?.length },
+    { id: "network", label: "Network" },
+    { id: "runtime", label: "Runtime" },
+    { id: "labels", label: "Labels", count: labels?.length },
+    { id: "source", label: "Source" },
+  ];
+}
+
+export function ContainerView({ overview, containerKey, revision, onChange, waiting }: Props): ReactElement {
+  const { id, title, summaries } = overview;
+  const view = useView();
+  const [revealed, setRevealed] = useState(false);
+  const {
+    data: report,
+    error,
+    reload,
+  } = useAsync(`${revealed} ${revision}`, () => engine("report", id, containerKey, revealed));
+  const tabs = tabsOf(report);
+  const tab = useTab(tabs);
+  const canReveal = revealed || Boolean(report?.isMasked);
+  useTitle(report?.summary.title);
+  useCommands(
+    [
+      ...tabs.map(({ id, label }, i) => ({
+        group: "Views" as const,
+        label,
+        key: String(i + 1),
+        run: () => goTo(view.href({ tab: i === 0 ? null : id })),
+      })),
+      summaries.length > 1 && {
+        group: "Views",
+        label: "All containers",
+        key: "u",
+        run: () => goTo(view.href({ c: null, tab: null })),
+      },
+      canReveal && {
+        group: "Actions",
+        label: revealed ? "Mask secrets" : "Reveal secrets",
+        key: "r",
+        run: () => setRevealed(!revealed),
+      },
+    ],
+    () => (report ? fieldCommands(report, view) : []),
+  );
+
+  if (error) return <Failure error={error} retry={reload} />;
+  if (!report) return waiting;
+  const setLog = isLocal(id)
+    ? (text: string) => engine("attachLog", id, containerKey, new Blob([text])).then(onChange)
+    : undefined;
+  const trail = (
+    <Trail>
+      {summaries.length > 1 ? (
+        <>
+          <ViewLink to={{ c: null, tab: null }} className="link py-0.5 wrap-anywhere">
+            {title}
+          </ViewLink>
+          <ChevronRight className="size-3.5!" aria-hidden />
+          <span className="wrap-anywhere">{report.summary.title}</span>
+        </>
+      ) : (
+        <span className="wrap-anywhere">{title}</span>
+      )}
+      <Whereabouts overview={overview} />
+    </Trail>
+  );
+  const actions = (
+    <>
+      {canReveal && <RevealButton revealed={revealed} onChange={setRevealed} />}
+      <SnapshotActions overview={overview} onChange={onChange} />
+    </>
+  );
+  return (
+    <>
+      <ContainerHead summary={report.summary} trail={trail} actions={actions} />
+      <div className={report.container.log ? "grid gap-4 xl:grid-cols-2" : "contents"}>
+        <VerdictCard verdict={report.verdict} />
+        {report.container.log && (
+          <LogPanel lines={report.container.log.lines} fatalLines={report.fatalLines} setLog={setLog} />
+        )}
+      </div>
+      <SnapshotNotes overview={overview} />
+      <Tabs tabs={tabs} />
+      <div className="flex min-h-[70vh] flex-col gap-4">
+        <Suspense fallback={<Loading />}>
+          {tab === "overview" ? (
+            <OverviewTab report={report} setLog={setLog} />
+          ) : (
+            <DetailTab tab={tab} report={report} />
+          )}
+        </Suspense>
+      </div>
+    </>
+  );
+}

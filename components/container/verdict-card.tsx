@@ -1,0 +1,62 @@
+import clsx from "clsx";
+import type { ReactElement, ReactNode } from "react";
+import { CommandLine } from "@/components/ui/copy";
+import { EvidenceLinks } from "@/components/ui/links";
+import { VerdictIcon } from "@/components/ui/status";
+import { Prose } from "@/components/ui/text";
+import { toneOf } from "@/lib/analysis/tone";
+import { CLAIM_LABELS } from "@/lib/analysis/verdict/judgement";
+import type { Verdict } from "@/lib/analysis/verdict/verdict";
+
+const TINTS = { bad: "bg-bad-soft", warn: "bg-warn-soft", ok: "", neutral: "" };
+
+export function VerdictCard({ verdict: { code, claims, next } }: { verdict: Verdict }): ReactElement {
+  const happened = claims.filter(({ kind }) => kind === "happened");
+  return (
+    <section aria-label="Verdict" className={clsx("panel overflow-hidden", toneOf(code) === "bad" && "border-bad/35")}>
+      <div className={clsx("flex gap-2.5 px-4 py-3", TINTS[toneOf(code)])}>
+        <VerdictIcon code={code} className="mt-0.5 size-5!" />
+        <p className="min-w-0 text-base font-semibold wrap-anywhere">
+          <Prose text={happened.map(({ text }) => text).join(" ")} />
+          <EvidenceLinks evidence={happened.flatMap(({ evidence }) => evidence)} />
+        </p>
+      </div>
+      {(claims.length > happened.length || next) && (
+        <dl className="flex flex-col gap-1.5 border-t px-4 py-3 leading-6">
+          {Object.entries(CLAIM_LABELS).map(([kind, label]) => {
+            const own = claims.filter((claim) => claim.kind === kind);
+            return (
+              own.length > 0 && (
+                <Line key={kind} label={label}>
+                  {own.map(({ text, evidence }, i) => (
+                    <span key={i} className={kind === "cause" ? "block" : "mr-1.5"}>
+                      <Prose text={text} />
+                      <EvidenceLinks evidence={evidence} />{" "}
+                    </span>
+                  ))}
+                </Line>
+              )
+            );
+          })}
+          {next && (
+            <Line label="Next">
+              <div className="flex flex-wrap items-start gap-x-3">
+                <span className="sm:py-1">{next.purpose}</span>
+                <CommandLine command={next.command} />
+              </div>
+            </Line>
+          )}
+        </dl>
+      )}
+    </section>
+  );
+}
+
+function Line({ label, children }: { label: string; children: ReactNode }): ReactElement {
+  return (
+    <div className="grid items-baseline gap-x-3 sm:grid-cols-[5rem_minmax(0,1fr)]">
+      <dt className="text-xs font-medium text-muted">{label}</dt>
+      <dd className="min-w-0 wrap-anywhere">{children}</dd>
+    </div>
+  );
+}

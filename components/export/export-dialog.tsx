@@ -1,0 +1,75 @@
+import { Download } from "lucide-react";
+import { useState, type ReactElement } from "react";
+import { useEngine } from "@/components/hooks/use-async";
+import { Check, Segmented } from "@/components/ui/controls";
+import { CopyButton } from "@/components/ui/copy";
+import { Dialog } from "@/components/ui/dialog";
+import { ErrorCallout, Loading } from "@/components/ui/states";
+import { download } from "@/lib/browser/files";
+import type { Selection } from "@/lib/browser/worker/reports";
+import { EXPORT_FILES, EXPORT_FORMATS, type ExportFormat } from "@/lib/export/formats";
+
+const MOST_SHOWN = 50_000;
+
+/** With `before`, the report of a comparison. */
+export default function ExportDialog({
+  selection,
+  before,
+  onClose,
+}: {
+  selection: Selection;
+  before?: Selection;
+  onClose: () => void;
+}): ReactElement {
+  const [format, setFormat] = useState<ExportFormat>(before ? "markdown" : "docker-run");
+  const [secrets, setSecrets] = useState(false);
+  const { data, error, loading } = useEngine("exportText", selection, format, secrets, before);
+  const text = loading ? undefined : data;
+  const footer = (
+    <>
+      <div className="mr-auto">
+        <Check label="Write secrets out" checked={secrets} onChange={setSecrets} />
+      </div>
+      <button
+        type="button"
+        className="button"
+        disabled={!text}
+        onClick={() => download(new Blob([text ?? ""]), EXPORT_FILES[format].name)}
+      >
+        <Download aria-hidden />
+        Download
+      </button>
+      <CopyButton
+        text={() => text ?? Promise.reject(new Error("Not ready."))}
+        label="Copy the export"
+        className="button-primary"
+      >
+        Copy
+      </CopyButton>
+    </>
+  );
+  return (
+    <Dialog title={before ? "Incident report" : "Export"} wide onClose={onClose} footer={footer}>
+      {!before && (
+        <div>
+          <Segmented
+            label="Format"
+            value={format}
+            options={EXPORT_FORMATS.map((name) => [name, EXPORT_FILES[name].label] as const)}
+            onChange={setFormat}
+          />
+        </div>
+      )}
+      <ErrorCallout error={error} />
+      <div
+        role="group"
+        aria-label="The export"
+        tabIndex={0}
+        className="h-[50vh] overflow-auto rounded-lg bg-sunken p-3"
+      >
+        {loading ? <Loading /> : <pre className="mono whitespace-pre-wrap">{text?.slice(0, MOST_SHOWN)}</pre>}
+        {text && text.length > MOST_SHOWN && <p className="mt-2 text-muted">Copy or download it for the rest.</p>}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,60 @@
+import { useWindowVirtualizer } from "@tanstack/react-virtual";
+import { useEffect, useState } from "react";
+
+const RENDER_ALL_UP_TO = 100;
+
+export interface Rows {
+  /** For the element that holds the rows. */
+  attach: (element: HTMLElement | null) => void;
+  /** For each row, which must also have `data-index`. */
+  measure: ((element: Element | null) => void) | undefined;
+  indexes: number[];
+  spaceAbove: number;
+  spaceBelow: number;
+}
+
+/** Which rows of a list to render as the page scrolls. A short list is rendered whole, so that Ctrl-F finds all of it. */
+export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
+  const [element, attach] = useState<HTMLElement | null>(null);
+  const [top, setTop] = useState<number>();
+  const isLong = count > RENDER_ALL_UP_TO;
+  useEffect(() => {
+    if (!element) return;
+    const observer = new ResizeObserver(() => setTop(element.getBoundingClientRect().top + window.scrollY));
+    observer.observe(document.body);
+    return () => observer.disconnect();
+  }, [element]);
+
+  const virtualizer = useWindowVirtualizer({
+    count,
+    enabled: isLong,
+    estimateSize: () => rowHeight,
+    overscan: 10,
+    scrollMargin: top ?? 0,
+    useFlushSync: false,
+  });
+  const isPlaced = top !== undefined;
+  useEffect(() => {
+    if (scrollTo < 0 || !isPlaced) return;
+    if (isLong) virtualizer.scrollToIndex(scrollTo, { align: "center" });
+    else element?.querySelector(`[data-index="${scrollTo}"]`)?.scrollIntoView({ block: "nearest" });
+  }, [scrollTo, isLong, isPlaced, element, virtualizer]);
+
+  if (!isLong)
+    return {
+      attach,
+      measure: undefined,
+      indexes: Array.from({ length: count }, (_, i) => i),
+      spaceAbove: 0,
+      spaceBelow: 0,
+    };
+  const items = virtualizer.getVirtualItems();
+  const offset = top ?? 0;
+  return {
+    attach,
+    measure: virtualizer.measureElement,
+    indexes: items.map(({ index }) => index),
+    spaceAbove: (items[0]?.start ?? offset) - offset,
+    spaceBelow: virtualizer.getTotalSize() - ((items.at(-1)?.end ?? offset) - offset),
+  };
+}

@@ -1,0 +1,138 @@
+import { proxy } from "comlink";
+import { FileUp } from "lucide-react";
+import { useRouter } from "next/navigation";
+import {
+  createContext,
+  use,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type ReactElement,
+  type ReactNode,
+} from "react";
+import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
+import { pickedFiles } from "@/lib/browser/files";
+import { pathOf } from "@/lib/browser/library";
+import type { PickedFile } from "@/lib/browser/worker/open";
+import { Refusal } from "@/lib/model/refusal";
+import { Problem, Progress, type Trouble } from "./toasts";
+import { useWindowTransfers } from "./use-window-transfers";
+
+/** Lets the open page decide what a drop means. */
+export interface DropTarget {
+  hint?: string;
+  /** Called in place of going to the new snapshots. */
+  onOpened?: (ids: string[]) => void;
+  /** Another use for files that are no dump, such as a log. `offer` asks first. */
+  rescue?: (files: PickedFile[], refusal: Refusal) => { offer?: string; run: () => Promise<void> } | undefined;
+}
+
+interface Intake {
+  pickFiles: () => void;
+  pickFolder: () => void;
+  openFiles: (files: PickedFile[]) => void;
+  /** Shows progress and errors for any work that ends in new snapshots. */
+  openWith: (work: () => Promise<string[]>) => void;
+}
+
+const IntakeContext = createContext<Intake | null>(null);
+const targets: (() => DropTarget)[] = [];
+const currentTarget = (): DropTarget => Object.assign({}, ...targets.map((target) => target())) as DropTarget;
+
+export function useIntake(): Intake {
+  const intake = use(IntakeContext);
+  if (!intake) throw new Error("useIntake needs an IntakeProvider.");
+  return intake;
+}
+
+export function useDropTarget(target: DropTarget): void {
+  const latest = useEffectEvent(() => target);
+  useEffect(() => {
+    const entry = (): DropTarget => latest();
+    targets.push(entry);
+    return () => void targets.splice(targets.indexOf(entry), 1);
+  }, []);
+}
+
+export function destinationOf([first = "", second, third]: string[]): string {
+  return third ? "/" : second ? `/compare?a=${first}&b=${second}` : pathOf(first);
+}
+
+export function IntakeProvider({ children }: { children: ReactNode }): ReactElement {
+  const router = useRouter();
+  const [fileInput, folderInput] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
+  const [progress, setProgress] = useState<number>();
+  const [trouble, setTrouble] = useState<Trouble>();
+  useEffect(warmEngine, []);
+
+  const attempt = (work: () => Promise<unknown>, files?: PickedFile[]): void => {
+    setTrouble(undefined);
+    setProgress(0);
+    work().then(
+      () => setProgress(undefined),
+      (error: Error) => {
+        setProgress(undefined);
+        const rescue = files && error instanceof Refusal ? currentTarget().rescue?.(files, error) : undefined;
+        if (rescue && !rescue.offer) attempt(rescue.run);
+        else
+          setTrouble({
+            error,
+            offer: rescue?.offer ? { label: rescue.offer, accept: () => attempt(rescue.run) } : undefined,
+          });
+      },
+    );
+  };
+  const show = (ids: string[]): void => (currentTarget().onOpened ?? (() => router.push(destinationOf(ids))))(ids);
+  const openFiles = (files: PickedFile[]): void =>
+    attempt(
+      () =>
+        engine(
+          "open",
+          files,
+          proxy((fraction: number) => setProgress((shown) => (shown === undefined ? shown : fraction))),
+        ).then(show),
+      files,
+    );
+  const isDragging = useWindowTransfers(openFiles, (error) => setTrouble({ error }));
+
+  const onPick = ({ target }: React.ChangeEvent<HTMLInputElement>): void => {
+    if (target.files?.length) openFiles(pickedFiles(target.files));
+    target.value = "";
+  };
+  const cancel = (): void => {
+    stopEngine();
+    setProgress(undefined);
+  };
+  const intake: Intake = {
+    pickFiles: () => fileInput.current?.click(),
+    pickFolder: () => folderInput.current?.click(),
+    openFiles,
+    openWith: (work) => attempt(() => work().then(show)),
+  };
+  return (
+    <IntakeContext value={intake}>
+      {children}
+      <input ref={fileInput} type="file" multiple hidden onChange={onPick} aria-label="Dumps to open" />
+      <input
+        ref={folderInput}
+        type="file"
+        hidden
+        onChange={onPick}
+        aria-label="Folder to open"
+        {...{ webkitdirectory: "" }}
+      />
+      {isDragging && (
+        <div className="pointer-events-none fixed inset-0 z-50 bg-ground/90 p-4">
+          <div className="flex h-full flex-col items-center justify-center gap-2 rounded-2xl border-2 border-dashed border-accent text-center">
+            <FileUp className="size-10! text-accent" aria-hidden />
+            <p className="text-lg font-semibold">{currentTarget().hint ?? "Drop to open"}</p>
+            <p className="text-muted">Nothing leaves this browser until you share it.</p>
+          </div>
+        </div>
+      )}
+      {progress !== undefined && <Progress fraction={progress} onCancel={cancel} />}
+      {trouble && <Problem {...trouble} onClose={() => setTrouble(undefined)} />}
+    </IntakeContext>
+  );
+}

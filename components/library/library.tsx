@@ -1,0 +1,103 @@
+import { FolderPlus, History, Pencil, Trash2 } from "lucide-react";
+import { lazy, Suspense, useMemo, useState, type ReactElement } from "react";
+import { useView } from "@/components/hooks/use-view";
+import { SearchBox } from "@/components/ui/controls";
+import type { Column } from "@/components/ui/data-table";
+import { PageLink } from "@/components/ui/links";
+import { Panel } from "@/components/ui/panel";
+import { Empty } from "@/components/ui/states";
+import type { LibraryItem } from "@/lib/browser/library";
+import { ComparePicked, SnapshotTable } from "./snapshot-table";
+
+const DetailsDialog = lazy(() => import("./details-dialog"));
+const RemoveDialog = lazy(() => import("./remove-dialog"));
+const NewCollectionDialog = lazy(() => import("@/components/collection/new-collection-dialog"));
+
+const PLACES = { local: "This browser", shared: "Shared link", collection: "Collection" };
+
+export function Library({ items }: { items: LibraryItem[] }): ReactElement {
+  const query = useView().get("q")?.toLowerCase() ?? "";
+  const [picked, setPicked] = useState<string[]>([]);
+  const [dialog, setDialog] = useState<{ edit?: LibraryItem; remove?: LibraryItem; collection?: true }>({});
+  const [now] = useState(Date.now);
+  const rows = useMemo(
+    () =>
+      items.filter(({ title, note, searchText }) =>
+        query.split(/\s+/).every((word) => `${title} ${note ?? ""} ${searchText}`.toLowerCase().includes(word)),
+      ),
+    [items, query],
+  );
+  const close = (): void => setDialog({});
+
+  const columns: Column<LibraryItem>[] = [
+    {
+      id: "place",
+      header: "Where",
+      className: "w-32 max-lg:hidden",
+      value: ({ kind }) => kind,
+      cell: ({ kind, expiresAt }) => (
+        <span className={kind === "local" ? "tag" : "tag bg-accent-soft text-accent"}>
+          {expiresAt && Date.parse(expiresAt) < now ? "Expired link" : PLACES[kind]}
+        </span>
+      ),
+    },
+    {
+      id: "actions",
+      header: "Actions",
+      quiet: true,
+      className: "w-20",
+      cell: (item) => (
+        <div className="flex">
+          <button
+            className="icon-button"
+            aria-label={`Rename ${item.title}`}
+            title="Rename"
+            onClick={() => setDialog({ edit: item })}
+          >
+            <Pencil aria-hidden />
+          </button>
+          <button
+            className="icon-button"
+            aria-label={`Remove ${item.title}`}
+            title="Remove"
+            onClick={() => setDialog({ remove: item })}
+          >
+            <Trash2 aria-hidden />
+          </button>
+        </div>
+      ),
+    },
+  ];
+  const tools = (
+    <>
+      <ComparePicked rows={items.filter(({ id }) => picked.includes(id))} />
+      <SearchBox label="Search the library" />
+      <PageLink href="/history" className="button">
+        <History aria-hidden />
+        History
+      </PageLink>
+      <button className="button" onClick={() => setDialog({ collection: true })}>
+        <FolderPlus aria-hidden />
+        New collection
+      </button>
+    </>
+  );
+  return (
+    <Panel title="Library" tools={tools}>
+      <SnapshotTable
+        rows={rows}
+        picked={picked}
+        onPick={setPicked}
+        sortKey="sort"
+        moreColumns={columns}
+        fallbackTime={({ kind }) => (kind === "shared" ? "uploaded" : "first opened")}
+        empty={<Empty title="Nothing in the library matches this search" />}
+      />
+      <Suspense>
+        {dialog.edit && <DetailsDialog item={dialog.edit} onClose={close} />}
+        {dialog.remove && <RemoveDialog item={dialog.remove} onClose={close} />}
+        {dialog.collection && <NewCollectionDialog onClose={close} />}
+      </Suspense>
+    </Panel>
+  );
+}

@@ -1,0 +1,116 @@
+import { GitCompareArrows } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
+import { PageLink } from "@/components/ui/links";
+import { VerdictLabel } from "@/components/ui/status";
+import { Inline } from "@/components/ui/text";
+import { Time } from "@/components/ui/time";
+import { pathOfItem, type LibraryItem } from "@/lib/browser/library";
+import { formatCount, plural } from "@/lib/model/units";
+
+export type SnapshotRow = Pick<
+  LibraryItem,
+  "id" | "kind" | "title" | "note" | "gist" | "capturedAt" | "capturedAtGiven"
+>;
+
+interface Props<Row> {
+  rows: Row[];
+  picked: string[];
+  onPick: (ids: string[]) => void;
+  /** What the time is when none was given. */
+  fallbackTime: (row: Row) => string;
+  sortKey?: string;
+  moreColumns?: Column<Row>[];
+  empty?: ReactNode;
+}
+
+/** The table of the library and of a collection. */
+export function SnapshotTable<Row extends SnapshotRow>({
+  rows,
+  picked,
+  onPick,
+  fallbackTime,
+  sortKey,
+  moreColumns = [],
+  empty,
+}: Props<Row>): ReactElement {
+  const columns: Column<Row>[] = [
+    pickColumn(
+      picked,
+      onPick,
+      ({ id, kind }) => (kind === "collection" ? null : id),
+      ({ title }) => title,
+    ),
+    {
+      id: "name",
+      header: "Name",
+      value: ({ title }) => title,
+      cell: (row) => (
+        <>
+          <PageLink href={pathOfItem(row)} className="font-medium wrap-anywhere hover:text-accent hover:underline">
+            <Inline text={row.title} />
+          </PageLink>
+          <p className="truncate text-xs text-muted">
+            {row.note ?? (row.gist && (row.gist.count > 1 ? plural(row.gist.count, "container") : row.gist.image))}
+          </p>
+          <div className="sm:hidden">
+            <GistLabel {...row} />
+          </div>
+        </>
+      ),
+    },
+    {
+      id: "verdict",
+      header: "Verdict",
+      className: "w-[30%] max-sm:hidden",
+      value: ({ gist }) => gist?.headline ?? "",
+      cell: (row) => <GistLabel {...row} />,
+    },
+    {
+      id: "time",
+      header: "When",
+      className: "w-44 max-md:hidden",
+      value: ({ capturedAt }) => Date.parse(capturedAt),
+      cell: (row) => (
+        <>
+          <Time value={row.capturedAt} precision="minute" />
+          <p className="text-xs text-muted">{row.capturedAtGiven ? "captured" : fallbackTime(row)}</p>
+        </>
+      ),
+    },
+    ...moreColumns,
+  ];
+  return <DataTable label="Snapshots" rows={rows} columns={columns} sortKey={sortKey} empty={empty} />;
+}
+
+function GistLabel({ gist }: SnapshotRow): ReactNode {
+  return (
+    gist && (
+      <>
+        <VerdictLabel {...gist} />
+        {gist.count > 1 && gist.broken > 0 && (
+          <p className="truncate pl-5.5 text-xs text-muted">
+            {gist.broken > 1 ? `${gist.name} and ${formatCount(gist.broken - 1)} more are broken` : gist.name}
+          </p>
+        )}
+      </>
+    )
+  );
+}
+
+/** The earlier of the two goes on the left. */
+export function ComparePicked({ rows }: { rows: Pick<SnapshotRow, "id" | "capturedAt" | "gist">[] }): ReactElement {
+  const [a, b] = rows.toSorted((one, other) => Date.parse(one.capturedAt) - Date.parse(other.capturedAt));
+  const isMatrix = rows.length > 2 && rows.length <= 20 && rows.every(({ gist }) => gist?.count === 1);
+  if (!a || !b || (rows.length > 2 && !isMatrix))
+    return <span className="text-muted">{rows.length === 1 ? "Pick one more to compare" : "Pick two to compare"}</span>;
+  return (
+    <PageLink
+      className="button button-primary"
+      href={isMatrix ? `/matrix?of=${rows.map(({ id }) => `${id}:0`).join(",")}` : `/compare?a=${a.id}&b=${b.id}`}
+    >
+      <GitCompareArrows aria-hidden />
+      Compare {rows.length}
+    </PageLink>
+  );
+}

@@ -1,0 +1,148 @@
+import { CornerDownRight } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { Incomplete, Unrecorded } from "@/components/container/unrecorded";
+import { useView } from "@/components/hooks/use-view";
+import { SearchBox } from "@/components/ui/controls";
+import { Copyable } from "@/components/ui/copy";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { SourceLink, ViewLink } from "@/components/ui/links";
+import { Panel } from "@/components/ui/panel";
+import { Empty } from "@/components/ui/states";
+import { Middle, NotRecorded, Value } from "@/components/ui/text";
+import type { MountUse } from "@/lib/analysis/mounts";
+import type { Report } from "@/lib/browser/worker/reports";
+import { isAnonymousVolume } from "@/lib/model/container";
+import { plural } from "@/lib/model/units";
+
+const MOST_USERS = 8;
+
+const modeOf = ({ readOnly }: MountUse): string => (readOnly === null ? "" : readOnly ? "read-only" : "read-write");
+const sourceOf = ({ type, name, source }: MountUse): string | null =>
+  type === "volume" ? (name ?? source) : (source ?? name);
+
+function Origin(mount: MountUse): ReactNode {
+  const source = sourceOf(mount);
+  return (
+    <Copyable text={mount.source ?? source} label={`the source of ${mount.destination}`}>
+      {source ? (
+        <Middle text={source} tail={20} />
+      ) : mount.type === "tmpfs" ? (
+        <span className="text-muted">memory</span>
+      ) : (
+        <NotRecorded />
+      )}
+      {mount.options.length > 0 && <p className="mono text-muted">{mount.options.join(",")}</p>}
+    </Copyable>
+  );
+}
+
+function Users({ flags, variables }: MountUse): ReactNode {
+  const users = [...flags.map((row) => ({ tab: "args", row })), ...variables.map((row) => ({ tab: "env", row }))];
+  return (
+    <div className="flex flex-wrap gap-x-3 font-mono text-xs/6 lg:-my-0.5">
+      {users.slice(0, MOST_USERS).map((to, i) => (
+        <ViewLink key={i} to={to} className="link wrap-anywhere">
+          {to.row}
+        </ViewLink>
+      ))}
+      {users.length > MOST_USERS && <span className="font-sans text-muted">and {users.length - MOST_USERS} more</span>}
+    </div>
+  );
+}
+
+const COLUMNS: Column<MountUse>[] = [
+  {
+    id: "destination",
+    header: "Destination",
+    value: ({ destination }) => destination,
+    cell: (mount) => (
+      <div className="flex gap-1" style={{ paddingLeft: Math.min(Math.max(mount.depth - 1, 0), 4) * 14 }}>
+        {mount.inside && (
+          <CornerDownRight className="mt-0.5 size-3.5! text-muted" aria-label={`Inside ${mount.inside}`} />
+        )}
+        <div className="min-w-0 flex-1">
+          <Value text={mount.destination} />{" "}
+          {mount.injectedBy && <span className="tag">added by the {mount.injectedBy}</span>}
+          <div className="text-muted md:hidden">
+            <Origin {...mount} />
+          </div>
+          <div className="lg:hidden">
+            <Users {...mount} />
+          </div>
+        </div>
+      </div>
+    ),
+  },
+  {
+    id: "source",
+    header: "Source",
+    className: "max-md:hidden",
+    value: (mount) => `${sourceOf(mount) ?? ""} ${mount.source ?? ""}`,
+    cell: (mount) => <Origin {...mount} />,
+  },
+  {
+    id: "type",
+    header: "Type",
+    className: "w-28 max-sm:hidden",
+    value: ({ type }) => type ?? "",
+    cell: (mount) =>
+      mount.type ? (
+        <span className="wrap-anywhere">{isAnonymousVolume(mount) ? "anonymous volume" : mount.type}</span>
+      ) : (
+        <NotRecorded />
+      ),
+  },
+  {
+    id: "mode",
+    header: "Mode",
+    className: "w-24",
+    value: modeOf,
+    cell: (mount) => <span className="whitespace-nowrap">{modeOf(mount) || <NotRecorded />}</span>,
+  },
+  {
+    id: "propagation",
+    header: "Propagation",
+    className: "w-28 max-xl:hidden",
+    value: ({ propagation }) => propagation ?? "",
+    cell: ({ propagation }) => <span className="text-muted">{propagation ?? "—"}</span>,
+  },
+  {
+    id: "users",
+    header: "Used by",
+    className: "w-1/5 max-lg:hidden",
+    value: ({ flags, variables }) => [...flags, ...variables].join(" "),
+    cell: (mount) => <Users {...mount} />,
+  },
+  {
+    id: "at",
+    header: "In the source",
+    quiet: true,
+    className: "w-12 max-sm:hidden",
+    cell: ({ at, destination }) => <SourceLink at={at} label={destination} />,
+  },
+];
+
+export function MountsTab({ report: { container, mounts } }: { report: Report }): ReactElement {
+  const view = useView();
+  const hint =
+    mounts.length > 0 &&
+    `${plural(mounts.length, "mount")}, ${mounts.filter(({ readOnly }) => readOnly).length} read-only`;
+  return (
+    <Panel title="Mounts" hint={hint} tools={mounts.length > 0 && <SearchBox label="Filter mounts" />}>
+      {container.mounts ? (
+        <DataTable
+          label="Mounts"
+          rows={mounts}
+          columns={COLUMNS}
+          sortKey="sort"
+          filter={view.get("q")}
+          isCurrent={({ destination }) => destination === view.get("row")}
+          empty={<Empty title="Nothing is mounted" />}
+        />
+      ) : (
+        <Unrecorded what="its mounts" container={container} />
+      )}
+      <Incomplete container={container} list="mounts" />
+    </Panel>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactElement } from "react";
+import { Unrecorded } from "@/components/container/unrecorded";
+import { useView } from "@/components/hooks/use-view";
+import { Panel } from "@/components/ui/panel";
+import { Empty } from "@/components/ui/states";
+import type { Report } from "@/lib/browser/worker/reports";
+import { EnvPanel } from "./env-panel";
+import { ServiceGraph } from "./service-graph";
+
+export function ServicesTab({ report }: { report: Report }): ReactElement {
+  const view = useView();
+  const { services, summary, container } = report;
+  const selected = services.find(({ name }) => name === view.get("service"));
+  const has = (origin: string): boolean => services.some((service) => service.origin === origin);
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-2">
+      <Panel title="Service map" hint={services.length > 0 && "Select a service to see its variables"}>
+        {services.length > 0 ? (
+          <>
+            <ServiceGraph
+              name={summary.title}
+              services={services}
+              selected={selected}
+              onSelect={(service) => view.set({ service: service === selected ? null : service.name, q: null })}
+            />
+            <div className="flex flex-col gap-1 border-t px-4 py-2.5 text-xs text-muted empty:hidden">
+              {has("address") && <p>Solid: inferred from an address in a variable or a flag.</p>}
+              {has("kubelet") && (
+                <p>
+                  Dashed: Services that existed when the container was created. The kubelet lists them all, so they are
+                  not proven dependencies.
+                </p>
+              )}
+            </div>
+          </>
+        ) : container.env ? (
+          <Empty title="No variable or flag points to a service" />
+        ) : (
+          <Unrecorded what="its environment" container={container} />
+        )}
+      </Panel>
+      <EnvPanel report={report} service={selected} />
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import { useState, type ReactElement, type ReactNode } from "react";
+import { useAsync } from "@/components/hooks/use-async";
+import { usePreference } from "@/components/hooks/use-preference";
+import { CopyButton } from "@/components/ui/copy";
+import { Field } from "@/components/ui/dialog";
+import { Callout } from "@/components/ui/states";
+import { Prose } from "@/components/ui/text";
+import { callJson } from "@/lib/api/client";
+import { EXPIRIES, EXPIRY_LABELS, type Expiry } from "@/lib/api/expiry";
+import type { Health } from "@/lib/api/schemas";
+import { isOnlyThisMachine } from "@/lib/browser/links";
+import { Refusal } from "@/lib/model/refusal";
+
+export function LinkField({ label, url }: { label: string; url: string }): ReactElement {
+  return (
+    <div className="flex items-end gap-2">
+      <div className="min-w-0 flex-1">
+        <Field label={label}>
+          <input readOnly data-autofocus className="field mono" value={url} onFocus={({ target }) => target.select()} />
+        </Field>
+      </div>
+      <CopyButton text={url} label={`Copy: ${label}`} className="button-primary">
+        Copy
+      </CopyButton>
+    </div>
+  );
+}
+
+export function LocalhostWarning({ url }: { url: string | undefined }): ReactNode {
+  return (
+    url &&
+    isOnlyThisMachine(url) && (
+      <Callout tone="warn">
+        <p>
+          <Prose
+            text={`Teammates cannot open a link to ${new URL(url).hostname}. To serve them, start Inspectdeck with \`HOST=0.0.0.0\` and set \`INSPECTDECK_PUBLIC_URL\` to this machine's address, or use a server that you all reach.`}
+          />
+        </p>
+      </Callout>
+    )
+  );
+}
+
+export function ExpirySelect({
+  value,
+  onChange,
+  label = "Expires after",
+}: {
+  value: Expiry;
+  onChange: (expiry: Expiry) => void;
+  label?: string;
+}): ReactElement {
+  return (
+    <label className="flex items-center gap-2">
+      {label}
+      <select className="field" value={value} onChange={({ target }) => onChange(target.value as Expiry)}>
+        {EXPIRIES.map((expiry) => (
+          <option key={expiry} value={expiry}>
+            {EXPIRY_LABELS[expiry]}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** What the server wants of an upload. The token is asked for once, and again only if it is refused. */
+export function useServer(lastError: Error | undefined): {
+  origin: string | undefined;
+  token: string | undefined;
+  tokenField: ReactNode;
+  keepToken: () => void;
+} {
+  const { data: health } = useAsync("health", () => callJson<Health>("", "health"));
+  const [saved, save] = usePreference("upload-token");
+  const [typed, setTyped] = useState<string>();
+  const isAsked =
+    typed !== undefined ||
+    (health?.uploadTokenRequired && !saved) ||
+    (lastError instanceof Refusal && lastError.code === "unauthorized");
+  const tokenField = isAsked && (
+    <Field label="Upload token" hint="This server takes uploads only with its token. This browser will remember it.">
+      <input
+        type="password"
+        required
+        pattern="[!-~]+"
+        autoComplete="off"
+        className="field"
+        value={typed ?? ""}
+        onChange={({ target }) => setTyped(target.value.trim())}
+      />
+    </Field>
+  );
+  return {
+    origin: health?.origin,
+    token: typed ?? saved ?? undefined,
+    tokenField,
+    keepToken: () => typed && save(typed),
+  };
+}

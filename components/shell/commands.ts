@@ -1,0 +1,33 @@
+import { useEffect, useEffectEvent } from "react";
+
+/** Something that the palette can find and a key can set off. Each also has a visible control. */
+export interface Command {
+  group: "Actions" | "Views" | "Containers" | "Fields" | "Library";
+  label: string;
+  hint?: string;
+  key?: string;
+  run: () => void;
+}
+
+const providers = new Set<(all: boolean) => Command[]>();
+
+/** Offers commands for as long as the component is shown. `more` are only for the palette, and may be thousands. */
+export function useCommands(commands: (Command | false | undefined)[], more?: () => Command[]): void {
+  const provide = useEffectEvent((all: boolean) => [
+    ...commands.filter((command) => !!command),
+    ...(all && more ? more() : []),
+  ]);
+  useEffect(() => {
+    const provider = (all: boolean): Command[] => provide(all);
+    providers.add(provider);
+    return () => void providers.delete(provider);
+  }, []);
+}
+
+export function currentCommands(all: boolean): Command[] {
+  return [...providers].flatMap((provider) => provider(all));
+}
+
+export function isTyping({ target }: Event): boolean {
+  return target instanceof HTMLElement && target.matches("input:not([type=checkbox]), textarea, select");
+}

@@ -1,0 +1,114 @@
+"use client";
+
+import { FolderOpen, Keyboard, Search, SunMoon } from "lucide-react";
+import { lazy, Suspense, useEffect, useState, type ReactElement, type ReactNode } from "react";
+import { usePreference } from "@/components/hooks/use-preference";
+import { IntakeProvider, useIntake } from "@/components/intake/intake";
+import { PageLink } from "@/components/ui/links";
+import { currentCommands, isTyping, useCommands } from "./commands";
+
+const Palette = lazy(() => import("./palette"));
+const ShortcutsDialog = lazy(() => import("./shortcuts-dialog"));
+
+export function Shell({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <IntakeProvider>
+      <Header />
+      <main
+        id="main"
+        tabIndex={-1}
+        className="mx-auto flex max-w-400 flex-col gap-4 px-3 pt-4 pb-16 outline-none sm:px-6"
+      >
+        {children}
+      </main>
+    </IntakeProvider>
+  );
+}
+
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
+  // Going back to the system's own theme means following it again.
+  document.cookie = `theme=${dataset.theme}; path=/; samesite=lax; max-age=${dataset.theme === system ? 0 : 31_536_000}`;
+}
+
+function Header(): ReactElement {
+  const { pickFiles } = useIntake();
+  const [dialog, setDialog] = useState<"palette" | "shortcuts">();
+  const [shortcuts] = usePreference("shortcuts");
+  useCommands([
+    { group: "Actions", label: "Open files", key: "o", run: pickFiles },
+    {
+      group: "Actions",
+      label: "Search this view",
+      key: "/",
+      run: () => document.querySelector<HTMLElement>("[data-search]")?.focus(),
+    },
+    { group: "Actions", label: "Switch between light and dark", run: switchTheme },
+    { group: "Actions", label: "Show the keyboard shortcuts", key: "?", run: () => setDialog("shortcuts") },
+  ]);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      if (document.querySelector("dialog[open]")) return;
+      const isModified = event.ctrlKey || event.metaKey;
+      const command =
+        isModified || isTyping(event) || (shortcuts === "off" && event.key !== "?")
+          ? undefined
+          : currentCommands(false).find(({ key }) => key === event.key);
+      if (isModified && event.key === "k") setDialog("palette");
+      else if (command) command.run();
+      else return;
+      event.preventDefault();
+    };
+    window.addEventListener("keydown", onKey);
+    return () => window.removeEventListener("keydown", onKey);
+  }, [shortcuts]);
+
+  const close = (): void => setDialog(undefined);
+  return (
+    <header className="border-b bg-panel">
+      <button
+        className="button absolute top-2 left-2 z-50 not-focus:sr-only"
+        onClick={() => document.getElementById("main")?.focus()}
+      >
+        Skip to the content
+      </button>
+      <div className="mx-auto flex h-12 max-w-400 items-center gap-2 px-3 sm:px-6">
+        <PageLink href="/" className="mr-auto flex items-center gap-2 text-[15px] font-semibold tracking-tight">
+          <span className="size-6 bg-[url(/icon.svg)]" />
+          Inspectdeck
+        </PageLink>
+        <button className="button font-normal text-muted sm:w-56 sm:justify-start" onClick={() => setDialog("palette")}>
+          <Search aria-hidden />
+          <span className="max-sm:sr-only">Jump to…</span>
+          <kbd className="ml-auto font-sans text-xs max-sm:hidden">Ctrl K</kbd>
+        </button>
+        <button className="button" onClick={pickFiles}>
+          <FolderOpen aria-hidden />
+          Open
+        </button>
+        <button
+          className="icon-button max-sm:hidden"
+          aria-label="Keyboard shortcuts"
+          title="Keyboard shortcuts"
+          onClick={() => setDialog("shortcuts")}
+        >
+          <Keyboard aria-hidden />
+        </button>
+        <button
+          className="icon-button"
+          aria-label="Switch between light and dark"
+          title="Switch between light and dark"
+          onClick={switchTheme}
+        >
+          <SunMoon aria-hidden />
+        </button>
+      </div>
+      <Suspense>
+        {dialog === "palette" && <Palette onClose={close} />}
+        {dialog === "shortcuts" && <ShortcutsDialog onClose={close} />}
+      </Suspense>
+    </header>
+  );
+}

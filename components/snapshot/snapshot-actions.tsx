@@ -1,0 +1,50 @@
+import { FileOutput, GitCompareArrows, Link2, Share2 } from "lucide-react";
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
+import { isLocal } from "@/lib/browser/library";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+
+const CompareWithDialog = lazy(() => import("./compare-with-dialog"));
+const ExportDialog = lazy(() => import("@/components/export/export-dialog"));
+const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
+const LinkDialog = lazy(() => import("@/components/share/link-dialog"));
+
+export function SnapshotActions({ overview, onChange }: { overview: Overview; onChange: () => void }): ReactElement {
+  const view = useView();
+  const [dialog, setDialog] = useState<"compare" | "export" | "share">();
+  const { id } = overview;
+  const selection = { id, key: view.get("c") ?? undefined };
+  const close = (): void => setDialog(undefined);
+  useCommands([
+    { group: "Actions", label: "Compare with…", key: "c", run: () => setDialog("compare") },
+    { group: "Actions", label: "Export", key: "e", run: () => setDialog("export") },
+    { group: "Actions", label: "Share", key: "s", run: () => setDialog("share") },
+  ]);
+  return (
+    <>
+      <button className="button" onClick={() => setDialog("compare")}>
+        <GitCompareArrows aria-hidden />
+        Compare
+      </button>
+      <button className="button" onClick={() => setDialog("export")}>
+        <FileOutput aria-hidden />
+        Export
+      </button>
+      <button className="button button-primary" onClick={() => setDialog("share")}>
+        {isLocal(id) ? <Share2 aria-hidden /> : <Link2 aria-hidden />}
+        {isLocal(id) ? "Share" : "Link"}
+      </button>
+      <Suspense>
+        {dialog === "compare" && <CompareWithDialog selection={selection} onClose={close} />}
+        {dialog === "export" && <ExportDialog selection={selection} onClose={close} />}
+        {dialog === "share" && isLocal(id) && (
+          <ShareDialog sides={[{ overview, key: selection.key }]} onClose={close} />
+        )}
+        {dialog === "share" && !isLocal(id) && (
+          <LinkDialog id={id} expiresAt={overview.expiresAt} onChange={onChange} onClose={close} />
+        )}
+      </Suspense>
+    </>
+  );
+}

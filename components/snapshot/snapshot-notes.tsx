@@ -1,0 +1,62 @@
+import type { ReactElement, ReactNode } from "react";
+import { Callout } from "@/components/ui/states";
+import { Inline, Prose } from "@/components/ui/text";
+import { Expiry, Time } from "@/components/ui/time";
+import { isLocal } from "@/lib/browser/library";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+
+const LOSSES = /^(truncated|entry-skipped|field-ignored|not-saved|unpaired)$/;
+
+/** Where a snapshot is kept, and for how long. */
+export function Whereabouts({
+  overview: { id, expiresAt, capturedAt, capturedAtGiven },
+}: {
+  overview: Overview;
+}): ReactElement {
+  return (
+    <span className="ml-1.5 flex flex-wrap items-center gap-x-2 text-xs">
+      <span className="tag ring-1 ring-line">{isLocal(id) ? "Only in this browser" : "Shared link"}</span>
+      {(capturedAtGiven || !isLocal(id)) && (
+        <span>
+          {capturedAtGiven ? "Captured" : "Uploaded"} <Time value={capturedAt} precision="minute" />
+        </span>
+      )}
+      {!isLocal(id) && <Expiry at={expiresAt} />}
+    </span>
+  );
+}
+
+/** The person's note, and what the reader had to skip or repair. */
+export function SnapshotNotes({
+  overview: { note, notices },
+}: {
+  overview: Pick<Overview, "note" | "notices">;
+}): ReactNode {
+  const [first, ...more] = notices.map(({ message }, i) => (
+    <p key={i}>
+      <Prose text={message} />
+    </p>
+  ));
+  return (
+    <>
+      {note && (
+        <p className="border-l-2 border-edge pl-3 wrap-anywhere">
+          <Inline text={note} />
+        </p>
+      )}
+      {first && (
+        <Callout tone={notices.some(({ code }) => LOSSES.test(code)) ? "warn" : "info"}>
+          {first}
+          {more.length <= 2 ? (
+            more
+          ) : (
+            <details>
+              <summary className="w-fit text-muted">{more.length} more notices</summary>
+              <div className="mt-1.5 flex flex-col gap-1.5">{more}</div>
+            </details>
+          )}
+        </Callout>
+      )}
+    </>
+  );
+}

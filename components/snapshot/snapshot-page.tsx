@@ -1,0 +1,99 @@
+"use client";
+
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { ContainerHead } from "@/components/container/container-head";
+import { ContainerView } from "@/components/container/container-view";
+import { VerdictCard } from "@/components/container/verdict-card";
+import { useAsync } from "@/components/hooks/use-async";
+import { goTo, useView } from "@/components/hooks/use-view";
+import { useDropTarget } from "@/components/intake/intake";
+import { useCommands } from "@/components/shell/commands";
+import { Trail } from "@/components/ui/links";
+import { Failure, Loading } from "@/components/ui/states";
+import type { Summary } from "@/lib/analysis/summary";
+import type { Verdict } from "@/lib/analysis/verdict/verdict";
+import { engine } from "@/lib/browser/engine";
+import { isLocal } from "@/lib/browser/library";
+import { FleetView } from "@/components/fleet/fleet-view";
+
+const DroppedDialog = lazy(() => import("./dropped-dialog"));
+
+interface Props {
+  id: string;
+  /** Rendered by the server, so that a permalink gives its answer before anything else has loaded. */
+  preview?: { summary: Summary; verdict: Verdict } | null;
+}
+
+/** The one viewer of local and shared snapshots. */
+export function SnapshotPage({ id, preview }: Props): ReactElement {
+  const view = useView();
+  const [revision, setRevision] = useState(0);
+  const [dropped, setDropped] = useState<string>();
+  const { data: overview, error, reload } = useAsync(`${id} ${revision}`, () => engine("visit", id));
+  const key = view.get("c") ?? (overview?.summaries.length === 1 ? "0" : null);
+  const refresh = (): void => setRevision((count) => count + 1);
+
+  useDropTarget({
+    hint: "Drop to compare or open",
+    onOpened: ([first]) => setDropped(first),
+    rescue(files, { code, message }) {
+      const [file] = files;
+      if (!isLocal(id) || !file) return undefined;
+      if (message.includes("`docker events`")) return { run: () => engine("attachEvents", id, files).then(refresh) };
+      const mayBeLog = key !== null && files.length === 1 && code !== "too-large";
+      return mayBeLog
+        ? {
+            offer: "Use it as this container's log",
+            run: () => engine("attachLog", id, key, file.content).then(refresh),
+          }
+        : undefined;
+    },
+  });
+  useCommands([], () =>
+    (overview && overview.summaries.length > 1 ? overview.summaries : []).map(({ key, title, headline, workload }) => ({
+      group: "Containers",
+      label: title,
+      hint: [workload?.pod ?? workload?.group, headline].filter(Boolean).join(" · "),
+      run: () => goTo(view.href({ c: key, tab: null })),
+    })),
+  );
+
+  if (error) return <Failure error={error} retry={reload} />;
+  const waiting = preview && (key ?? "0") === preview.summary.key ? <Waiting {...preview} /> : <Loading />;
+  if (!overview) return waiting;
+  return (
+    <>
+      {key === null ? (
+        <FleetView overview={overview} onChange={refresh} />
+      ) : (
+        <ContainerView
+          key={key}
+          overview={overview}
+          containerKey={key}
+          revision={revision}
+          onChange={refresh}
+          waiting={waiting}
+        />
+      )}
+      <Suspense>
+        {dropped && (
+          <DroppedDialog
+            open={{ id, key: view.get("c") ?? undefined }}
+            dropped={dropped}
+            onClose={() => setDropped(undefined)}
+          />
+        )}
+      </Suspense>
+    </>
+  );
+}
+
+function Waiting({ summary, verdict }: { summary: Summary; verdict: Verdict }): ReactElement {
+  return (
+    <>
+      <ContainerHead summary={summary} trail={<Trail />} />
+      <VerdictCard verdict={verdict} />
+      <Loading />
+    </>
+  );
+}

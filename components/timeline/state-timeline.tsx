@@ -1,0 +1,92 @@
+import type { ReactElement } from "react";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { SourceLink } from "@/components/ui/links";
+import { Panel } from "@/components/ui/panel";
+import { Empty } from "@/components/ui/states";
+import { Inline, Value } from "@/components/ui/text";
+import { Time, ZoneSwitch } from "@/components/ui/time";
+import type { Moment, Timeline } from "@/lib/analysis/timeline";
+import { elapsed } from "@/lib/model/time";
+import { formatDuration, plural } from "@/lib/model/units";
+import { lanesOf } from "./lane";
+import { TimeChart } from "./time-chart";
+
+type Line = Moment & { gap: number | null };
+
+function When({ time, age }: Moment): ReactElement {
+  if (age === undefined) return <>{time && <Time value={time} precision="exact" />}</>;
+  return (
+    <span title="kubectl describe gives only ages, counted back from when it ran">
+      {time && (
+        <>
+          about <Time value={time} />
+          <br />
+        </>
+      )}
+      <span className="text-muted">age {age}</span>
+    </span>
+  );
+}
+
+const COLUMNS: Column<Line>[] = [
+  {
+    id: "what",
+    header: "What",
+    cell: (line) => (
+      <div className="wrap-anywhere">
+        <span className={line.failed ? "font-medium text-bad" : "font-medium"}>{line.label}</span>
+        {line.kind === "probe" ? (
+          line.detail && (
+            <p className="text-muted">
+              <Value text={line.detail} />
+            </p>
+          )
+        ) : (
+          <span className="ml-2 text-muted">
+            <Inline text={line.detail} />
+          </span>
+        )}
+        <p className="text-xs md:hidden">
+          <When {...line} />
+        </p>
+      </div>
+    ),
+  },
+  { id: "time", header: "When", className: "w-72 max-md:hidden", cell: (line) => <When {...line} /> },
+  {
+    id: "gap",
+    header: "After",
+    className: "w-24 text-right",
+    cell: ({ gap }) => gap !== null && <span className="text-muted tabular-nums">+{formatDuration(gap)}</span>,
+  },
+  {
+    id: "source",
+    header: "Source",
+    quiet: true,
+    className: "w-12 max-sm:hidden",
+    cell: ({ at, label }) => <SourceLink at={at} label={label} />,
+  },
+];
+
+export function StateTimeline({ timeline }: { timeline: Timeline }): ReactElement {
+  const { moments, unrecordedRuns } = timeline;
+  const lanes = lanesOf(timeline);
+  const lines = moments.map((moment, i) => ({
+    ...moment,
+    gap: (moment.age ?? moments[i - 1]?.age) ? null : elapsed(moments[i - 1]?.time ?? null, moment.time),
+  }));
+  return (
+    <Panel
+      title="State timeline"
+      hint={unrecordedRuns > 0 && `After ${plural(unrecordedRuns, "earlier run")}, whose times are not recorded`}
+      tools={lanes.length > 0 && <ZoneSwitch />}
+    >
+      {lanes.length > 0 && (
+        <div className="border-b">
+          <TimeChart lanes={lanes} />
+        </div>
+      )}
+      <DataTable label="Moments" rows={lines} columns={COLUMNS} empty={<Empty title="This dump records no times" />} />
+    </Panel>
+  );
+}

@@ -1,0 +1,154 @@
+import clsx from "clsx";
+import { Eye, EyeOff, Search } from "lucide-react";
+import type { ReactElement } from "react";
+import { useView } from "@/components/hooks/use-view";
+import { formatCount } from "@/lib/model/units";
+import { ViewLink } from "./links";
+
+/** A search field whose text is in the URL. `/` puts the cursor in the page's first one. */
+export function SearchBox({ label, name = "q", wide }: { label: string; name?: string; wide?: boolean }): ReactElement {
+  const view = useView();
+  return (
+    <div className={clsx("relative max-w-full", wide ? "w-80" : "w-56")}>
+      <Search className="pointer-events-none absolute top-2 left-2 text-muted" aria-hidden />
+      <input
+        type="search"
+        data-search
+        className="field w-full pl-8"
+        aria-label={label}
+        placeholder={label}
+        value={view.get(name) ?? ""}
+        onChange={(event) => view.set({ [name]: event.target.value, at: null, page: null })}
+      />
+    </div>
+  );
+}
+
+/** A filter whose choice is in the URL. */
+export function FilterSelect({
+  name,
+  all,
+  options,
+}: {
+  name: string;
+  all: string;
+  options: (readonly [value: string, label: string])[];
+}): ReactElement {
+  const view = useView();
+  return (
+    <select
+      className="field max-w-48"
+      aria-label={all}
+      value={view.get(name) ?? ""}
+      onChange={(event) => view.set({ [name]: event.target.value })}
+    >
+      <option value="">{all}</option>
+      {options.map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Segmented<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: {
+  label: string;
+  value: Value;
+  options: (readonly [Value, string])[];
+  onChange: (value: Value) => void;
+}): ReactElement {
+  return (
+    <div
+      role="group"
+      aria-label={label}
+      className="inline-flex h-8 max-w-full rounded-md bg-sunken p-0.5 ring-1 ring-line ring-inset"
+    >
+      {options.map(([option, text]) => (
+        <button
+          key={option}
+          type="button"
+          aria-pressed={option === value}
+          onClick={() => onChange(option)}
+          className="truncate rounded px-2.5 font-medium text-muted hover:text-ink aria-pressed:bg-panel aria-pressed:text-ink aria-pressed:shadow-sm aria-pressed:ring-1 aria-pressed:ring-line"
+        >
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Check({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}): ReactElement {
+  return (
+    <label className="flex min-h-6 cursor-pointer items-center gap-2">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function RevealButton({
+  revealed,
+  onChange,
+}: {
+  revealed: boolean;
+  onChange: (revealed: boolean) => void;
+}): ReactElement {
+  return (
+    <button
+      type="button"
+      className={clsx("button", revealed && "border-warn bg-warn-soft")}
+      onClick={() => onChange(!revealed)}
+    >
+      {revealed ? <EyeOff aria-hidden /> : <Eye aria-hidden />}
+      {revealed ? "Mask secrets" : "Reveal secrets"}
+    </button>
+  );
+}
+
+export interface Tab {
+  id: string;
+  label: string;
+  count?: number;
+}
+
+/** The first tab is the one that an address without `tab` shows. */
+export function useTab(tabs: Tab[]): string {
+  const wanted = useView().get("tab");
+  return (tabs.find(({ id }) => id === wanted) ?? tabs[0])?.id ?? "";
+}
+
+export function Tabs({ tabs }: { tabs: Tab[] }): ReactElement {
+  const current = useTab(tabs);
+  return (
+    <nav aria-label="Views" className="flex flex-wrap border-b">
+      {tabs.map(({ id, label, count }, i) => (
+        <ViewLink
+          key={id}
+          to={{ tab: i === 0 ? null : id }}
+          aria-current={id === current ? "page" : undefined}
+          className="-mb-px flex items-center gap-1.5 border-b-2 border-transparent px-3 py-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+        >
+          {label}
+          {count !== undefined && (
+            <span className="text-xs font-normal text-muted tabular-nums">{formatCount(count)}</span>
+          )}
+        </ViewLink>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,229 @@
+import {
+  columnFilteringFeature,
+  createColumnHelper,
+  createFilteredRowModel,
+  createSortedRowModel,
+  filterFn_includesString,
+  globalFilteringFeature,
+  rowSortingFeature,
+  sortFn_alphanumeric,
+  sortFn_basic,
+  tableFeatures,
+  useTable,
+} from "@tanstack/react-table";
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import { useRows } from "@/components/hooks/use-rows";
+import { useView } from "@/components/hooks/use-view";
+import { groupBy } from "@/lib/model/group";
+import { Empty } from "./states";
+
+const features = tableFeatures({
+  rowSortingFeature,
+  columnFilteringFeature,
+  globalFilteringFeature,
+  sortedRowModel: createSortedRowModel(),
+  filteredRowModel: createFilteredRowModel(),
+  sortFns: { alphanumeric: sortFn_alphanumeric, basic: sortFn_basic },
+  filterFns: { includesString: filterFn_includesString },
+});
+const helper = createColumnHelper<typeof features, { item: unknown }>();
+
+export interface Column<Row> {
+  id: string;
+  header: ReactNode;
+  /** What it is sorted and filtered by. Without it the column is neither. */
+  value?: (row: Row) => string | number;
+  cell: (row: Row) => ReactNode;
+  /** Its width, and at which widths it is hidden. */
+  className?: string;
+  /** The header is only for screen readers. */
+  quiet?: boolean;
+}
+
+interface Props<Row> {
+  label: string;
+  rows: Row[];
+  columns: Column<Row>[];
+  /** The key in the URL for its order. Without one it cannot be sorted. */
+  sortKey?: string;
+  filter?: string | null;
+  /** Rows with the same key stand together under one heading. */
+  group?: { keyOf: (row: Row) => string; heading: (key: string, rows: Row[]) => ReactNode };
+  rowClass?: (row: Row) => string | false | undefined;
+  /** The row to mark and scroll to. */
+  isCurrent?: (row: Row) => boolean;
+  /** Inside something that scrolls by itself, such as a dialog. */
+  nested?: boolean;
+  empty?: ReactNode;
+}
+
+export function DataTable<Row>({
+  label,
+  rows,
+  columns,
+  sortKey,
+  filter,
+  group,
+  rowClass,
+  isCurrent,
+  nested,
+  empty,
+}: Props<Row>): ReactElement {
+  const view = useView();
+  const order = sortKey ? view.get(sortKey) : null;
+  const keyed = columns.filter(({ value }) => value);
+  const keyedIds = keyed.map(({ id }) => id).join();
+  const data = useMemo(() => rows.map((item) => ({ item })), [rows]);
+  const definitions = useMemo(
+    () =>
+      helper.columns(
+        keyed.map(({ id, value }) =>
+          helper.accessor(({ item }) => value?.(item as Row), {
+            id,
+            sortFn: rows[0] && typeof value?.(rows[0]) === "number" ? "basic" : "alphanumeric",
+          }),
+        ),
+      ),
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- Callers write their columns inline; a column's `value` depends only on its id.
+    [keyedIds, rows],
+  );
+  const sorting = useMemo(() => {
+    const id = order?.replace(/^-/, "");
+    return id && keyedIds.split(",").includes(id) ? [{ id, desc: order !== id }] : [];
+  }, [order, keyedIds]);
+  const table = useTable({
+    features,
+    columns: definitions,
+    data,
+    globalFilterFn: "includesString",
+    state: { sorting, globalFilter: filter ?? "" },
+  });
+
+  const items = table.getRowModel().rows.map(({ original }) => original.item as Row);
+  const lines: ({ row: Row } | { heading: () => ReactNode })[] = group
+    ? [...groupBy(items, group.keyOf)].flatMap(([key, members]) => [
+        { heading: () => group.heading(key, members) },
+        ...members.map((row) => ({ row })),
+      ])
+    : items.map((row) => ({ row }));
+  const current = isCurrent ? lines.findIndex((line) => "row" in line && isCurrent(line.row)) : -1;
+  const { attach, measure, indexes, spaceAbove, spaceBelow } = useRows(nested ? 0 : lines.length, 37, current);
+
+  if (lines.length === 0)
+    return <>{filter ? <Empty title="Nothing matches this search" /> : (empty ?? <Empty title="None" />)}</>;
+  return (
+    <table
+      className="w-full table-fixed border-separate border-spacing-0 text-left"
+      aria-label={label}
+      aria-rowcount={lines.length + 1}
+    >
+      <thead className="sticky top-0 z-10 bg-panel">
+        <tr aria-rowindex={1}>
+          {columns.map(({ id, header, value, className, quiet }) => {
+            const direction = sorting[0]?.id !== id ? undefined : sorting[0].desc ? "descending" : "ascending";
+            const Arrow = direction === "descending" ? ArrowDown : ArrowUp;
+            return (
+              <th
+                key={id}
+                scope="col"
+                aria-sort={direction}
+                className={clsx("h-9 border-b px-2 text-xs font-medium text-muted first:pl-4 last:pr-4", className)}
+              >
+                {sortKey && value ? (
+                  <button
+                    type="button"
+                    className="group inline-flex min-h-6 items-center gap-1 hover:text-ink"
+                    onClick={() =>
+                      view.set({ [sortKey]: !direction ? id : direction === "ascending" ? `-${id}` : null })
+                    }
+                  >
+                    {header}
+                    <Arrow className={clsx("size-3!", !direction && "opacity-0 group-hover:opacity-50")} aria-hidden />
+                  </button>
+                ) : (
+                  <div className={clsx(quiet && "sr-only")}>{header}</div>
+                )}
+              </th>
+            );
+          })}
+        </tr>
+      </thead>
+      <tbody ref={attach}>
+        {spaceAbove > 0 && <tr aria-hidden style={{ height: spaceAbove }} />}
+        {(nested ? lines.map((_, i) => i) : indexes).map((index) => {
+          const line = lines[index];
+          return (
+            line && (
+              <tr
+                key={index}
+                ref={measure}
+                data-index={index}
+                aria-rowindex={index + 2}
+                aria-current={index === current || undefined}
+                className={clsx(
+                  "align-top last:*:border-b-0",
+                  "row" in line
+                    ? index === current
+                      ? "bg-accent-soft"
+                      : rowClass?.(line.row) || "hover:bg-sunken/50"
+                    : "bg-sunken",
+                )}
+              >
+                {"row" in line
+                  ? columns.map(({ id, cell, className }) => (
+                      <td key={id} className={clsx("border-b px-2 py-2 first:pl-4 last:pr-4", className)}>
+                        {cell(line.row)}
+                      </td>
+                    ))
+                  : // One cell a column, because a span would also count the columns that a narrow screen hides.
+                    columns.map(({ id, className }, i) => (
+                      <td key={id} className={clsx("h-8 border-b text-xs font-semibold", i === 0 ? "pl-4" : className)}>
+                        {i === 0 && (
+                          <div className="flex h-8 w-max max-w-[80vw] items-center gap-2 overflow-hidden whitespace-nowrap">
+                            {line.heading()}
+                          </div>
+                        )}
+                      </td>
+                    ))}
+              </tr>
+            )
+          );
+        })}
+        {spaceBelow > 0 && <tr aria-hidden style={{ height: spaceBelow }} />}
+      </tbody>
+    </table>
+  );
+}
+
+/** A column of checkboxes. */
+export function pickColumn<Row>(
+  picked: string[],
+  onChange: (picked: string[]) => void,
+  keyOf: (row: Row) => string | null,
+  nameOf: (row: Row) => string,
+): Column<Row> {
+  return {
+    id: "pick",
+    header: "Pick",
+    quiet: true,
+    className: "w-10",
+    cell(row) {
+      const key = keyOf(row);
+      return (
+        key !== null && (
+          <input
+            type="checkbox"
+            className="mt-0.5 block"
+            aria-label={`Pick ${nameOf(row)}`}
+            checked={picked.includes(key)}
+            onChange={({ target }) =>
+              onChange(target.checked ? [...picked, key] : picked.filter((other) => other !== key))
+            }
+          />
+        )
+      );
+    },
+  };
+}

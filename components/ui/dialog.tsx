@@ -1,0 +1,68 @@
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { useEffect, useId, useRef, type ReactElement, type ReactNode } from "react";
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  wide?: boolean;
+  /** Makes the dialog a form, whose submit button stands in the footer. */
+  onSubmit?: () => void;
+  footer?: ReactNode;
+  children: ReactNode;
+}
+
+/** Opens a native dialog, which keeps the focus inside it, and gives the focus back afterwards. */
+export function useModal(): React.RefObject<HTMLDialogElement | null> {
+  const ref = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    ref.current?.showModal();
+    ref.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    return () => void (opener instanceof HTMLElement && opener.focus({ preventScroll: true }));
+  }, []);
+  return ref;
+}
+
+export const MODAL =
+  "mx-auto mt-[7vh] max-h-[86vh] w-[calc(100vw-1.5rem)] overflow-hidden rounded-xl border bg-panel text-ink shadow-2xl backdrop:bg-[#0e1014]/55";
+
+export function Dialog({ title, onClose, wide, onSubmit, footer, children }: Props): ReactElement {
+  const ref = useModal();
+  const titleId = useId();
+  const submit = (event: React.FormEvent): void => {
+    event.preventDefault();
+    onSubmit?.();
+  };
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      className={clsx(MODAL, wide ? "max-w-3xl" : "max-w-lg")}
+    >
+      <form onSubmit={submit} className="flex max-h-[86vh] flex-col">
+        <div className="flex items-center justify-between gap-4 border-b py-3 pr-3 pl-5">
+          <h2 id={titleId} className="min-w-0 text-base font-semibold wrap-anywhere">
+            {title}
+          </h2>
+          <button type="button" className="icon-button" aria-label="Close" onClick={onClose}>
+            <X aria-hidden />
+          </button>
+        </div>
+        <div className="flex flex-col gap-4 overflow-y-auto p-5 *:shrink-0">{children}</div>
+        {footer && <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+      </form>
+    </dialog>
+  );
+}
+
+export function Field({ label, hint, children }: { label: string; hint?: string; children: ReactNode }): ReactElement {
+  return (
+    <label className="flex min-w-0 flex-col gap-1 font-medium">
+      {label}
+      {children}
+      {hint && <span className="text-xs font-normal text-muted">{hint}</span>}
+    </label>
+  );
+}

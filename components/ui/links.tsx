@@ -1,0 +1,96 @@
+import clsx from "clsx";
+import { ArrowUpRight, ChevronRight } from "lucide-react";
+import Link from "next/link";
+import type { ComponentProps, MouseEvent, ReactElement, ReactNode } from "react";
+import { goTo, useView, type ViewChanges } from "@/components/hooks/use-view";
+import type { Ref } from "@/lib/model/container";
+import { refOf, type Evidence } from "@/lib/model/evidence";
+import { pointerPath } from "@/lib/model/json";
+
+/** A link to another view of this page. */
+export function ViewLink({
+  to,
+  toTop,
+  ...props
+}: { to: ViewChanges; toTop?: boolean } & ComponentProps<"a">): ReactElement {
+  const href = useView().href(to);
+  const follow = (event: MouseEvent): void => {
+    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    goTo(href);
+    if (toTop) window.scrollTo(0, 0);
+  };
+  return <a href={href} onClick={follow} {...props} />;
+}
+
+/** A link to another page. Nothing is fetched before it is followed. */
+export function PageLink(props: ComponentProps<typeof Link>): ReactElement {
+  return <Link prefetch={false} {...props} />;
+}
+
+export function Trail({ children }: { children?: ReactNode }): ReactElement {
+  return (
+    <>
+      <PageLink href="/" className="py-0.5 hover:text-ink hover:underline">
+        Library
+      </PageLink>
+      <ChevronRight className="size-3.5!" aria-hidden />
+      {children}
+    </>
+  );
+}
+
+function fieldName(ref: Ref): string {
+  const path = pointerPath(ref).slice(1);
+  const last = path.findLastIndex((key) => !/^\d+$/.test(key));
+  const key = path[last] ?? "";
+  return (
+    (key.startsWith("/") ? key : (key.split(".").at(-1) ?? key)) +
+    path
+      .slice(last + 1)
+      .map((index) => `[${index}]`)
+      .join("")
+  );
+}
+
+const MAX_EVIDENCE = 6;
+
+export function EvidenceLinks({ evidence }: { evidence: Evidence[] }): ReactNode {
+  return evidence
+    .slice(0, MAX_EVIDENCE)
+    .map(refOf)
+    .map((ref) => (
+      <ViewLink
+        key={ref}
+        to={{ tab: "source", at: ref }}
+        title="Show in the source"
+        className="ml-1.5 inline-flex h-6 max-w-full items-center rounded px-1 align-baseline font-mono text-xs font-normal text-accent hover:bg-accent-soft"
+      >
+        <span className="truncate">{fieldName(ref)}</span>
+        <ArrowUpRight className="size-3!" aria-hidden />
+      </ViewLink>
+    ));
+}
+
+export function SourceLink({
+  at,
+  label,
+  className,
+}: {
+  at: Ref | undefined;
+  label: string;
+  className?: string;
+}): ReactNode {
+  return (
+    at && (
+      <ViewLink
+        to={{ tab: "source", at }}
+        className={clsx("icon-button -my-0.5 size-6!", className)}
+        aria-label={`Show ${label} in the source`}
+        title="Show in the source"
+      >
+        <ArrowUpRight className="size-3.5!" aria-hidden />
+      </ViewLink>
+    )
+  );
+}

@@ -1,0 +1,54 @@
+import type { Container } from "@/lib/model/container";
+import { evidenceFor, type Evidence } from "@/lib/model/evidence";
+import { flagsOf } from "./args";
+import { ENV_RULES } from "./rules/env";
+import { SEVERITIES, type Rule, type Severity, type Subject } from "./rules/rule";
+import { RUNTIME_RULES } from "./rules/runtime";
+import { SECURITY_RULES } from "./rules/security";
+
+/** Within a severity, what can explain a failure comes before what is merely unsafe. */
+export const RULES: Rule[] = [...ENV_RULES, ...RUNTIME_RULES, ...SECURITY_RULES];
+const LOUD_RULES = RULES.filter(({ severity }) => severity !== "info");
+
+export interface Finding {
+  id: string;
+  severity: Severity;
+  title: string;
+  detail: string;
+  fix: string;
+  /** Such as "CIS Docker Benchmark 1.6.0, 5.5". */
+  benchmark: string | null;
+  evidence: Evidence[];
+}
+
+const subjectOf = (container: Container): Subject => ({ ...container, flags: flagsOf(container.command) });
+
+export function findingsOf(container: Container): Finding[] {
+  const subject = subjectOf(container);
+  return RULES.flatMap((rule): Finding | [] => {
+    const hit = rule.check(subject);
+    if (!hit) return [];
+    const { title, detail, severity = rule.severity } = hit;
+    const benchmark = rule.cis ? `CIS Docker Benchmark 1.6.0, ${rule.cis}` : null;
+    return {
+      id: rule.id,
+      severity,
+      title,
+      detail,
+      fix: rule.fix,
+      benchmark,
+      evidence: evidenceFor(container.source, hit.at),
+    };
+  }).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
+
+/** What a table needs, without the rules that can only be `info` and without reading the evidence. */
+export function countFindings(container: Container): { critical: number; warning: number } {
+  const subject = subjectOf(container);
+  const counts = { critical: 0, warning: 0, info: 0 };
+  for (const rule of LOUD_RULES) {
+    const hit = rule.check(subject);
+    if (hit) counts[hit.severity ?? rule.severity]++;
+  }
+  return { critical: counts.critical, warning: counts.warning };
+}

@@ -1,0 +1,182 @@
+import type { Container } from "@/lib/model/container";
+import { clip } from "@/lib/model/units";
+import { cause, fix, happened, quoted, ruledOut, type Judgement } from "./judgement";
+import type { Step } from "./next-step";
+
+interface Explanation {
+  what: string;
+  fix: string;
+  next: Step;
+}
+
+interface Family {
+  headline: string;
+  pattern: RegExp;
+  explain(error: string, program: string): Explanation;
+}
+
+const pathStep = (path: string | undefined): Step => (path ? { do: "list-path", path } : { do: "describe" });
+
+/** The first match wins: a bad mount can also say "no such file". */
+const FAMILIES: Family[] = [
+  {
+    headline: "Port taken",
+    pattern: /port is already allocated|address already in use|ports are not available/i,
+    explain(error) {
+      const port = /:(\d{1,5})(?::| failed|\/tcp|\/udp| ->)/.exec(error)?.[1];
+      return {
+        what: `${port ? `host port ${port}` : "an address that it asks for"} is already in use`,
+        fix: "Stop the container or process that holds it, or publish another host port.",
+        next: port ? { do: "find-port", port } : { do: "networks" },
+      };
+    },
+  },
+  {
+    headline: "Network missing",
+    pattern: /network \S{1,200} not found|cannot join network|failed to set up container networking|network not found/i,
+    explain: () => ({
+      what: "its network could not be set up, or the network or container that it joins is gone",
+      fix: "Create the network again, or recreate the container so that it joins the one that exists now.",
+      next: { do: "networks" },
+    }),
+  },
+  {
+    headline: "Mount source missing",
+    pattern:
+      /error while creating mount source path|error while mounting volume|bind source path does not exist|failed to mount local volume|statfs \S{1,500}: no such file/i,
+    explain(error) {
+      const path = /(?:source path|mounting volume|does not exist:|statfs) '?(\/[^':\s]*)/.exec(error)?.[1];
+      return {
+        what: `the source of a mount${path ? `, ${path},` : ""} is missing or cannot be mounted`,
+        fix: "Create the path on the host, or correct the mount.",
+        next: pathStep(path),
+      };
+    },
+  },
+  {
+    headline: "Mount type mismatch",
+    pattern: /mount.{0,2000}not a directory|mount a directory onto a file/is,
+    explain(error) {
+      const [, source, destination] =
+        /mounting \\*"([^"\\]+)\\*" to rootfs (?:\\*"[^"]*" )?at \\*"([^"\\]+)/.exec(error) ?? [];
+      return {
+        what: `a directory is mounted onto a file, or a file onto a directory${source ? ` (${source} onto ${destination})` : ""}`,
+        fix: "The engine makes a directory where a mount's source is missing. Remove that directory and put the file there.",
+        next: pathStep(source),
+      };
+    },
+  },
+  {
+    headline: "GPU unavailable",
+    pattern: /could not select device driver|nvidia-container-cli|unresolvable CDI devices/i,
+    explain: () => ({
+      what: "the GPU that it asks for, its driver or the container toolkit is not available on this host",
+      fix: "Install the driver and the NVIDIA Container Toolkit, and check the device number that is asked for.",
+      next: { do: "gpu" },
+    }),
+  },
+  {
+    headline: "Device missing",
+    pattern: /error gathering device information/i,
+    explain(error) {
+      const device = /device \\*"([^"\\]+)/.exec(error)?.[1];
+      return {
+        what: `the device ${device ?? "that it asks for"} is not on this host`,
+        fix: "Attach the device, load its driver, or drop the --device flag.",
+        next: pathStep(device),
+      };
+    },
+  },
+  {
+    headline: "User missing",
+    pattern: /unable to find (user|group)|no matching entries in (passwd|group)/i,
+    explain: (error) => ({
+      what: `the ${/unable to find ((?:user|group) [^\s:]+)/.exec(error)?.[1] ?? "user"} does not exist in the image`,
+      fix: "Use a numeric id, or add the user to the image.",
+      next: { do: "image" },
+    }),
+  },
+  {
+    headline: "Log driver failed",
+    pattern: /failed to initialize logging driver/i,
+    explain: () => ({
+      what: "its log driver could not reach its destination",
+      fix: "Bring the log destination up, or correct the driver's options.",
+      next: { do: "engine-log" },
+    }),
+  },
+  {
+    headline: "Wrong binary format",
+    pattern: /exec format error/i,
+    explain: (_, program) => ({
+      what: `${program} is built for another CPU, or is a script with no #! line`,
+      fix: "Build or pull the image for this host's platform.",
+      next: { do: "image" },
+    }),
+  },
+  {
+    headline: "Executable not found",
+    pattern: /executable file.{0,300}not found|exec:?.{0,500}no such file or directory/is,
+    explain: (_, program) => ({
+      what: `the executable ${program} was not found in the container`,
+      fix: /\s/.test(program)
+        ? "The whole command line was given as one word. Split it into a list of words, or run it through sh -c."
+        : "Check the spelling, PATH, and that the image has it and no mount covers it.",
+      next: { do: "image" },
+    }),
+  },
+  {
+    headline: "Not executable",
+    pattern: /(exec|open executable).{0,500}(permission denied|is a directory)/is,
+    explain: (error, program) => ({
+      what: `${program} is not executable (${/is a directory/i.test(error) ? "it is a directory" : "permission denied"})`,
+      fix: "Give the file its execute bit (chmod +x) in the image or at the mount's source.",
+      next: { do: "image" },
+    }),
+  },
+];
+
+const familyOf = (error: string): Family | undefined =>
+  FAMILIES.find(({ pattern }) => pattern.test(error.slice(0, 4000)));
+
+/** The engine also writes an error when a stop or a removal fails. */
+export function isStartError({ state }: Container): boolean {
+  if (!state.error) return false;
+  const saysSo =
+    familyOf(state.error) !== undefined ||
+    /OCI runtime (create|start)|failed to (create|start)|cannot start/i.test(state.error);
+  return (
+    saysSo ||
+    state.status === "created" ||
+    state.reason !== null ||
+    (state.exitCode !== null && state.exitCode >= 126 && state.exitCode <= 128)
+  );
+}
+
+export function judgeStartError({ state, command, at }: Container): Judgement {
+  const error = (state.error ?? "").slice(0, 4000);
+  const program =
+    /exec: \\*"([^"\\]+)|executable file `([^`]+)/.exec(error)?.slice(1).find(Boolean) ?? command?.argv[0];
+  const family = familyOf(error);
+  const explanation = family?.explain(error, program ? `“${clip(program, 120)}”` : "of its command");
+  const claims = [
+    happened(`Could not start: ${explanation?.what ?? "the engine refused"}.`, at.error),
+    cause(`The engine said ${quoted(error)}.`, at.error),
+    ruledOut(
+      state.status === "exited" && state.startedAt && !state.reason
+        ? "The program did not run this time. The start and finish times are those of an earlier run."
+        : "The program never ran, so its log has nothing on this.",
+      at.startedAt,
+    ),
+  ];
+  if (explanation) claims.push(fix(explanation.fix));
+  const next = explanation?.next ?? { do: "engine-log" };
+  return {
+    code: "start-failed",
+    headline: family
+      ? `Could not start: ${family.headline.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}`
+      : "Could not start",
+    claims,
+    next,
+  };
+}

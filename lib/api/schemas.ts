@@ -1,0 +1,278 @@
+import { SEVERITIES } from "@/lib/analysis/rules/rule";
+import { CLAIM_KINDS, VERDICT_CODES } from "@/lib/analysis/verdict/judgement";
+import { CHANGE_KINDS } from "@/lib/compare/change";
+import { SECTIONS } from "@/lib/compare/fact";
+import { EXPORT_FORMATS } from "@/lib/export/formats";
+import { z } from "@/lib/formats/fields";
+import { FORMAT_LABELS, STATUSES, type FormatId } from "@/lib/model/container";
+import { REFUSAL_CODES } from "@/lib/model/refusal";
+import { parseInstant } from "@/lib/model/time";
+import { EXPIRIES } from "./expiry";
+
+// The public shapes of the HTTP API and of the command line's --json. Add keys freely; rename or remove none.
+
+const text = z.string().nullable();
+const time = z.string().nullable().describe("RFC 3339 in UTC, with the dump's own precision.");
+const format = z.enum(Object.keys(FORMAT_LABELS) as FormatId[]);
+const status = z.enum(STATUSES).nullable();
+
+const evidence = z.array(
+  z.object({
+    document: z.number().describe("Counts among the container's source documents."),
+    pointer: z.string().describe("An RFC 6901 pointer into that document."),
+    value: z.unknown(),
+  }),
+);
+
+const workload = z
+  .object({
+    kind: z.enum(["compose", "swarm", "pod"]),
+    group: z.string().describe("The compose project, swarm stack or namespace."),
+    name: z.string(),
+    replica: text,
+    pod: text,
+    role: z.enum(["init", "sidecar", "ephemeral", "sandbox"]).nullable(),
+  })
+  .nullable();
+
+export const notice = z.object({ code: z.string(), message: z.string() });
+
+export const container = z
+  .object({
+    id: text,
+    name: text,
+    image: text,
+    format,
+    workload,
+    state: z.object({
+      status,
+      exitCode: z.number().nullable(),
+      oomKilled: z.boolean().nullable(),
+      restartCount: z.number().nullable().describe("The kubelet's count where there is one, else the engine's."),
+      createdAt: time,
+      startedAt: time,
+      finishedAt: time,
+      error: text,
+      health: text,
+    }),
+    argv: z.array(z.string()).nullable(),
+    argvPartial: z.boolean().describe("The image's entrypoint comes before argv and is not recorded."),
+    env: z.array(z.object({ name: z.string(), value: text, from: z.string().optional() })).nullable(),
+    mounts: z
+      .array(
+        z.object({
+          destination: z.string(),
+          source: text,
+          type: text,
+          name: text,
+          readOnly: z.boolean().nullable(),
+          propagation: text,
+        }),
+      )
+      .nullable(),
+    services: z.array(
+      z.object({
+        name: z.string(),
+        host: z.string(),
+        ports: z.array(
+          z.object({ port: z.number(), protocol: z.string(), name: text, assumed: z.literal(true).optional() }),
+        ),
+        origin: z.enum(["kubelet", "link", "compose", "address"]),
+        variables: z.array(z.string()),
+        flags: z.array(z.string()),
+      }),
+    ),
+    limits: z
+      .object({
+        memoryBytes: z.unknown().meta({ type: ["integer", "null"] }),
+        cpus: z.number().nullable(),
+        pids: z.number().nullable(),
+      })
+      .describe("0 is no limit."),
+    verdict: z.object({
+      code: z.enum(VERDICT_CODES),
+      headline: z.string(),
+      summary: z.string(),
+      evidence,
+      claims: z.array(z.object({ kind: z.enum(CLAIM_KINDS), text: z.string(), evidence })),
+      next: z.object({ command: z.string(), purpose: z.string() }).nullable(),
+    }),
+    findings: z.array(
+      z.object({
+        id: z.string(),
+        severity: z.enum(SEVERITIES),
+        title: z.string(),
+        detail: z.string(),
+        fix: z.string(),
+        benchmark: text,
+        evidence,
+      }),
+    ),
+  })
+  .describe("null means that the dump does not record a value. It never stands for false, 0 or empty.");
+
+export const analysis = z.object({ containers: z.array(container), notices: z.array(notice) });
+
+export const comparison = z.object({
+  pairs: z.array(
+    z.object({
+      before: text.describe("The container's name, or null if it is only on the other side."),
+      after: text,
+      changes: z.array(
+        z.object({
+          section: z.enum(SECTIONS),
+          key: z.string(),
+          kind: z.enum(CHANGE_KINDS),
+          before: text,
+          after: text,
+          noise: z.boolean(),
+          reason: z.string().optional(),
+        }),
+      ),
+    }),
+  ),
+  notices: z.array(notice),
+});
+
+export const summary = z.object({
+  key: z.string().describe("The value of `c` in the snapshot's URL."),
+  id: text,
+  name: text,
+  title: z.string(),
+  image: text,
+  format,
+  workload,
+  status,
+  exitCode: z.number().nullable(),
+  restartCount: z.number().nullable(),
+  createdAt: time,
+  startedAt: time,
+  finishedAt: time,
+  verdict: z.enum(VERDICT_CODES),
+  headline: z.string(),
+  critical: z.number(),
+  warning: z.number(),
+});
+
+const expiresAt = z.string().nullable().describe("null if it never expires.");
+
+export const snapshotInfo = z.object({
+  id: z.string(),
+  title: text,
+  note: text,
+  capturedAt: z.string().describe("When the dump was made, if that was given; else when it was uploaded."),
+  capturedAtGiven: z.boolean(),
+  expiresAt,
+});
+
+export const snapshot = snapshotInfo.extend(analysis.shape);
+export const snapshotIndex = snapshotInfo.extend({ summaries: z.array(summary), notices: z.array(notice) });
+export const createdSnapshot = z.object({ id: z.string(), url: z.string(), deleteToken: z.string(), expiresAt });
+export const handoff = z.object({ url: z.string() });
+export const extended = z.object({ id: z.string(), expiresAt });
+export const health = z.object({
+  status: z.enum(["ok", "over-quota"]).describe("over-quota: links open, and uploads are refused."),
+  store: z.enum(["sqlite", "postgres"]),
+  uploadTokenRequired: z.boolean(),
+  origin: z.string().describe("The base of the links that it hands out."),
+});
+export const problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.number(),
+  code: z.enum([...REFUSAL_CODES, "internal"]),
+  detail: z.string(),
+});
+
+const choice = (fallback: "true" | "false") =>
+  z
+    .enum(["true", "false"])
+    .default(fallback)
+    .transform((value) => value === "true");
+const line = (length: number) =>
+  z
+    .string()
+    .trim()
+    .max(length)
+    .refine((value) => !value.includes("\0"), "must not hold a NUL");
+const expires = z.enum(EXPIRIES).default("30d");
+
+export const shareQuery = z.object({
+  expires,
+  redact: choice("true").describe(
+    "false stores the upload as it is. The dialog and the CLI send that, having redacted it themselves.",
+  ),
+  logs: choice("false").describe("Keep logs that came with the dump. With redact=false they are always kept."),
+  title: line(200).optional(),
+  note: line(2000).optional(),
+  capturedAt: z
+    .string()
+    .refine((value) => Boolean(parseInstant(value)), "must be a time such as 2026-04-08T08:25:24Z")
+    .optional(),
+});
+export const expiryQuery = z.object({ expires });
+export const exportQuery = z.object({
+  format: z.enum(EXPORT_FORMATS),
+  secrets: choice("false").describe("true writes secrets out instead of ${NAME} references."),
+});
+
+export const collectionQuery = z.object({ name: line(200).min(1), expires });
+export const createdCollection = z.object({
+  id: z.string(),
+  url: z.string(),
+  name: z.string(),
+  addToken: z.string(),
+  deleteToken: z.string(),
+  expiresAt,
+});
+export const pageQuery = z.object({
+  q: line(200).default("").describe("Matches titles, notes, container names, images and verdicts."),
+  page: z.coerce.number().int().min(1).max(1_000_000).default(1),
+  order: z.enum(["newest", "oldest"]).default("newest"),
+});
+
+/** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
+export const gist = z.object({
+  count: z.number(),
+  broken: z.number(),
+  title: z.string(),
+  name: z.string(),
+  image: text,
+  verdict: z.enum(VERDICT_CODES),
+  headline: z.string(),
+});
+export const collection = z.object({
+  id: z.string(),
+  name: z.string(),
+  expiresAt,
+  total: z.number().describe("How many snapshots match."),
+  pageSize: z.number(),
+  snapshots: z.array(snapshotInfo.extend({ gist })),
+});
+
+export const historyQuery = z.object({ workload: line(500).min(1) });
+export const observation = z.object({
+  snapshot: z.string(),
+  capturedAt: z.string(),
+  capturedAtGiven: z.boolean(),
+  summary,
+  previous: z
+    .object({ startedAt: time, finishedAt: time, exitCode: z.number().nullable(), oomKilled: z.boolean().nullable() })
+    .nullable(),
+  configuration: z.string().describe("Equal for equal configurations. Secrets do not count."),
+});
+export const history = z.object({ workload: z.string(), observations: z.array(observation) });
+export const workloads = z.object({ workloads: z.array(z.object({ workload: z.string(), snapshots: z.number() })) });
+
+export type ContainerJson = z.infer<typeof container>;
+export type Health = z.infer<typeof health>;
+export type Analysis = z.infer<typeof analysis>;
+export type Comparison = z.infer<typeof comparison>;
+export type SnapshotInfo = z.infer<typeof snapshotInfo>;
+export type SnapshotIndex = z.infer<typeof snapshotIndex>;
+export type CreatedSnapshot = z.infer<typeof createdSnapshot>;
+export type CreatedCollection = z.infer<typeof createdCollection>;
+export type Collection = z.infer<typeof collection>;
+
+export type ShareQuery = z.infer<typeof shareQuery>;
+export type PageQuery = z.infer<typeof pageQuery>;

@@ -1,0 +1,81 @@
+import { findingsOf } from "@/lib/analysis/findings";
+import { servicesOf } from "@/lib/analysis/services/services";
+import { verdictOf } from "@/lib/analysis/verdict/verdict";
+import { isChange } from "@/lib/compare/change";
+import { compareContainers } from "@/lib/compare/compare";
+import { pairContainers } from "@/lib/compare/pairing";
+import { displayName, type Container, type Dump } from "@/lib/model/container";
+import type { Analysis, Comparison, ContainerJson } from "./schemas";
+
+type Read = Pick<Dump, "containers" | "notices">;
+
+export function containerJson(container: Container): ContainerJson {
+  const { id, name, image, format, workload, state, command, settings } = container;
+  const { status, exitCode, oomKilled, restartCount, createdAt, startedAt, finishedAt, error } = state;
+  return {
+    id,
+    name,
+    image,
+    format,
+    workload,
+    state: {
+      status,
+      exitCode,
+      oomKilled,
+      restartCount,
+      createdAt,
+      startedAt,
+      finishedAt,
+      error,
+      health: state.health?.status ?? null,
+    },
+    argv: command?.argv ?? null,
+    argvPartial: command?.partial ?? false,
+    env: container.env?.map(({ name, value, from }) => ({ name, value, from })) ?? null,
+    mounts:
+      container.mounts?.map(({ destination, source, type, name, readOnly, propagation }) => ({
+        destination,
+        source,
+        type,
+        name,
+        readOnly,
+        propagation,
+      })) ?? null,
+    services: servicesOf(container).map(({ name, host, ports, origin, variables, flags }) => ({
+      name,
+      host,
+      ports,
+      origin,
+      variables,
+      flags,
+    })),
+    limits: { memoryBytes: settings.memory ?? null, cpus: settings.cpus ?? null, pids: settings.pidsLimit ?? null },
+    verdict: verdictOf(container),
+    findings: findingsOf(container),
+  };
+}
+
+export function analysisJson({ containers, notices }: Read): Analysis {
+  return { containers: containers.map(containerJson), notices };
+}
+
+export function comparisonJson(before: Read, after: Read): Comparison {
+  const nameOf = (container: Container | null): string | null =>
+    container && (container.name ?? displayName(container));
+  const pairs = pairContainers(before.containers, after.containers).map((pair) => {
+    const rows = pair.before && pair.after ? compareContainers(pair.before, pair.after) : [];
+    const changes = rows
+      .filter(isChange)
+      .map(({ section, key, kind, before, after, noise, reason }) => ({
+        section,
+        key,
+        kind,
+        before,
+        after,
+        noise,
+        reason,
+      }));
+    return { before: nameOf(pair.before), after: nameOf(pair.after), changes };
+  });
+  return { pairs, notices: [...before.notices, ...after.notices] };
+}

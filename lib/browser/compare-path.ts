@@ -1,0 +1,6 @@
+import type { Selection } from "./worker/reports";
+
+export function comparePath(before: Selection, after: Selection): string {
+  const params = Object.entries({ a: before.id, ac: before.key, b: after.id, bc: after.key });
+  return `/compare?${params.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)).join("&")}`;
+}

@@ -1,0 +1,39 @@
+import { wrap, type Remote } from "comlink";
+import { carryRefusals } from "./worker/errors";
+import type { WorkerApi } from "./worker/main";
+
+let running: { worker: Worker; api: Remote<WorkerApi>; failure: Promise<never> } | undefined;
+
+function start(): NonNullable<typeof running> {
+  carryRefusals();
+  const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
+  const failure = new Promise<never>((_, reject) => {
+    worker.addEventListener("error", () => {
+      stopEngine();
+      reject(new Error("The part of the page that reads dumps could not be loaded. Check the connection, and reload."));
+    });
+  });
+  failure.catch(() => undefined);
+  return { worker, api: wrap<WorkerApi>(worker), failure };
+}
+
+/** Starts the worker ahead of its first use. */
+export function warmEngine(): void {
+  running ??= start();
+}
+
+/** Calls a function in the worker that reads, analyses and redacts dumps. */
+export function engine<Name extends keyof WorkerApi>(
+  name: Name,
+  ...args: Parameters<WorkerApi[Name]>
+): ReturnType<WorkerApi[Name]> {
+  running ??= start();
+  const remote = running.api[name] as (...args: unknown[]) => Promise<unknown>;
+  return Promise.race([remote(...args), running.failure]) as ReturnType<WorkerApi[Name]>;
+}
+
+/** Ends whatever the worker is doing. The next call starts a new one. */
+export function stopEngine(): void {
+  running?.worker.terminate();
+  running = undefined;
+}

@@ -1,0 +1,143 @@
+import { openDB, type DBSchema, type IDBPDatabase } from "idb";
+import type { Gist } from "@/lib/analysis/gist";
+import type { Notice } from "@/lib/model/refusal";
+
+export interface LibraryItem {
+  id: string;
+  /** A local snapshot is only in this browser. The others are links to the server. */
+  kind: "local" | "shared" | "collection";
+  title: string;
+  note: string | null;
+  openedAt: number;
+  capturedAt: string;
+  capturedAtGiven: boolean;
+  gist: Gist | null;
+  searchText: string;
+  workloads: string[];
+  expiresAt: string | null;
+  deleteToken?: string;
+  addToken?: string;
+  /** The local snapshot that a link was made from. */
+  madeFrom?: string;
+}
+
+export interface StoredDump {
+  /** One source a line, as JSON. */
+  sources: Blob;
+  notices: Notice[];
+}
+
+interface Schema extends DBSchema {
+  items: { key: string; value: LibraryItem };
+  dumps: { key: string; value: StoredDump };
+}
+
+const LOCAL_PREFIX = "local-";
+const CHANNEL = "inspectdeck-library";
+
+export const localId = (random: string): string => LOCAL_PREFIX + random;
+export const isLocal = (id: string): boolean => id.startsWith(LOCAL_PREFIX);
+export const pathOf = (id: string): string => (isLocal(id) ? `/local/${id.slice(LOCAL_PREFIX.length)}` : `/s/${id}`);
+
+export const pathOfItem = ({ id, kind }: Pick<LibraryItem, "id" | "kind">): string =>
+  kind === "collection" ? `/c/${id}` : pathOf(id);
+
+let connection: Promise<IDBPDatabase<Schema>> | undefined;
+
+/** People's libraries outlive releases: raise the version and add a step, and never change an old one. */
+async function database(): Promise<IDBPDatabase<Schema>> {
+  connection ??= openDB<Schema>("inspectdeck", 1, {
+    upgrade(db, from) {
+      if (from < 1) {
+        db.createObjectStore("items", { keyPath: "id" });
+        db.createObjectStore("dumps");
+      }
+    },
+    // A newer release in another tab wants to upgrade.
+    blocking: () => void connection?.then((db) => db.close()),
+  });
+  return connection;
+}
+
+function announce(): void {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.postMessage(null);
+  channel.close();
+}
+
+/** Calls back when the library changes, in this tab, its worker or another tab. */
+export function watchLibrary(onChange: () => void): () => void {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.onmessage = onChange;
+  return () => channel.close();
+}
+
+export const listItems = async (): Promise<LibraryItem[]> => (await database()).getAll("items");
+export const getItem = async (id: string): Promise<LibraryItem | undefined> => (await database()).get("items", id);
+export const getDump = async (id: string): Promise<StoredDump | undefined> => (await database()).get("dumps", id);
+
+/** Changes an item in one transaction. Answering undefined leaves it as it is. */
+export async function changeItem(
+  id: string,
+  change: (item: LibraryItem | undefined) => LibraryItem | undefined,
+  dump?: StoredDump,
+): Promise<void> {
+  const transaction = (await database()).transaction(["items", "dumps"], "readwrite");
+  const item = change(await transaction.objectStore("items").get(id));
+  await Promise.all([
+    item && transaction.objectStore("items").put(item),
+    item && dump && transaction.objectStore("dumps").put(dump, id),
+    transaction.done,
+  ]);
+  announce();
+}
+
+export function updateItem(id: string, fields: Partial<LibraryItem>): Promise<void> {
+  return changeItem(id, (item) => item && { ...item, ...fields });
+}
+
+export async function removeItem(id: string): Promise<void> {
+  const transaction = (await database()).transaction(["items", "dumps"], "readwrite");
+  await Promise.all([
+    transaction.objectStore("items").delete(id),
+    transaction.objectStore("dumps").delete(id),
+    transaction.done,
+  ]);
+  announce();
+}
+
+/** Notes a collection that was made or opened here. Tokens that the library already holds are kept. */
+export function rememberCollection(collection: {
+  id: string;
+  name: string;
+  expiresAt: string | null;
+  addToken?: string;
+  deleteToken?: string;
+}): Promise<void> {
+  const { id, name, expiresAt } = collection;
+  const blank = {
+    id,
+    kind: "collection" as const,
+    title: name,
+    note: null,
+    capturedAt: new Date().toISOString(),
+    capturedAtGiven: false,
+    gist: null,
+    searchText: "",
+    workloads: [],
+  };
+  return changeItem(id, (item) => ({
+    ...blank,
+    ...item,
+    openedAt: Date.now(),
+    expiresAt,
+    addToken: collection.addToken ?? item?.addToken,
+    deleteToken: collection.deleteToken ?? item?.deleteToken,
+  }));
+}
+
+/** The snapshots, without the links that are only a copy of a local one. */
+export function distinctSnapshots(items: LibraryItem[]): LibraryItem[] {
+  const ids = new Set(items.map(({ id }) => id));
+  return items.filter(({ kind, madeFrom }) => kind !== "collection" && !(madeFrom && ids.has(madeFrom)));
+}

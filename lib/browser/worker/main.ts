@@ -1,0 +1,20 @@
+import { expose } from "comlink";
+import { changesBetween, comparePair, compareSets, comparisonMarkdown, matrix } from "./comparisons";
+import { carryRefusals } from "./errors";
+import { observations } from "./histories";
+import { attachEvents, attachLog, open, openHandoff, openSample } from "./open";
+import { exportText, report, search, stack } from "./reports";
+import { previewShare, redactedFile, share } from "./sharing";
+import { overview, visit } from "./snapshots";
+
+// Dumps stay in this worker. The page gets summaries and one container's report at a time, already masked.
+const api = {
+  ...{ open, openSample, openHandoff, attachEvents, attachLog },
+  ...{ overview, visit, report, search, stack, exportText, observations },
+  ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, matrix },
+  ...{ previewShare, redactedFile, share },
+};
+export type WorkerApi = typeof api;
+
+carryRefusals();
+expose(api);

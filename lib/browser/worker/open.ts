@@ -1,0 +1,88 @@
+import { call } from "@/lib/api/client";
+import { withLog } from "@/lib/formats/attachments";
+import { writeEnvelope } from "@/lib/formats/envelope";
+import { readDump, readText, type InputFile } from "@/lib/formats/read-dump";
+import { dumpOf } from "@/lib/formats/registry";
+import { decodeText } from "@/lib/intake/decode";
+import { LOG_TAIL_BYTES } from "@/lib/intake/entry";
+import type { Dump } from "@/lib/model/container";
+import { Refusal } from "@/lib/model/refusal";
+import { workloadKey } from "@/lib/model/workload";
+import type { SampleName } from "@/lib/samples/samples";
+import { listItems } from "../library";
+import { addLocal, containerFor, dumpFor, replaceLocal } from "./snapshots";
+
+export type PickedFile = InputFile & { content: Blob };
+
+const PROGRESS_INTERVAL_MS = 100;
+
+/** Reads files into the library, and answers with the snapshots that they made. */
+export async function open(files: PickedFile[], onProgress: (fraction: number) => void): Promise<string[]> {
+  const total = 2 * files.reduce((sum, { content }) => sum + content.size, 1);
+  let [done, reportedAt] = [0, performance.now()];
+  const dump = await readDump(files, {
+    onProgress(work) {
+      done += work;
+      if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+      reportedAt = performance.now();
+      onProgress(Math.min(done / total, 0.99));
+    },
+  });
+  const separate = await separateDumps(files, dump);
+  if (!separate) return [await addLocal(dump)];
+  const ids: string[] = [];
+  for (const [i, own] of separate.entries()) ids.push(await addLocal(own, { title: files[i]?.path }));
+  return ids;
+}
+
+/** Files that hold the same containers, such as before.json and after.json, are snapshots of their own. */
+async function separateDumps(files: PickedFile[], { containers }: Dump): Promise<Dump[] | undefined> {
+  const names = new Set(
+    containers.map(
+      (container) => `${workloadKey(container)} ${container.workload?.replica} ${container.workload?.pod}`,
+    ),
+  );
+  if (files.length < 2 || names.size === containers.length || files.some(({ inFolder }) => inFolder)) return undefined;
+  const dumps = await Promise.all(files.map((file) => readDump([file]))).catch(() => undefined);
+  return dumps?.reduce((sum, own) => sum + own.containers.length, 0) === containers.length ? dumps : undefined;
+}
+
+export async function openSample(name: SampleName): Promise<string[]> {
+  const { SAMPLES } = await import("@/lib/samples/samples");
+  const items = await listItems().catch(() => []);
+  const ids: string[] = [];
+  for (const { title, capturedAt, entries } of SAMPLES[name]()) {
+    const known = items.find((item) => item.kind === "local" && item.title === title);
+    ids.push(known?.id ?? (await addLocal(await readText(JSON.stringify(entries)), { title, capturedAt })));
+  }
+  return ids;
+}
+
+export async function openHandoff(id: string): Promise<string[]> {
+  return open(
+    [{ path: "", content: await (await call("", `v1/handoffs/${encodeURIComponent(id)}`)).blob() }],
+    () => undefined,
+  );
+}
+
+/** Adds `docker events` to a local snapshot. */
+export async function attachEvents(id: string, files: PickedFile[]): Promise<void> {
+  const dump = await dumpFor(id);
+  const joined = await readDump([{ path: "", content: new Blob([writeEnvelope(dump)]) }, ...files]);
+  const unmatched = joined.notices.find(({ code }) => code === "events-unmatched");
+  if (unmatched) throw new Refusal("not-a-container", unmatched.message);
+  await replaceLocal(id, joined);
+}
+
+/** Sets the log of a container in a local snapshot. An empty one removes it. */
+export async function attachLog(id: string, key: string, log: Blob): Promise<void> {
+  const [dump, { source, part }] = [await dumpFor(id), await containerFor(id, key)];
+  const text = decodeText(new Uint8Array(await log.slice(-LOG_TAIL_BYTES).arrayBuffer()), () => undefined);
+  await replaceLocal(
+    id,
+    dumpOf(
+      dump.sources.map((own) => (own === source ? withLog(own, part, text) : own)),
+      dump.notices,
+    ),
+  );
+}

@@ -1,0 +1,37 @@
+import type { Ref } from "@/lib/model/container";
+import type { Section } from "./fact";
+
+export const CHANGE_KINDS = ["added", "removed", "changed", "unknown"] as const;
+
+export interface Row {
+  section: Section;
+  key: string;
+  kind: (typeof CHANGE_KINDS)[number] | "same";
+  before: string | null;
+  after: string | null;
+  noise: boolean;
+  /** Why it is noise or unknown, or what the change amounts to. */
+  reason?: string;
+  beforeAt?: Ref;
+  afterAt?: Ref;
+}
+
+export type Change = Row & { kind: (typeof CHANGE_KINDS)[number] };
+
+export const isChange = (row: Row): row is Change => row.kind !== "same";
+export const isShown = ({ kind, noise }: Row): boolean => !noise && kind !== "unknown" && kind !== "same";
+
+export interface Counts {
+  shown: number;
+  unknown: number;
+  noise: number;
+}
+
+export function countsOf(rows: Row[]): Counts {
+  const count = (test: (row: Row) => boolean): number => rows.filter(test).length;
+  return {
+    shown: count(isShown),
+    unknown: count(({ kind, noise }) => kind === "unknown" && !noise),
+    noise: count(({ noise }) => noise),
+  };
+}

@@ -1,0 +1,119 @@
+import type { Container, ListName } from "@/lib/model/container";
+import { isShown, type Row } from "./change";
+import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
+import { factsOf } from "./facts";
+import { rawRows } from "./raw";
+
+const LISTS: Partial<Record<Section, ListName>> = {
+  args: "command",
+  env: "env",
+  services: "env",
+  mounts: "mounts",
+  network: "ports",
+  labels: "labels",
+};
+
+export const idOf = ({ section, key }: Pick<Fact, "section" | "key">): string => `${section} ${key}`;
+
+/** Every row of a comparison, the unchanged ones included, with the likeliest causes first. */
+export function compareContainers(before: Container, after: Container): Row[] {
+  const remade =
+    before.name !== null && before.name === after.name && before.id !== after.id && before.tool === after.tool && before.workload?.kind !== "pod";
+  const [ours, theirs] = [factsById(before, remade), factsById(after, remade)];
+  const rows: Row[] = [];
+  const followers = new Map<Row, string>();
+  for (const id of new Set([...ours.keys(), ...theirs.keys()])) {
+    const [a, b] = [ours.get(id), theirs.get(id)];
+    const row = rowOf(a, b, before, after);
+    if (!row) continue;
+    rows.push(row);
+    const follows = a?.follows ?? b?.follows;
+    if (follows && row.kind !== "same") followers.set(row, idOf({ section: row.section, key: follows }));
+  }
+
+  const shown = new Map(rows.filter(isShown).map((row) => [idOf(row), row]));
+  for (const [row, cause] of followers) {
+    if (shown.has(cause))
+      Object.assign(row, { noise: true, reason: `It follows from the change of “${shown.get(cause)?.key}”.` });
+  }
+  const all = [...rows, ...rawRows(before, after, rows.some(isShown))];
+  return all.sort(
+    (a, b) =>
+      SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) ||
+      rank(a) - rank(b) ||
+      (a.key < b.key ? -1 : a.key > b.key ? 1 : 0),
+  );
+}
+
+const rank = ({ key }: Row): number => (key === "program" || key === "Status" || key === "Networks" ? 0 : 1);
+
+export function factsById(container: Container, remade = false): Map<string, Fact> {
+  return new Map(factsOf(container, { remade }).map((fact) => [idOf(fact), fact]));
+}
+
+/** Whether an entry that `other` has and `container` lacks is really absent, and not merely unrecorded. */
+export function wouldRecord(container: Container, other: Container, section: Section): boolean {
+  const list = LISTS[section];
+  if (!list) return false;
+  const isSameFormat = container.tool === other.tool;
+  if (container[list] === null)
+    return list === "command" && container.tool === "kubectl" && isSameFormat && container.env !== null;
+  if (list === "command" && container.command?.partial) return isSameFormat;
+  const gap = container.incomplete[list];
+  return gap === undefined || (gap === "declared" && other.incomplete[list] === "declared");
+}
+
+function rowOf(a: Fact | undefined, b: Fact | undefined, before: Container, after: Container): Row | undefined {
+  const fact = a ?? b;
+  // The service's own row stands for its variables.
+  if (!fact || ((a?.ofService ?? true) && (b?.ofService ?? true) && fact.section === "env" && fact.ofService))
+    return undefined;
+  const row: Row = {
+    section: fact.section,
+    key: fact.key,
+    kind: "same",
+    before: a?.value ?? null,
+    after: b?.value ?? null,
+    noise: false,
+    beforeAt: a?.at,
+    afterAt: b?.at,
+  };
+  if (row.before === null && row.after === null) return undefined;
+
+  if (a && b) {
+    const likeness = likenessOf(a, b);
+    if (likeness === "different") return { ...row, kind: "changed", reason: amountsTo(row) };
+    if (likeness === "unknown") return { ...row, kind: "unknown", reason: whyUnknown(row) };
+    return a.value === b.value
+      ? row
+      : { ...row, kind: "changed", noise: true, reason: a.reason ?? b.reason ?? "Two spellings of one value." };
+  }
+  const kind = a ? "removed" : "added";
+  if (fact.generated) return { ...row, kind, noise: true, reason: fact.reason };
+  const isAbsent = a ? wouldRecord(after, before, fact.section) : wouldRecord(before, after, fact.section);
+  return isAbsent ? { ...row, kind } : { ...row, kind: "unknown", reason: whyUnknown(row) };
+}
+
+function whyUnknown({ before, after }: Row): string {
+  if (before === null || after === null) return "One side does not record this.";
+  return `${before}${after}`.includes("[redacted-")
+    ? "A redacted value could stand for anything."
+    : "The two sides do not record enough of this to tell.";
+}
+
+function amountsTo({ section, before, after }: Row): string | undefined {
+  if (before === null || after === null) return undefined;
+  if (
+    section === "mounts" &&
+    [before, after].every((value) => value.startsWith("anonymous volume")) &&
+    before.split(" ")[2] !== after.split(" ")[2]
+  ) {
+    return "The container was made again and got a new, empty volume. The data is still in the old one, unless that was removed.";
+  }
+  if (before.trim() === after.trim()) return "Only invisible characters differ.";
+  if (section !== "args" || !`${before}${after}`.includes(",") || /\s/.test(before + after)) return undefined;
+  const [ours, theirs] = [new Set(before.split(",")), new Set(after.split(","))];
+  const only = (items: Set<string>, others: Set<string>, sign: string): string[] =>
+    [...items].filter((item) => !others.has(item)).map((item) => sign + item);
+  return [...only(ours, theirs, "− "), ...only(theirs, ours, "+ ")].join("  ") || undefined;
+}

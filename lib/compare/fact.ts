@@ -1,0 +1,94 @@
+import type { Ref } from "@/lib/model/container";
+import { hasPlaceholder, splitAtPlaceholders } from "@/lib/model/placeholder";
+
+/** In order of how likely a change there explains a difference in behaviour. */
+export const SECTIONS = [
+  "image",
+  "args",
+  "env",
+  "services",
+  "mounts",
+  "limits",
+  "network",
+  "security",
+  "health",
+  "runtime",
+  "state",
+  "labels",
+  "other",
+] as const;
+export type Section = (typeof SECTIONS)[number];
+
+/**
+ * What a value means, in named parts. A part that is null is not recorded. A part whose name starts with `?` counts
+ * only where both sides have it.
+ */
+export type Meaning = Record<string, string | null>;
+
+/** One comparable thing about a container. */
+export interface Fact {
+  section: Section;
+  key: string;
+  /** As shown. Null where it is not recorded. */
+  value: string | null;
+  /** Given where two different values can mean the same. */
+  meaning?: string | Meaning;
+  /** Why they can. */
+  reason?: string;
+  /** The engine adds it, so its absence on one side is no change. */
+  generated?: boolean;
+  /** The key of a fact whose change would be the cause of a change in this one. */
+  follows?: string;
+  /** A variable that the kubelet made for a service. The service stands for it. */
+  ofService?: boolean;
+  at?: Ref;
+}
+
+export type Likeness = "same" | "different" | "unknown";
+
+export function likenessOf(a: Fact, b: Fact): Likeness {
+  const [ours, theirs] = [a.meaning ?? a.value, b.meaning ?? b.value];
+  if (ours === null || theirs === null) return ours === theirs ? "same" : "unknown";
+  if (typeof ours === "string" && typeof theirs === "string") return likenessOfText(ours, theirs);
+  if (typeof ours === "string" || typeof theirs === "string") return "different";
+
+  let likeness: Likeness = "same";
+  for (const name of new Set([...Object.keys(ours), ...Object.keys(theirs)])) {
+    const [one = null, other = null] = [ours[name], theirs[name]];
+    if (one === other || (name.startsWith("?") && (one === null || other === null))) continue;
+    const part = one === null || other === null ? "unknown" : likenessOfText(one, other);
+    if (part === "different") return part;
+    if (part === "unknown") likeness = part;
+  }
+  return likeness;
+}
+
+/** Placeholders of one redaction can be compared with each other. Against anything else they could stand for anything. */
+export function likenessOfText(a: string, b: string): Likeness {
+  if (a === b) return "same";
+  if (!hasPlaceholder(a) && !hasPlaceholder(b)) return "different";
+  const [ours, theirs] = [splitAtPlaceholders(a), splitAtPlaceholders(b)];
+  const scopes = new Set([...ours, ...theirs].flatMap((piece) => (typeof piece === "string" ? [] : piece.scope)));
+  const bothMasked = hasPlaceholder(a) && hasPlaceholder(b);
+  if (bothMasked && scopes.size === 1) return "different";
+  const literals = (pieces: typeof ours): string[] =>
+    pieces.reduce<string[]>(
+      (parts, piece) => (typeof piece === "string" ? [...parts.slice(0, -1), piece] : [...parts, ""]),
+      [""],
+    );
+  return couldSpell(literals(ours), b) || couldSpell(literals(theirs), a) ? "unknown" : "different";
+}
+
+/** Whether filling the gaps between `literals`, each with at least one character, can give `text`. */
+function couldSpell(literals: string[], text: string): boolean {
+  const [first = "", ...rest] = literals;
+  const last = rest.pop();
+  if (last === undefined || !text.startsWith(first) || !text.endsWith(last)) return false;
+  let offset = first.length;
+  for (const literal of rest) {
+    const found = text.indexOf(literal, offset + 1);
+    if (found === -1) return false;
+    offset = found + literal.length;
+  }
+  return offset < text.length - last.length;
+}

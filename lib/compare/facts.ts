@@ -1,0 +1,310 @@
+import { join } from "shlex";
+import { parseArgs } from "@/lib/analysis/args";
+import { injectorOf } from "@/lib/analysis/mounts";
+import { injectedServices } from "@/lib/analysis/services/injected";
+import {
+  hasEnded,
+  isAlive,
+  isAnonymousVolume,
+  labelOf,
+  type Binding,
+  type Container,
+  type Mount,
+} from "@/lib/model/container";
+import { groupBy, unique } from "@/lib/model/group";
+import type { Fact } from "./fact";
+import { hasGeneratedHostname, settingFacts } from "./setting-facts";
+
+const GENERATED_LABEL = new RegExp(
+  `^(annotation\\.)?(${[
+    String.raw`com\.docker\.compose\.(config-hash|container-number|replace|image|depends_on|slug)`,
+    String.raw`com\.docker\.swarm\.(task(\.id|\.name)?|node\.id|service\.id)`,
+    String.raw`io\.kubernetes\.(pod\.(name|uid|terminationGracePeriod)|sandbox\.id|container\.(hash|hashWithoutResources|logpath|restartCount|ports)|cri\.sandbox-(id|name|uid|log-directory)|cri-o\..*)`,
+    String.raw`kubernetes\.io/config\.(seen|hash|mirror)|kubectl\.kubernetes\.io/(last-applied-configuration|restartedAt)`,
+    String.raw`pod-template-(hash|generation)|controller-revision-hash|statefulset\.kubernetes\.io/pod-name|apps\.kubernetes\.io/pod-index`,
+    String.raw`(batch\.kubernetes\.io/)?(controller-uid|job-name)|cni\.projectcalico\.org/.*|k8s\.v1\.cni\.cncf\.io/networks?-status`,
+    String.raw`nerdctl/(state-dir|hostname|name|mounts|anonymous-volumes|health-state)|containerd\.io/restart\.(count|status|explicitly-stopped)`,
+    String.raw`com\.docker/engine\.bundle\.path|io\.container\.manager|org\.systemd\.property\..*|org\.opencontainers\.image\.stopSignal|io\.podman\.(compose\.config-hash|annotations\..*)`,
+  ].join("|")})$`,
+);
+
+export interface FactOptions {
+  /** The container was made again under the same name, so a new anonymous volume means lost data. */
+  remade?: boolean;
+}
+
+export function factsOf(container: Container, { remade = false }: FactOptions = {}): Fact[] {
+  return [
+    ...imageFacts(container),
+    ...argFacts(container),
+    ...envFacts(container),
+    ...(container.mounts ?? []).map((mount) => mountFact(mount, container, remade)),
+    ...networkFacts(container),
+    ...settingFacts(container),
+    ...stateFacts(container),
+    ...labelFacts(container),
+  ];
+}
+
+function imageFacts({ image, imageId, at }: Container): Fact[] {
+  const isId = /^(sha256:)?[0-9a-f]{64}$/.test(image ?? "");
+  const name = image?.replace(/^(docker\.io\/(library\/)?|library\/|localhost\/)/, "").replace(/:latest$/, "") ?? null;
+  const digest = imageId?.includes("@") ? (imageId.split("@")[1] ?? null) : null;
+  const id = imageId && !digest ? imageId.replace(/^sha256:/, "") : null;
+  return [
+    {
+      section: "image",
+      key: "Image",
+      value: image,
+      meaning: { name: isId ? null : name, id: isId ? (image?.replace(/^sha256:/, "") ?? null) : null },
+      reason: "Two spellings of one name.",
+      at: at.image,
+    },
+    { section: "image", key: "Image id", value: imageId, meaning: { id, digest }, follows: "Image", at: at.imageId },
+  ];
+}
+
+function argFacts({ command }: Container): Fact[] {
+  if (!command) return [];
+  const args = parseArgs(command);
+  const program = args.find(({ kind }) => kind === "program");
+  const facts: Fact[] = [{ section: "args", key: "program", value: program?.value ?? null, at: program?.at }];
+  const positionals = args.filter(({ kind }) => kind === "positional");
+  if (positionals.length > 0)
+    facts.push({
+      section: "args",
+      key: "positional arguments",
+      value: join(positionals.map(({ value }) => value ?? "")),
+      at: positionals[0]?.at,
+    });
+  const named = args.filter(({ kind }) => kind === "flag" || kind === "script");
+  for (const [key, group] of groupBy(named, ({ kind, name }) => (kind === "script" ? `${name} script` : name))) {
+    const values = group.map(({ value }) => value ?? "(no value)");
+    const isList = (value: string): boolean => group[0].kind === "flag" && /^[^\s,{[]+(,[^\s,]+)+$/.test(value);
+    const meaning = values.map((value) => (isList(value) ? value.split(",").sort().join(",") : value)).join("\0");
+    facts.push({
+      section: "args",
+      key,
+      value: values.join("\n"),
+      meaning,
+      reason: "The same items in another order.",
+      at: group[0].at,
+    });
+  }
+  return facts;
+}
+
+function envFacts(container: Container): Fact[] {
+  const { env, envFrom, workload, networks, settings, tool } = container;
+  const services = injectedServices(env ?? []);
+  const claimed = new Set(services.flatMap(({ variables }) => variables));
+  const own =
+    workload?.kind === "pod"
+      ? [
+          workload.pod,
+          labelOf(container, "io.kubernetes.pod.uid")?.value,
+          ...(networks?.flatMap(({ addresses }) => addresses) ?? []),
+        ]
+      : [];
+
+  const variables = [...new Map(env?.map((variable) => [variable.name, variable])).values()].map(
+    ({ name, value, from, at }): Fact => {
+      const fact: Fact = {
+        section: "env",
+        key: name,
+        value: value ?? (from ? `(from ${from})` : "(no value)"),
+        ofService: claimed.has(name),
+        at,
+      };
+      if (
+        name === "HOSTNAME" &&
+        (value === settings.hostname || hasGeneratedHostname(container) || own.includes(value ?? undefined))
+      ) {
+        return { ...fact, meaning: "host name", generated: true, reason: "The engine sets it to the host name." };
+      }
+      if (tool === "podman" && (name === "container" || name === "HOME"))
+        return { ...fact, generated: true, reason: "Podman sets it by itself." };
+      const isOwn = value !== null && own.includes(value);
+      return {
+        ...fact,
+        meaning: {
+          value: from ? null : isOwn ? "the Pod's own" : fact.value,
+          "?from": tool === "kubectl" ? (from ?? "") : null,
+        },
+        reason: "It is the Pod's own name, id or address.",
+      };
+    },
+  );
+  return [
+    ...variables,
+    ...envFrom.map(({ from, at }): Fact => ({ section: "env", key: `all of ${from}`, value: "(imported)", at })),
+    ...services.map(({ name, host, ports, variables, at }): Fact => {
+      const value = `${host} ${ports.map(({ port, protocol, name }) => `${port}/${protocol}${name ? ` (${name})` : ""}`).join(", ")}`;
+      return { section: "services", key: name, value, meaning: `${value} ${variables.length}`, at: at[0] };
+    }),
+  ];
+}
+
+function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
+  const { destination, type, name, source, readOnly, propagation, options, at } = mount;
+  const isPods = container.tool === "kubectl";
+  const isAnonymous = isAnonymousVolume(mount);
+  const what = type === "volume" ? name : (source ?? (isPods ? name : null));
+  const extras = [...options.toSorted(), ...(propagation && !propagation.endsWith("private") ? [propagation] : [])];
+  const value = [
+    isAnonymous ? "anonymous volume" : type,
+    what,
+    readOnly === null ? "" : readOnly ? "(read-only)" : "(read-write)",
+    extras.join(","),
+  ]
+    .filter(Boolean)
+    .join(" ");
+
+  const isGeneratedPath = injectorOf(mount, container) !== null;
+  const origin = isGeneratedPath
+    ? "generated"
+    : isAnonymous && !remade
+      ? "anonymous"
+      : (what ?? "")
+          .replace(/\/pods\/[0-9a-f-]{32,36}\//, "/pods/*/")
+          .replace(/(kube-api-access|default-token)-\w{5}/, "$1");
+  const isOnHost = !isPods || type === "hostPath";
+  return {
+    section: "mounts",
+    key: destination,
+    value,
+    meaning: {
+      source: isOnHost ? `${type === "volume" || type === "tmpfs" ? type : "path"} ${origin}` : null,
+      "?volume": isPods ? `${type} ${origin}` : null,
+      readOnly: readOnly === null ? null : String(readOnly),
+      propagation: propagation?.replace(/^r?private$/, "") ?? "",
+      [`?options of ${container.tool}`]: options.toSorted().join(","),
+    },
+    reason: isAnonymous
+      ? "Every container gets an anonymous volume of its own."
+      : "The same mount; the runtime chose its path or its spelling.",
+    generated: isGeneratedPath && destination.startsWith("/etc/"),
+    at,
+  };
+}
+
+function networkFacts({ ports, networks, settings, workload, at }: Container): Fact[] {
+  const show = (bindings: Binding[]): string =>
+    unique(bindings.map(({ ip, port }) => `${/^(|0\.0\.0\.0|::)$/.test(ip) ? "" : `${ip}:`}${port || "any port"}`))
+      .sort()
+      .join(", ");
+  const portFacts = [...groupBy(ports ?? [], ({ port, protocol }) => `${port}/${protocol}`)].map(
+    ([key, [{ requested, live, at }]]): Fact => {
+      const bindings = live?.length ? live : (requested ?? []);
+      const value = bindings.length > 0 ? `published on ${show(bindings)}` : "exposed";
+      return {
+        section: "network",
+        key,
+        value,
+        meaning: { published: requested && show(requested) },
+        reason: "The engine picked the host port.",
+        at,
+      };
+    },
+  );
+
+  const mode = settings.networkMode;
+  const names = networks?.map(({ name }) => name).sort() ?? [];
+  const value = /^(host|none|container:.*)$/.test(mode ?? "") || names.length === 0 ? (mode ?? null) : names.join(", ");
+  const meaning =
+    workload?.kind === "pod" && value !== "host"
+      ? "pod"
+      : value?.replace(/^container:.*/, "container").replace(/^podman$/, "bridge");
+  const list = (key: string, values: string[] | undefined): Fact => ({
+    section: "network",
+    key,
+    value: values ? unique(values).sort().join(", ") || "none" : null,
+    follows: "Networks",
+    at: networks?.[0]?.at,
+  });
+  return [
+    {
+      section: "network",
+      key: "Networks",
+      value,
+      meaning: value === null ? undefined : meaning,
+      reason: "The same kind of network, under a name or id that the engine chose.",
+      at: networks?.[0]?.at ?? at.networkMode,
+    },
+    ...portFacts,
+    list(
+      "Aliases",
+      networks?.flatMap(({ aliases }) => aliases),
+    ),
+    list(
+      "Static addresses",
+      networks?.flatMap(({ staticAddresses }) => staticAddresses),
+    ),
+  ];
+}
+
+function stateFacts({ state, format, at }: Container): Fact[] {
+  const exit = hasEnded(state) && state.exitCode !== null ? String(state.exitCode) : "";
+  const reason = state.podProblem?.reason ?? state.waiting?.reason;
+  const value =
+    state.status &&
+    [state.status, exit && `with code ${exit}`, state.oomKilled && "(OOM-killed)", reason && `(${reason})`]
+      .filter(Boolean)
+      .join(" ");
+  const health = isAlive(state) ? (state.health?.status ?? "none") : "not running";
+  return [
+    {
+      section: "state",
+      key: "Status",
+      value,
+      meaning: state.status
+        ? {
+            status: state.status,
+            exit,
+            "?oom": state.oomKilled === null ? null : String(state.oomKilled),
+            "?reason": reason ?? null,
+          }
+        : undefined,
+      at: at.status,
+    },
+    {
+      section: "state",
+      key: "Error",
+      value: state.status && (state.error ?? "none"),
+      meaning: state.error?.replace(/[0-9a-f]{64}|endpoint \S+/g, "*"),
+      reason: "The same error, with other ids in it.",
+      at: at.error,
+    },
+    // Health lags on disk.
+    {
+      section: "state",
+      key: "Health",
+      value: state.status && health,
+      meaning: { status: !state.status || (format === "docker-disk" && state.health) ? null : health },
+      follows: "Status",
+      at: at.health,
+    },
+    {
+      section: "state",
+      key: "Restarts",
+      value: state.restartCount === null ? null : String(state.restartCount),
+      at: at.restartCount,
+    },
+  ];
+}
+
+function labelFacts({ labels }: Container): Fact[] {
+  return [...new Map(labels?.map((label) => [label.name.replace(/^annotation\./, ""), label]))].map(
+    ([key, { name, value, at }]): Fact => {
+      const fact: Fact = { section: "labels", key, value, at };
+      return GENERATED_LABEL.test(name)
+        ? {
+            ...fact,
+            meaning: "",
+            generated: true,
+            reason: "The orchestrator generates it, from ids or from values that are compared already.",
+          }
+        : fact;
+    },
+  );
+}

@@ -1,0 +1,153 @@
+import type { Leaves } from "@/lib/formats/format";
+import { leavesOf } from "@/lib/formats/registry";
+import type { Container } from "@/lib/model/container";
+import { unique } from "@/lib/model/group";
+import { isObject, member, stringify, type Json } from "@/lib/model/json";
+import type { Row } from "./change";
+import { likenessOfText } from "./fact";
+
+type Value = Json | undefined;
+
+interface Difference {
+  path: string;
+  before: Value;
+  after: Value;
+}
+
+const isUnset = (value: Value): boolean => !value || (typeof value === "object" && Object.keys(value).length === 0);
+const show = (value: Value): string | null =>
+  value === undefined ? null : typeof value === "string" ? value : stringify(value);
+const isLeaf = (value: Value): boolean =>
+  !isUnset(value) && !isObject(value) && !(Array.isArray(value) && value.some(isObject));
+
+/** Differences in the raw documents, so that a field that no section knows is still seen. */
+export function rawRows(before: Container, after: Container, hasChanges: boolean): Row[] {
+  const leaves = leavesOf(before);
+  const isSameShape =
+    before.format === after.format &&
+    before.source.documents.length > 0 &&
+    [before, after].every((side) => !side.source.cutAt);
+  const [ours, theirs] = [leaves.of(before), leavesOf(after).of(after)];
+  const isSameParts = ["HostConfig", "Config", "State", "info", "status"].every(
+    (part) => isObject(ours[part]) === isObject(theirs[part]),
+  );
+  const isComplete = isSameShape && isSameParts;
+  const rows: Row[] = [];
+  if (!isComplete) {
+    rows.push({
+      section: "other",
+      key: "Other fields",
+      kind: "unknown",
+      before: null,
+      after: null,
+      noise: false,
+      reason: "The two dumps do not record the same fields. The raw diff shows both.",
+    });
+  }
+  if (before.tool !== after.tool || leaves !== leavesOf(after)) return rows;
+
+  const restated: Difference[] = [];
+  for (const difference of differences(ours, theirs, leaves)) {
+    const { path } = difference;
+    if (!isComplete && (difference.before === undefined || difference.after === undefined)) continue;
+    const volatile = leaves.volatile.find(([pattern]) => pattern.test(path))?.[1];
+    if (leaves.modelled.test(path) && !volatile) restated.push(difference);
+    else rows.push(rowOf(difference, volatile ?? sameness(difference, before, after)));
+  }
+
+  // One cause is one row: the fields that repeat a change are named together, without their values.
+  if (!hasChanges)
+    return [
+      ...rows,
+      ...restated.map((difference) => rowOf(difference, "The raw text differs, and what it means does not.")),
+    ];
+  if (restated.length === 0) return rows;
+  const key = unique(restated.map(({ path }) => path))
+    .sort()
+    .join(", ");
+  return [
+    ...rows,
+    {
+      section: "other",
+      key,
+      kind: "changed",
+      before: null,
+      after: null,
+      noise: true,
+      reason: "These fields are compared by their meaning in the other rows. The raw diff shows their text.",
+    },
+  ];
+}
+
+function sameness({ before, after }: Difference, ours: Container, theirs: Container): string | undefined {
+  if (isUnset(before) && isUnset(after)) return "Two spellings of “not set”.";
+  const general = (value: Value, { id }: Container): string | undefined =>
+    id && id.length >= 12
+      ? show(value)?.replaceAll(id, "*").replaceAll(id.slice(0, 12), "*")
+      : (show(value) ?? undefined);
+  return general(before, ours) === general(after, theirs) ? "The same, but for the container's id in it." : undefined;
+}
+
+function rowOf({ path, before, after }: Difference, reason: string | undefined): Row {
+  const [ours, theirs] = [show(before), show(after)];
+  const kind =
+    ours === null
+      ? "added"
+      : theirs === null
+        ? "removed"
+        : likenessOfText(ours, theirs) === "unknown" && !reason
+          ? "unknown"
+          : "changed";
+  return {
+    section: "other",
+    key: path,
+    kind,
+    before: ours,
+    after: theirs,
+    noise: reason !== undefined,
+    reason: kind === "unknown" ? "A redacted value could stand for anything." : reason,
+  };
+}
+
+function differences(ours: Value, theirs: Value, { unordered }: Leaves): Difference[] {
+  const found: Difference[] = [];
+  const path: string[] = [];
+  const sorted = (items: Json[]): Json[] => {
+    const keyed = items.map((item) => ({
+      item,
+      key: `${show(member(item, "Destination") ?? member(item, "name") ?? member(item, "type") ?? "")}\0${show(item)}`,
+    }));
+    return keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)).map(({ item }) => item);
+  };
+  const visit = (before: Value, after: Value): void => {
+    if (isEqual(before, after)) return;
+    const isList = Array.isArray(before) || Array.isArray(after);
+    if (isList && unordered.test(path.join("."))) {
+      [before, after] = [before, after].map((value) => (Array.isArray(value) ? sorted(value) : value));
+      if (isEqual(before, after)) return;
+    }
+    const isMixed = (isObject(before) && Array.isArray(after)) || (Array.isArray(before) && isObject(after));
+    if (isLeaf(before) || isLeaf(after) || isMixed || (isUnset(before) && isUnset(after))) {
+      // null, [] and {} are one and the same.
+      if (typeof before !== "object" || typeof after !== "object" || !isUnset(before) || !isUnset(after))
+        found.push({ path: path.join("."), before, after });
+      return;
+    }
+    const keysOf = (value: Value): string[] => (value && typeof value === "object" ? Object.keys(value) : []);
+    for (const key of unique([...keysOf(before), ...keysOf(after)]).sort()) {
+      if (!isList) path.push(key);
+      visit(member(before, key), member(after, key));
+      if (!isList) path.pop();
+    }
+  };
+  visit(ours, theirs);
+  return found;
+}
+
+function isEqual(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (!a || !b || typeof a !== "object" || typeof b !== "object" || Array.isArray(a) !== Array.isArray(b)) return false;
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(member(a, key), member(b, key)));
+}

@@ -1,0 +1,12 @@
+import { listOf } from "@/lib/model/units";
+import { visible } from "@/lib/model/visible";
+import type { SecretNames } from "./secrets";
+
+/** Comment lines for a shell or YAML. Text from a dump cannot break out of them. */
+export function comments(notes: string[]): string[] {
+  return notes.map((note) => `# ${visible(note)}`);
+}
+
+export function secretsNote({ referenced }: SecretNames): string[] {
+  return referenced.length > 0 ? [`Secrets were left out. Set ${listOf(referenced, Infinity)} first.`] : [];
+}

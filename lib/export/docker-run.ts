@@ -1,0 +1,141 @@
+import { join } from "shlex";
+import type { Container } from "@/lib/model/container";
+import { comments, secretsNote } from "./comments";
+import { durationOf, mountOptions, recipeOf, sizeOf, type Recipe } from "./recipe";
+import { SecretNames } from "./secrets";
+import { shellWord } from "./shell";
+
+type Value = string | number | bigint | boolean | null | undefined;
+
+/** A shell script with one `docker run` for each container. */
+export function dockerRun(containers: Container[]): string {
+  const secrets = new SecretNames(containers);
+  const word = (text: string): string => secrets.write(text, shellWord, (name) => `"\${${name}}"`);
+  const commands = containers.map((container) => {
+    const recipe = recipeOf(container);
+    const engine = container.tool === "podman" || container.tool === "nerdctl" ? container.tool : "docker";
+    const options = optionsOf(recipe).map((option) => option.map(word).join(" "));
+    const tail = [
+      ...(recipe.image.startsWith("-") ? ["--"] : []),
+      recipe.image,
+      ...(recipe.entrypoint?.slice(1) ?? []),
+      ...recipe.command,
+    ];
+    return [
+      ...comments(recipe.notes),
+      [`${engine} run --detach`, ...options, tail.map(word).join(" ")].join(" \\\n  "),
+    ].join("\n");
+  });
+  return `${[...comments(secretsNote(secrets)), commands.join("\n\n")].join("\n")}\n`;
+}
+
+function optionsOf(recipe: Recipe): string[][] {
+  const { settings: s, networks, notes } = recipe;
+  const options: string[][] = [];
+  const add = (flag: string, ...values: Value[]): void => {
+    for (const value of values) if (value) options.push(value === true ? [flag] : [flag, String(value)]);
+  };
+  const size = (bytes: number | bigint | undefined): Value => bytes && sizeOf(bytes);
+
+  add("--name", recipe.name);
+  add("--hostname", s.hostname);
+  add("--domainname", s.domainname);
+  add("--user", s.user);
+  add("--group-add", ...(s.groups ?? []));
+  add("--workdir", s.workingDir);
+  add("--init", s.init);
+  add("--tty", s.tty);
+  add("--interactive", s.stdinOpen);
+  add("--rm", s.autoRemove);
+  add("--restart", s.restartPolicy);
+  add("--stop-signal", s.stopSignal);
+  add("--stop-timeout", s.stopTimeout?.toString());
+  for (const { name, value } of recipe.env) add("--env", value === null ? name : `${name}=${value}`);
+  for (const mount of recipe.mounts) options.push(mountOption(mount));
+
+  add("--network", recipe.networkMode);
+  for (const { name, aliases, staticAddresses } of networks) {
+    const ips = staticAddresses.map((address) => [address.includes(":") ? "ip6" : "ip", address] as const);
+    if (networks.length > 1) {
+      add(
+        "--network",
+        [`name=${name}`, ...aliases.map((alias) => `alias=${alias}`), ...ips.map((ip) => ip.join("="))].join(","),
+      );
+      continue;
+    }
+    add("--network", name);
+    add("--network-alias", ...aliases);
+    for (const [flag, address] of ips) add(`--${flag}`, address);
+  }
+  if (networks.length > 0)
+    notes.push(
+      `The network${networks.length > 1 ? "s must exist, and joining several at once needs Docker 25" : " must exist"}.`,
+    );
+  add("--publish", ...recipe.published);
+  add("--publish-all", s.publishAll);
+  add("--expose", ...recipe.exposed);
+  add("--link", ...(s.links ?? []));
+  add("--dns", ...(s.dns ?? []));
+  add("--dns-search", ...(s.dnsSearch ?? []));
+  add("--dns-option", ...(s.dnsOptions ?? []));
+  add("--add-host", ...(s.extraHosts ?? []));
+
+  add("--memory", size(s.memory));
+  add("--memory-swap", size(s.memorySwap));
+  add("--memory-reservation", size(s.memoryReservation));
+  add("--cpus", s.cpus);
+  add("--cpu-shares", s.cpuShares);
+  add("--cpuset-cpus", s.cpuset);
+  add("--pids-limit", s.pidsLimit);
+  add("--shm-size", size(s.shmSize));
+  add("--ulimit", ...(s.ulimits ?? []));
+  add("--gpus", ...(s.gpus ?? []).map((gpus) => (gpus.includes(",") ? `"${gpus}"` : gpus)));
+  add("--device", ...(s.devices ?? []));
+
+  add("--privileged", s.privileged);
+  add("--read-only", s.readOnlyRoot);
+  add("--cap-drop", ...(s.capDrop ?? []));
+  add("--cap-add", ...(s.capAdd ?? []));
+  add("--security-opt", ...(s.securityOptions ?? []));
+  add("--sysctl", ...(s.sysctls ?? []));
+  add("--pid", s.pidMode);
+  add("--ipc", s.ipcMode);
+  add("--uts", s.utsMode);
+  add("--userns", s.usernsMode);
+
+  const [kind, ...test] = s.healthTest ?? [];
+  add("--no-healthcheck", kind === "NONE");
+  add("--health-cmd", kind === "CMD" ? join(test) : test.join(" "));
+  if (kind === "CMD")
+    notes.push("The health check ran without a shell. --health-cmd always uses one, so the image needs /bin/sh.");
+  add("--health-interval", s.healthInterval && durationOf(s.healthInterval));
+  add("--health-timeout", s.healthTimeout && durationOf(s.healthTimeout));
+  add("--health-start-period", s.healthStartPeriod && durationOf(s.healthStartPeriod));
+  add("--health-retries", s.healthRetries);
+
+  add("--log-driver", s.logDriver);
+  add("--log-opt", ...(s.logOptions ?? []));
+  add("--label", ...recipe.labels.map(({ name, value }) => `${name}=${value}`));
+  add("--entrypoint", recipe.entrypoint?.[0]);
+  return options;
+}
+
+function mountOption(mount: Recipe["mounts"][number]): string[] {
+  const { type, source, destination, readOnly } = mount;
+  const options = mountOptions(mount).join(",");
+  if (type === "tmpfs") return ["--tmpfs", options ? `${destination}:${options}` : destination];
+  // --volume cannot take a colon in a path, or options without a source.
+  if (`${source}${destination}`.includes(":") || (source === null && options)) {
+    const fields = [
+      `type=${type}`,
+      ...(source ? [`source=${source}`] : []),
+      `target=${destination}`,
+      ...(readOnly ? ["readonly"] : []),
+    ];
+    return [
+      "--mount",
+      fields.map((field) => (/[,"]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(","),
+    ];
+  }
+  return ["--volume", [source, destination, options].filter(Boolean).join(":")];
+}

@@ -1,0 +1,109 @@
+import { findingsOf } from "@/lib/analysis/findings";
+import { sequenceOf } from "@/lib/analysis/sequence";
+import { summaryOf } from "@/lib/analysis/summary";
+import { timelineOf } from "@/lib/analysis/timeline";
+import { CLAIM_LABELS } from "@/lib/analysis/verdict/judgement";
+import { verdictOf } from "@/lib/analysis/verdict/verdict";
+import { countsOf, isShown } from "@/lib/compare/change";
+import { compareContainers } from "@/lib/compare/compare";
+import type { Pair } from "@/lib/compare/pairing";
+import { countsLine, SECTION_LABELS } from "@/lib/compare/wording";
+import { displayName, FORMAT_LABELS, type Container } from "@/lib/model/container";
+import { clip } from "@/lib/model/units";
+import { visible, visibleValue } from "@/lib/model/visible";
+import { SecretNames } from "./secrets";
+
+/** Text that stays text: no markup, link, mention or table cell comes out of it. */
+function plain(text: string): string {
+  return visible(text)
+    .replace(/[\\`*_[\]<>|~&#!]/g, "\\$&")
+    .replace(/:(?=\/\/)|@|(?<=www)\./g, "$&\u2060");
+}
+
+function code(text: string): string {
+  const line = visibleValue(clip(text, 2000)).replaceAll("|", "\\|");
+  const fence = "`".repeat((line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
+  return line === "" ? "(empty)" : fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+/** An incident report: each container's verdict, timeline and findings, then the comparison if there is one. */
+export function markdownReport(containers: Container[], pairs: Pair<Container>[] = []): string {
+  const secrets = new SecretNames([...containers, ...pairs.flatMap(({ before }) => before ?? [])]);
+  const named = (text: string): string => secrets.write(text, String, (name) => `\${${name}}`);
+  const sequence = sequenceOf(containers.map((container) => summaryOf(container, "")));
+  const blocks = [
+    "# Incident report",
+    ...sequence.map(plain),
+    ...containers.flatMap((container) => containerBlocks(container, named)),
+  ];
+  if (pairs.length > 0) blocks.push("## Comparison", ...pairs.flatMap((pair) => pairBlocks(pair, named)));
+  return `${blocks.join("\n\n")}\n`;
+}
+
+export function markdownComparison(pairs: Pair<Container>[]): string {
+  const secrets = new SecretNames(pairs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  return `${pairs.flatMap((pair) => pairBlocks(pair, (text) => secrets.write(text, String, (name) => `\${${name}}`))).join("\n\n")}\n`;
+}
+
+function containerBlocks(container: Container, named: (text: string) => string): string[] {
+  const { image, id, workload, format } = container;
+  const { summary, claims, next } = verdictOf(container);
+  const { moments } = timelineOf(container);
+  const findings = findingsOf(container);
+  const facts = [
+    image && `Image ${code(named(image))}`,
+    id && `id ${code(id.slice(0, 12))}`,
+    workload?.pod && `Pod ${code(`${workload.group}/${workload.pod}`)}`,
+    `from ${FORMAT_LABELS[format]}`,
+  ];
+  return [
+    `## ${plain(displayName(container))}`,
+    facts.filter(Boolean).join(" · "),
+    `**Verdict.** ${plain(named(summary))}`,
+    claims
+      .flatMap(({ kind, text }) =>
+        kind === "happened" || kind === "cause" ? [] : `- ${CLAIM_LABELS[kind]}: ${plain(named(text))}`,
+      )
+      .join("\n"),
+    next ? `${next.purpose}:\n\n    ${visible(next.command)}` : "",
+    moments.length > 0 ? "### Timeline" : "",
+    moments.length > 0
+      ? table(
+          ["Time (UTC)", "What", "Detail"],
+          moments.map(({ time, age, label, detail }) => [
+            age ? plain(`${age} ago`) : (time ?? ""),
+            plain(label),
+            plain(named(clip(detail, 300))),
+          ]),
+        )
+      : "",
+    findings.length > 0 ? "### Findings" : "",
+    findings
+      .map(
+        ({ severity, title, detail, fix }) =>
+          `- **${severity}:** ${plain(named(title))}. ${plain(named(detail))} ${fix}`,
+      )
+      .join("\n"),
+  ].filter(Boolean);
+}
+
+function pairBlocks({ before, after }: Pair<Container>, named: (text: string) => string): string[] {
+  if (!before || !after)
+    return [before ?? [], after ?? []]
+      .flat()
+      .map((container) => `### ${plain(displayName(container))}: ${before ? "removed" : "added"}`);
+  const rows = compareContainers(before, after);
+  const cell = (value: string | null): string => (value === null ? "—" : code(named(value)));
+  const changes = rows
+    .filter(isShown)
+    .map(({ section, key, before, after }) => [SECTION_LABELS[section], code(key), cell(before), cell(after)]);
+  return [
+    `### ${plain(displayName(before))} → ${plain(displayName(after))}`,
+    countsLine(countsOf(rows)),
+    ...(changes.length > 0 ? [table(["Section", "What", "Before", "After"], changes)] : []),
+  ];
+}

@@ -1,0 +1,213 @@
+import { injectorOf } from "@/lib/analysis/mounts";
+import { injectedServices } from "@/lib/analysis/services/injected";
+import { hasGeneratedHostname } from "@/lib/compare/setting-facts";
+import { unreadSettings } from "@/lib/formats/docker/unread";
+import {
+  isAnonymousVolume,
+  type Container,
+  type EnvVar,
+  type Label,
+  type Mount,
+  type Network,
+} from "@/lib/model/container";
+import { unique } from "@/lib/model/group";
+import { SETTINGS, type Settings } from "@/lib/model/settings";
+import { listOf } from "@/lib/model/units";
+
+const GENERATED_LABEL =
+  /^(com\.docker\.(compose|swarm|stack)\.|com\.docker\/|io\.kubernetes\.|annotation\.|io\.cri-containerd\.|io\.containerd\.|containerd\.io\/|nerdctl\/|io\.podman\.|PODMAN_SYSTEMD_UNIT|desktop\.docker\.io\/|pod-template-hash|controller-revision-hash)/;
+const EXPECTED = ["user", "restartPolicy", "memory", "cpus", "privileged", "capAdd", "networkMode"] as const;
+
+/** What it takes to make a container again: what its author chose, without what the engine generated. */
+export interface Recipe {
+  name: string | null;
+  image: string;
+  /** Null where the image's own is to be used. */
+  entrypoint: string[] | null;
+  command: string[];
+  env: EnvVar[];
+  labels: Label[];
+  mounts: (Mount & { type: "bind" | "volume" | "tmpfs" })[];
+  published: string[];
+  exposed: string[];
+  /** `host`, `none` or `container:…`; else the container joins `networks`. */
+  networkMode: string | null;
+  networks: Network[];
+  /** Only those that differ from the engine's defaults. */
+  settings: Settings;
+  /** What cannot be expressed, or is not recorded. */
+  notes: string[];
+}
+
+export function recipeOf(container: Container): Recipe {
+  const { command, workload, settings, tool } = container;
+  const notes: string[] = [];
+  const isPod = workload?.kind === "pod";
+  const mode = settings.networkMode ?? "";
+  const networkMode = /^(host|none)$/.test(mode) || (mode.startsWith("container:") && !isPod) ? mode : null;
+  const named = container.networks?.filter(({ name }) => !/^(bridge|podman|host|none|pod)$/.test(name)) ?? [];
+  const split = command?.partial ? 0 : (command?.entrypointLength ?? 1);
+  const ports = container.ports ?? [];
+  const bindingsOf = ({ requested, live }: (typeof ports)[number]) => requested ?? live ?? [];
+
+  const recipe: Recipe = {
+    name: isPod ? workload.name : container.name,
+    image: container.image ?? "IMAGE",
+    entrypoint: command && split > 0 ? command.argv.slice(0, split) : null,
+    command: command?.argv.slice(split) ?? [],
+    env: chosenEnv(container, notes),
+    labels: container.labels?.filter(({ name, annotation }) => !annotation && !GENERATED_LABEL.test(name)) ?? [],
+    mounts: chosenMounts(container, notes),
+    published: unique(
+      ports.flatMap((port) =>
+        bindingsOf(port).map(({ ip, port: hostPort }) => {
+          const address = /^(|0\.0\.0\.0|::)$/.test(ip) ? "" : ip.includes(":") ? `[${ip}]:` : `${ip}:`;
+          return `${address}${hostPort || address ? `${hostPort}:` : ""}${port.port}${port.protocol === "tcp" ? "" : `/${port.protocol}`}`;
+        }),
+      ),
+    ),
+    exposed: ports
+      .filter((port) => bindingsOf(port).length === 0)
+      .map(({ port, protocol }) => (protocol === "tcp" ? String(port) : `${port}/${protocol}`)),
+    networkMode,
+    networks: networkMode ? [] : named.toSorted((a, b) => Number(b.name === mode) - Number(a.name === mode)),
+    settings: chosenSettings(container),
+    notes,
+  };
+
+  const missing = [
+    ...(container.image ? [] : ["the image"]),
+    ...(command || tool === "kubectl" ? [] : ["the command"]),
+    ...(["env", "mounts", "ports"] as const)
+      .filter((list) => !container[list] || container.incomplete[list] === "cut")
+      .map((list) => `${container[list] ? "some " : ""}${list}`),
+    ...EXPECTED.filter((name) => settings[name] === undefined).map((name) => SETTINGS[name].label.toLowerCase()),
+  ];
+  if (missing.length > 0) notes.push(`Not recorded in the dump: ${listOf(missing, 20)}.`);
+  if (isPod) notes.push("The Pod's network, probes, resource requests and service account have no counterpart here.");
+  if (networkMode?.startsWith("container:"))
+    notes.push("It joins another container's network by id. That container must exist.");
+  if (settings.seccomp?.startsWith("custom"))
+    notes.push("Its custom seccomp profile needs a file: add --security-opt seccomp=FILE.");
+  const unread = unreadSettings(container);
+  if (unread.length > 0) notes.push(`Not expressed: ${listOf(unread, 20)}.`);
+  return recipe;
+}
+
+function chosenEnv(container: Container, notes: string[]): EnvVar[] {
+  const { env, envFrom, tool, settings } = container;
+  const injected = new Set(injectedServices(env ?? []).flatMap(({ variables }) => variables));
+  const referred = env?.filter(({ from }) => from) ?? [];
+  if (referred.length + envFrom.length > 0) {
+    notes.push(
+      `Values that the dump only refers to: ${listOf([...referred.map(({ name, from }) => `${name} (${from})`), ...envFrom.map(({ from }) => `all of ${from}`)], 20)}.`,
+    );
+  }
+  const isGenerated = ({ name, value }: EnvVar): boolean =>
+    injected.has(name) ||
+    (name === "HOSTNAME" && (value === settings.hostname || hasGeneratedHostname(container))) ||
+    (tool === "podman" && name === "container");
+  return [...new Map(env?.map((variable) => [variable.name, variable])).values()].filter(
+    (variable) => variable.name !== "" && !isGenerated(variable),
+  );
+}
+
+function chosenMounts(container: Container, notes: string[]): Recipe["mounts"] {
+  return (container.mounts ?? [])
+    .toSorted((a, b) => a.destination.localeCompare(b.destination))
+    .flatMap((mount): Recipe["mounts"] => {
+      const { type, source, destination } = mount;
+      if (injectorOf(mount, container)) return [];
+      if (type === "tmpfs") return [{ ...mount, type }];
+      if (type === "volume") return [{ ...mount, type, source: isAnonymousVolume(mount) ? null : mount.name }];
+      if (type === "emptyDir") return [{ ...mount, type: "volume", source: null, options: [] }];
+      if (source && (type === "bind" || type === "npipe" || type === null))
+        return [
+          {
+            ...mount,
+            type: "bind",
+            options: mount.options.filter((option) => /^(z|Z|U|O|cached|delegated)$/.test(option)),
+          },
+        ];
+      if (source && type === "hostPath")
+        return [
+          {
+            ...mount,
+            type: "bind",
+            source: [source, ...mount.options.map((option) => option.replace("subPath=", ""))].join("/"),
+            options: [],
+          },
+        ];
+      notes.push(
+        `The mount at ${destination} (${type ?? "unknown type"}${source ? ` ${source}` : ""}) has no counterpart here.`,
+      );
+      return [];
+    });
+}
+
+function chosenSettings(container: Container): Settings {
+  const { settings, tool, workload } = container;
+  const isPod = workload?.kind === "pod";
+  const unless = <Value>(value: Value, isDefault: boolean): Value | undefined => (isDefault ? undefined : value);
+  const namespace = (mode: string | undefined): string | undefined =>
+    mode === "host" || (mode?.startsWith("container:") && !isPod) ? mode : undefined;
+  const {
+    memory = 0,
+    memorySwap = 0,
+    logDriver,
+    appArmor = "",
+    seccomp,
+    healthInterval,
+    healthTimeout,
+    healthRetries,
+  } = settings;
+  // A runtime's spec lists its own defaults and devices as if they had been asked for.
+  const isSpec = tool === "ctr" || tool === "runc" || tool === "crictl";
+  return {
+    ...settings,
+    hostname: unless(settings.hostname, hasGeneratedHostname(container) || isPod),
+    workingDir: unless(settings.workingDir, settings.workingDir === "/"),
+    restartPolicy: unless(settings.restartPolicy, settings.restartPolicy === "no"),
+    stopSignal: unless(settings.stopSignal, settings.stopSignal === "SIGTERM"),
+    stopTimeout: unless(settings.stopTimeout, settings.stopTimeout === 10),
+    logDriver: unless(logDriver, logDriver === "json-file" || logDriver === "k8s-file"),
+    memorySwap: unless(memorySwap, !memory || Number(memorySwap) === 2 * Number(memory)),
+    shmSize: unless(settings.shmSize, settings.shmSize === 64 * 1024 * 1024 || settings.shmSize === 65_536_000),
+    capDrop: !settings.capAdd && settings.capabilities ? ["ALL"] : settings.capDrop,
+    capAdd: settings.capAdd ?? settings.capabilities,
+    devices: unless(settings.devices, isSpec),
+    pidMode: namespace(settings.pidMode),
+    ipcMode: namespace(settings.ipcMode),
+    utsMode: namespace(settings.utsMode),
+    usernsMode: unless(settings.usernsMode, settings.usernsMode === "private"),
+    healthInterval: unless(healthInterval, healthInterval === 30_000),
+    healthTimeout: unless(healthTimeout, healthTimeout === 30_000),
+    healthRetries: unless(healthRetries, healthRetries === 3),
+    securityOptions: [
+      ...(settings.noNewPrivileges ? ["no-new-privileges"] : []),
+      ...(seccomp === "unconfined" ? ["seccomp=unconfined"] : []),
+      ...(appArmor === "" || /default|^cri-containerd|^Localhost$/i.test(appArmor) || settings.privileged
+        ? []
+        : [`apparmor=${appArmor}`]),
+      ...(settings.securityOptions ?? []).filter((option) => !(settings.privileged && option === "label=disable")),
+    ],
+  };
+}
+
+export function sizeOf(bytes: number | bigint): string {
+  const unit = (["g", "m", "k"] as const).findIndex(
+    (_, i) => typeof bytes === "number" && bytes > 0 && bytes % 1024 ** (3 - i) === 0,
+  );
+  return unit === -1 ? String(bytes) : `${Number(bytes) / 1024 ** (3 - unit)}${"gmk"[unit]}`;
+}
+
+export const durationOf = (ms: number): string => (ms % 1000 === 0 ? `${ms / 1000}s` : `${ms}ms`);
+
+/** The options after a bind's or a volume's destination. */
+export function mountOptions({ readOnly, propagation, options, type }: Recipe["mounts"][number]): string[] {
+  return [
+    ...(readOnly ? ["ro"] : []),
+    ...options,
+    ...(type === "bind" && propagation && !propagation.endsWith("private") ? [propagation] : []),
+  ];
+}

@@ -1,0 +1,53 @@
+import { flagsOf } from "@/lib/analysis/args";
+import type { Container } from "@/lib/model/container";
+import { PLACEHOLDER, placeholder, splitAtPlaceholders } from "@/lib/model/placeholder";
+
+/** Gives each removed secret the name of a variable to read it from. */
+export class SecretNames {
+  private readonly names = new Map<string, string>();
+  private readonly used = new Set<string>();
+
+  constructor(containers: Container[]) {
+    const settings = containers.flatMap(({ env, command, labels }) => [
+      ...(env ?? []),
+      ...flagsOf(command),
+      ...(labels ?? []),
+    ]);
+    const marks = settings.flatMap(({ name, value }) =>
+      [...(value ?? "").matchAll(PLACEHOLDER)].map(([mark]) => ({ name, mark, isWhole: mark === value?.trim() })),
+    );
+    for (const { name, mark } of marks.filter(({ isWhole }) => isWhole)) this.assign(mark, name);
+    for (const { name, mark } of marks) this.assign(mark, `${name}_SECRET`);
+  }
+
+  /** The names that the exported text refers to. */
+  get referenced(): string[] {
+    return [...this.used];
+  }
+
+  /** Writes a text with its literal parts through `literal` and its secrets through `reference`. */
+  write(text: string, literal: (part: string) => string, reference: (name: string) => string): string {
+    const pieces = splitAtPlaceholders(text).map((piece) => {
+      if (typeof piece === "string") return literal(piece);
+      const name = this.assign(placeholder(piece.scope, piece.number), "SECRET");
+      this.used.add(name);
+      return reference(name);
+    });
+    return pieces.length === 0 ? literal("") : pieces.join("");
+  }
+
+  private assign(mark: string, wanted: string): string {
+    const known = this.names.get(mark);
+    if (known) return known;
+    const base = wanted
+      .toUpperCase()
+      .replace(/[^A-Z0-9]+/g, "_")
+      .replace(/^[_\d]+/, "")
+      .replace(/^(PATH|HOME|PWD|USER|SHELL|.?)$/, "SECRET");
+    const taken = new Set(this.names.values());
+    let name = base;
+    for (let i = 2; taken.has(name); i++) name = `${base}_${i}`;
+    this.names.set(mark, name);
+    return name;
+  }
+}

@@ -1,0 +1,10 @@
+import { quote } from "shlex";
+
+/** Control characters are spelt out, so that the script is safe to print on a terminal and to paste into one. */
+export function shellWord(text: string): string {
+  const parts = text.split(/([\0-\x08\x0b-\x1f\x7f-\x9f]+)/);
+  if (parts.length === 1) return quote(text);
+  const octal = (characters: string): string =>
+    Array.from(new TextEncoder().encode(characters), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+  return parts.map((part, i) => (i % 2 === 1 ? `"$(printf '${octal(part)}')"` : part && quote(part))).join("");
+}

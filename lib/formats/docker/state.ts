@@ -1,0 +1,59 @@
+import { NO_STATE, STATUSES, type Health, type State, type Status } from "@/lib/model/container";
+import { parseInstant } from "@/lib/model/time";
+import { numberOf } from "../fields";
+import type { DockerDocument } from "./schema";
+
+type DockerState = NonNullable<DockerDocument["State"]>;
+
+const OTHER_SPELLINGS: Record<string, Status> = {
+  configured: "created",
+  initialized: "created",
+  stopped: "exited",
+  stopping: "running",
+  pausing: "running",
+};
+
+export function readState({ State: state, Created, RestartCount, HasBeenManuallyStopped }: DockerDocument): State {
+  return {
+    ...NO_STATE,
+    status: state ? statusOf(state) : null,
+    exitCode: numberOf(state?.ExitCode) ?? null,
+    oomKilled: state?.OOMKilled ?? null,
+    error: state?.Error || null,
+    createdAt: Created ?? null,
+    startedAt: state?.StartedAt ?? null,
+    finishedAt: state?.FinishedAt ?? null,
+    restartCount: numberOf(RestartCount) ?? null,
+    stoppedByUser: HasBeenManuallyStopped ?? state?.StoppedByUser ?? null,
+    health: state ? healthOf(state) : null,
+  };
+}
+
+function statusOf(state: DockerState): Status | null {
+  const word = state.Status?.toLowerCase();
+  if (word !== undefined) return STATUSES.find((status) => status === word) ?? OTHER_SPELLINGS[word] ?? null;
+  // On disk, and before Docker 1.9, there are only flags. Running stays true while paused or backing off.
+  if (state.Running) return state.Paused ? "paused" : state.Restarting ? "restarting" : "running";
+  if (state.Running !== false) return null;
+  if (state.RemovalInProgress) return "removing";
+  if (state.Dead) return "dead";
+  if (state.StartedAt === undefined) return null;
+  return state.StartedAt === null ? "created" : "exited";
+}
+
+function healthOf(state: DockerState): Health | null {
+  const key = state.Health ? "Health" : "Healthcheck";
+  const health = state[key];
+  if (!health?.Status) return null;
+  return {
+    status: health.Status.toLowerCase(),
+    failingStreak: numberOf(health.FailingStreak) ?? null,
+    probes: (health.Log ?? []).map((probe, i) => ({
+      startedAt: parseInstant(probe.Start ?? "") ?? null,
+      finishedAt: parseInstant(probe.End ?? "") ?? null,
+      exitCode: numberOf(probe.ExitCode) ?? null,
+      output: probe.Output ?? "",
+      at: `/0/State/${key}/Log/${i}`,
+    })),
+  };
+}

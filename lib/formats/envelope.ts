@@ -1,0 +1,53 @@
+import { parseTolerantly } from "@/lib/intake/json-tolerant";
+import type { Source } from "@/lib/model/container";
+import { isObject, stringify, type JsonObject } from "@/lib/model/json";
+import { Refusal, type Notice } from "@/lib/model/refusal";
+import { z } from "./fields";
+
+export const ENVELOPE_VERSION = 1;
+
+const envelopeSchema = z.object({
+  notices: z
+    .array(z.object({ code: z.string().max(100), message: z.string().max(5000) }))
+    .max(1000)
+    .default([]),
+  sources: z.array(
+    z.object({ documents: z.array(z.custom<JsonObject>(isObject)).min(1), cutAt: z.string().optional() }),
+  ),
+});
+
+/** Inspectdeck's own file: source documents as they were grouped, with the notices from reading them. */
+export interface Envelope {
+  sources: Source[];
+  notices: Notice[];
+}
+
+export const isEnvelope = (document: JsonObject): boolean => "inspectdeck" in document && "sources" in document;
+
+export function openEnvelope(document: JsonObject): Envelope {
+  if (document.inspectdeck !== ENVELOPE_VERSION) {
+    throw new Refusal("invalid", "This file was written by a newer Inspectdeck. Upgrade to open it.");
+  }
+  const { data, error } = envelopeSchema.safeParse(document);
+  if (data) return data;
+  throw new Refusal("invalid", `This Inspectdeck file is damaged at ${error.issues[0]?.path.join(".")}.`);
+}
+
+/** The envelope's text, in pieces, around sources that are already JSON. */
+export function envelopeParts<Part>(sources: Part[], notices: Notice[]): (string | Part)[] {
+  const head = `{"inspectdeck":${ENVELOPE_VERSION},"notices":${stringify(notices)},"sources":[\n`;
+  return [head, ...sources.flatMap((source, i) => (i === 0 ? [source] : [",\n", source])), "\n]}\n"];
+}
+
+export function writeEnvelope({ sources, notices }: Envelope): string {
+  return envelopeParts(
+    sources.map((source) => stringify(source)),
+    notices,
+  ).join("");
+}
+
+/** Reads back one source that `stringify` wrote. */
+export function parseSource(json: string): Source {
+  const mayHaveLongInteger = /[:,[]-?\d{16}/.test(json);
+  return (mayHaveLongInteger ? parseTolerantly(json, undefined, Infinity).value : JSON.parse(json)) as Source;
+}

@@ -1,0 +1,35 @@
+import type { Container, Source } from "@/lib/model/container";
+import type { JsonObject } from "@/lib/model/json";
+import type { z } from "./fields";
+
+export type Warn = (message: string) => void;
+
+export interface Format {
+  /** Whether a document is of this format, judged by a few telling keys. */
+  matches(document: JsonObject): boolean;
+  /** The fields that are read. Also the dictionary for keys that come in another letter case. */
+  schema: z.ZodType;
+  read(source: Source, warn: Warn): Container[];
+  leaves: Leaves;
+}
+
+/** What a comparison needs to know about a format's raw fields. Paths are joined with dots, without list indexes. */
+export interface Leaves {
+  /** The part of the source that describes one container. */
+  of(container: Container): JsonObject;
+  /** Fields that the model reads, so that a change to them is already reported by meaning. */
+  modelled: RegExp;
+  /** Fields that differ between identical containers, each with its reason. */
+  volatile: [RegExp, string][];
+  /** Lists whose order means nothing. */
+  unordered: RegExp;
+}
+
+export const NOISE = {
+  identity: "Every container has its own id and name.",
+  path: "The engine makes this path from the container's id.",
+  runtime: "The engine hands this out at each start.",
+  time: "Times always differ.",
+  client: "This depends on how the client was attached.",
+  bookkeeping: "Kubernetes' bookkeeping, which differs for every Pod.",
+} as const;

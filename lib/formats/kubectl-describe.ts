@@ -1,0 +1,125 @@
+import type { Note } from "@/lib/intake/found";
+import { setMember, type JsonObject } from "@/lib/model/json";
+import { compact, containerSpec, containerStatus, timeOf } from "./pod/describe-container";
+import { childOf, entriesOf, linesBelow, outlineOf, valueOf, wholeValue, type Outline } from "./pod/outline";
+
+const SECTIONS = [
+  ["Init Containers", "initContainers", "initContainerStatuses"],
+  ["Containers", "containers", "containerStatuses"],
+  ["Ephemeral Containers", "ephemeralContainers", "ephemeralContainerStatuses"],
+] as const;
+
+const MAPPED =
+  /^(Name|Namespace|Node|Start Time|Labels|Annotations|Status|Reason|Message|IPs?|Volumes|Events|(Init |Ephemeral )?Containers)$/;
+
+/** Turns the text of `kubectl describe` into Pod documents. Fields that a Pod has no place for go under `described`. */
+export function describedDocuments(text: string, start: number, note: Note): JsonObject[] {
+  const margin = /^ */.exec(text.slice(start, start + 200))?.[0].length ?? 0;
+  const top = entriesOf(
+    outlineOf(
+      text
+        .slice(start)
+        .replaceAll("\t", "  ")
+        .split("\n")
+        .map((line) => line.slice(Math.min(margin, line.search(/\S|$/)))),
+    ),
+  );
+  const objects: Outline[][] = [];
+  let skipped = text.slice(0, start).trim() !== "";
+  for (const node of top) {
+    if (node.key === "Name") objects.push([]);
+    if (node.key !== null && /^[A-Z][\w -]*$/.test(node.key)) objects.at(-1)?.push(node);
+    else skipped = true;
+  }
+  if (skipped) note("text-skipped", "Text around the output of kubectl describe was skipped.");
+  note(
+    "partial",
+    "kubectl describe leaves out the security context and more. `kubectl get pod NAME -o json` records everything.",
+  );
+  return objects.map((children) => documentOf({ text: "", indent: -1, key: null, value: "", children }));
+}
+
+function documentOf(root: Outline): JsonObject {
+  const metadata = compact({ name: valueOf(root, "Name"), namespace: valueOf(root, "Namespace") });
+  if (childOf(root, "Pod Template")) return { kind: "workload controller", metadata };
+  if (!childOf(root, "Containers") && !childOf(root, "Node")) return { kind: "object other than a Pod", metadata };
+
+  const node = valueOf(root, "Node")?.split("/")[0];
+  const spec = compact({ nodeName: node || undefined, volumes: entriesOf(childOf(root, "Volumes")).map(volumeOf) });
+  const message = childOf(root, "Message");
+  const status = compact({
+    phase: valueOf(root, "Status"),
+    reason: valueOf(root, "Reason"),
+    message: message && wholeValue(message),
+    startTime: timeOf(valueOf(root, "Start Time")),
+    podIP: valueOf(root, "IP"),
+    conditions: entriesOf(childOf(root, "Conditions"))
+      .slice(1)
+      .map(({ text }) => {
+        const [type = "", value = ""] = text.split(/\s+/);
+        return { type, status: value };
+      }),
+  });
+  for (const [heading, specs, statuses] of SECTIONS) {
+    const containers = entriesOf(childOf(root, heading));
+    if (containers.length === 0) continue;
+    spec[specs] = containers.map(containerSpec);
+    status[statuses] = containers.flatMap(containerStatus);
+  }
+  const described: JsonObject = { events: eventsOf(childOf(root, "Events")) };
+  for (const field of root.children)
+    if (field.key && !MAPPED.test(field.key)) setMember(described, field.key, wholeValue(field));
+  return {
+    kind: "Pod",
+    metadata: {
+      ...metadata,
+      labels: pairsOf(childOf(root, "Labels"), /=/),
+      annotations: pairsOf(childOf(root, "Annotations"), /:(?: |$)|=/),
+    },
+    spec,
+    status,
+    described,
+  };
+}
+
+/** One pair a line. A long value goes on below its key, indented. */
+function pairsOf(node: Outline | undefined, separator: RegExp): JsonObject {
+  const pairs: JsonObject = {};
+  if (!node || node.value === "<none>") return pairs;
+  let key: string | undefined;
+  for (const line of [node.value, ...linesBelow(node)]) {
+    const match = /^[\w./-]+[:=]/.test(line) ? separator.exec(line) : null;
+    if (match) setMember(pairs, (key = line.slice(0, match.index)), line.slice(match.index + match[0].length));
+    else if (key !== undefined) setMember(pairs, key, [pairs[key], line.trim()].filter(Boolean).join("\n"));
+  }
+  return pairs;
+}
+
+function volumeOf(node: Outline): JsonObject {
+  const type = valueOf(node, "Type")?.split(" ")[0] ?? "unknown";
+  const details: Record<string, JsonObject> = {
+    HostPath: compact({ path: valueOf(node, "Path") }),
+    ConfigMap: compact({ name: valueOf(node, "Name") }),
+    Secret: compact({ secretName: valueOf(node, "SecretName") }),
+    PersistentVolumeClaim: compact({
+      claimName: valueOf(node, "ClaimName"),
+      readOnly: valueOf(node, "ReadOnly") === "true",
+    }),
+    NFS: compact({ server: valueOf(node, "Server"), path: valueOf(node, "Path") }),
+  };
+  const key = /^[A-Z]+$/.test(type) ? type.toLowerCase() : type.charAt(0).toLowerCase() + type.slice(1);
+  return { name: node.key ?? node.text, [key]: Object.hasOwn(details, type) ? (details[type] ?? {}) : {} };
+}
+
+function eventsOf(node: Outline | undefined): JsonObject[] {
+  const events: JsonObject[] = [];
+  for (const line of node ? linesBelow(node) : []) {
+    const [, type, reason, age, from, rest = ""] =
+      /^(Normal|Warning) +(\S+) +(\S+(?: \(x\d+ over \S+\))?) +(\S+(?:, \S+)?) +(.*)$/.exec(line) ?? [];
+    const [, container, message = rest] = /^spec\.\w+\{([^}]*)\}: (.*)$/.exec(rest) ?? [];
+    const last = events.at(-1);
+    if (type) events.push(compact({ type, reason, age, from, container, message }));
+    else if (last) last.message = `${String(last.message)}\n${line}`;
+  }
+  return events;
+}

@@ -1,0 +1,123 @@
+import type { Json, JsonObject } from "@/lib/model/json";
+import { childOf, entriesOf, linesBelow, valueOf, wholeValue, type Outline } from "./outline";
+
+type Loose = { [key: string]: Json | Loose | Loose[] | undefined };
+
+/** Drops the keys that the text did not have. */
+export function compact(object: Loose): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as JsonObject;
+}
+
+/** `Mon, 19 Jan 2026 17:46:12 +0800` in UTC. */
+export function timeOf(text: string | undefined): string | undefined {
+  const date = new Date(
+    text && /^\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d [+-]\d{4}$/.test(text) && !text.includes(" 0001 ") ? text : NaN,
+  );
+  return date.getTime() > 0 ? date.toISOString().replace(".000", "") : undefined;
+}
+
+const integerOf = (text: string | undefined): number | undefined =>
+  text && /^-?\d{1,15}$/.test(text) ? Number(text) : undefined;
+
+export function containerSpec(node: Outline): JsonObject {
+  const words = (key: string): string[] | undefined => {
+    const list = childOf(node, key);
+    return list && linesBelow(list);
+  };
+  const quantities = (key: string): JsonObject | undefined => {
+    const entries = entriesOf(childOf(node, key));
+    return entries.length > 0 ? Object.fromEntries(entries.map((entry) => [entry.key ?? "", entry.value])) : undefined;
+  };
+  const probe = (key: string): JsonObject | undefined => {
+    const line = childOf(node, key);
+    return line && { described: wholeValue(line) };
+  };
+  return compact({
+    name: node.key ?? node.text,
+    image: valueOf(node, "Image"),
+    command: words("Command"),
+    args: words("Args"),
+    ports: portsOf(node),
+    resources: compact({ limits: quantities("Limits"), requests: quantities("Requests") }),
+    livenessProbe: probe("Liveness"),
+    readinessProbe: probe("Readiness"),
+    startupProbe: probe("Startup"),
+    envFrom: entriesOf(childOf(node, "Environment Variables from")).map(envSourceOf),
+    env: entriesOf(childOf(node, "Environment")).map(variableOf),
+    volumeMounts: entriesOf(childOf(node, "Mounts")).flatMap(mountOf),
+  });
+}
+
+export function containerStatus(node: Outline): JsonObject[] {
+  const state = stateOf(childOf(node, "State"));
+  if (!state) return [];
+  const ready = valueOf(node, "Ready");
+  return [
+    compact({
+      name: node.key ?? node.text,
+      containerID: valueOf(node, "Container ID"),
+      imageID: valueOf(node, "Image ID"),
+      state,
+      lastState: stateOf(childOf(node, "Last State")),
+      ready: ready === undefined ? undefined : ready === "True",
+      restartCount: integerOf(valueOf(node, "Restart Count")),
+    }),
+  ];
+}
+
+function stateOf(node: Outline | undefined): JsonObject | undefined {
+  if (!node || !/^(Running|Waiting|Terminated)$/.test(node.value)) return undefined;
+  const message = childOf(node, "Message");
+  const fields = compact({
+    reason: valueOf(node, "Reason"),
+    message: message && wholeValue(message),
+    exitCode: integerOf(valueOf(node, "Exit Code")),
+    startedAt: timeOf(valueOf(node, "Started")),
+    finishedAt: timeOf(valueOf(node, "Finished")),
+  });
+  return { [node.value.toLowerCase()]: fields };
+}
+
+function portsOf(node: Outline): JsonObject[] {
+  const listed = (key: string): string[] => (valueOf(node, key) ?? valueOf(node, `${key}s`) ?? "").split(", ");
+  const hostPorts = listed("Host Port");
+  return listed("Port").flatMap((port, i) => {
+    const [, number, protocol, name] = /^(\d{1,5})\/(\w+)(?: \((.*)\))?$/.exec(port) ?? [];
+    return number
+      ? [
+          compact({
+            containerPort: Number(number),
+            protocol,
+            name,
+            hostPort: parseInt(hostPorts[i] ?? "") || undefined,
+          }),
+        ]
+      : [];
+  });
+}
+
+function variableOf(node: Outline): JsonObject {
+  const name = node.key ?? node.text;
+  const [, key = "", kind, owner = ""] =
+    /^<set to the key '([^']*)' (?:in|of) (secret|config map) '([^']*)'>/.exec(node.value) ?? [];
+  if (kind)
+    return { name, valueFrom: { [kind === "secret" ? "secretKeyRef" : "configMapKeyRef"]: { name: owner, key } } };
+  const fieldPath = /\(v1:([^()]*)\)$/.exec(node.value)?.[1];
+  if (fieldPath) return { name, valueFrom: { fieldRef: { fieldPath } } };
+  const resource = /\(((?:limits|requests)\.[\w-]+)\)$/.exec(node.value)?.[1];
+  return resource ? { name, valueFrom: { resourceFieldRef: { resource } } } : { name, value: wholeValue(node) };
+}
+
+function envSourceOf({ text }: Outline): JsonObject {
+  const [name = "", kind] = text.split(/\s+/);
+  return compact({
+    [kind === "Secret" ? "secretRef" : "configMapRef"]: { name },
+    prefix: /with prefix '([^']*)'/.exec(text)?.[1],
+  });
+}
+
+function mountOf({ text }: Outline): JsonObject[] {
+  const [, mountPath, name, mode, subPath] =
+    /^(.{1,4096}) from (\S{1,253}) \((r[ow])(?:,path="(.*)")?\)$/.exec(text) ?? [];
+  return mountPath ? [compact({ mountPath, name, readOnly: mode === "ro", subPath })] : [];
+}

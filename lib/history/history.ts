@@ -1,0 +1,131 @@
+import { toneOf } from "@/lib/analysis/tone";
+import { isAlive, type Instant } from "@/lib/model/container";
+import { groupBy } from "@/lib/model/group";
+import { elapsed } from "@/lib/model/time";
+import type { Observation } from "./observe";
+
+export interface HistoryRun {
+  lane: string;
+  from: Instant;
+  to: Instant;
+  /** False if it was still going when last seen, at `to`. What came after is unknown. */
+  ended: boolean;
+  exitCode: number | null;
+  label: string;
+  failed: boolean;
+  seenIn: Observation;
+}
+
+/** Two snapshots in a row between which the configuration differs. */
+export interface Transition {
+  before: Observation;
+  after: Observation;
+  /** When the changed container was created, if that lies between the two; else when the change was first seen. */
+  time: Instant;
+}
+
+export interface History {
+  /** Oldest first. */
+  observations: Observation[];
+  lanes: string[];
+  runs: HistoryRun[];
+  transitions: Transition[];
+  /** Counted from the restart counters, so runs that no snapshot saw are included. */
+  restarts: { count: number; overMs: number } | null;
+  /** The last healthy snapshot before the latest spell of failure, and the first of that spell. */
+  breakage: { lastHealthy: Observation; firstBroken: Observation } | null;
+}
+
+const byTime = (a: Instant, b: Instant): number => Date.parse(a) - Date.parse(b);
+const laneOf = ({ summary: { workload } }: Observation): string =>
+  workload?.pod ?? (workload?.replica ? `replica ${workload.replica}` : "");
+
+export function historyOf(unordered: Observation[]): History {
+  const observations = unordered.toSorted((a, b) => byTime(a.capturedAt, b.capturedAt));
+  const snapshots = [...groupBy(observations, ({ snapshot }) => snapshot).values()];
+  const transitions = snapshots.slice(1).flatMap((current, i): Transition | [] => {
+    const earlier = snapshots[i] ?? current;
+    const after = current.find(({ configuration }) => earlier.every((seen) => seen.configuration !== configuration));
+    if (!after) return [];
+    const before = earlier.find((seen) => laneOf(seen) === laneOf(after)) ?? earlier[0];
+    const { createdAt } = after.summary;
+    const isBetween =
+      createdAt && byTime(createdAt, before.capturedAt) >= 0 && byTime(createdAt, after.capturedAt) <= 0;
+    return { before, after, time: isBetween ? createdAt : after.capturedAt };
+  });
+  const runs = runsOf(observations);
+  return {
+    observations,
+    lanes: [...new Set(runs.map(({ lane }) => lane))],
+    runs,
+    transitions,
+    restarts: restartsOf(observations),
+    breakage: breakageOf(snapshots),
+  };
+}
+
+/** A run is known by its start. A later snapshot of it replaces what an earlier one saw. */
+function runsOf(observations: Observation[]): HistoryRun[] {
+  const runs = new Map<string, HistoryRun>();
+  for (const seenIn of observations) {
+    const { summary, previous, capturedAt } = seenIn;
+    const lane = laneOf(seenIn);
+    const add = (
+      from: Instant | null,
+      to: Instant | null,
+      run: Pick<HistoryRun, "ended" | "exitCode" | "label" | "failed">,
+    ): void => {
+      const key = `${lane} ${from}`;
+      if (from && to && elapsed(from, to) !== null && (run.ended || !runs.get(key)?.ended))
+        runs.set(key, { lane, from, to, seenIn, ...run });
+    };
+    if (previous) {
+      const { exitCode, oomKilled } = previous;
+      add(previous.startedAt, previous.finishedAt, {
+        ended: true,
+        exitCode,
+        label: oomKilled ? "Out of memory" : `Exited with code ${exitCode}`,
+        failed: Boolean(exitCode || oomKilled),
+      });
+    }
+    const run = { exitCode: summary.exitCode, label: summary.headline, failed: toneOf(summary.verdict) === "bad" };
+    if (!isAlive(summary)) add(summary.startedAt, summary.finishedAt, { ...run, ended: true });
+    else
+      add(summary.startedAt, elapsed(summary.startedAt, capturedAt) === null ? summary.startedAt : capturedAt, {
+        ...run,
+        ended: false,
+      });
+  }
+  return [...runs.values()].sort((a, b) => byTime(a.from, b.from));
+}
+
+function restartsOf(observations: Observation[]): History["restarts"] {
+  const counted = observations.filter(({ summary }) => summary.restartCount !== null);
+  const overMs = elapsed(counted[0]?.capturedAt ?? null, counted.at(-1)?.capturedAt ?? null);
+  if (!overMs) return null;
+  let count = 0;
+  for (const lane of groupBy(counted, laneOf).values()) {
+    for (const [i, { summary }] of lane.slice(1).entries()) {
+      const before = lane[i]?.summary ?? summary;
+      const [earlier, now] = [before.restartCount ?? 0, summary.restartCount ?? 0];
+      // The counter begins again with a new container, except under the kubelet, which keeps it for the Pod.
+      const isSameCounter = (summary.workload?.kind === "pod" || summary.id === before.id) && now >= earlier;
+      count += isSameCounter ? now - earlier : now;
+    }
+  }
+  return { count, overMs };
+}
+
+function breakageOf(snapshots: Observation[][]): History["breakage"] {
+  const brokenIn = (snapshot: Observation[] | undefined): Observation | undefined =>
+    snapshot?.find(({ summary }) => toneOf(summary.verdict) === "bad");
+  const lastBroken = snapshots.findLastIndex(brokenIn);
+  const healthy = snapshots.findLastIndex(
+    (snapshot, i) =>
+      i < lastBroken && !brokenIn(snapshot) && snapshot.some(({ summary }) => summary.verdict === "running"),
+  );
+  const firstBroken = brokenIn(snapshots.slice(healthy + 1).find(brokenIn));
+  const candidates = snapshots[healthy]?.filter(({ summary }) => summary.verdict === "running") ?? [];
+  const lastHealthy = candidates.find((seen) => firstBroken && laneOf(seen) === laneOf(firstBroken)) ?? candidates[0];
+  return lastHealthy && firstBroken ? { lastHealthy, firstBroken } : null;
+}

@@ -1,0 +1,146 @@
+import { parseDocument } from "yaml";
+import { isObject, setMember, type Json, type JsonObject } from "@/lib/model/json";
+import { Refusal } from "@/lib/model/refusal";
+import { formatRoughBytes, listOf, MIB } from "@/lib/model/units";
+import type { Found, Note } from "./found";
+import { MAX_DEPTH, tooDeep, tooLarge, type Budget } from "./limits";
+
+/** The parser needs about a hundred times a document's size in memory, so a long list is parsed item by item. */
+const SPLIT_LISTS_ABOVE = MIB / 4;
+const MAX_DOCUMENT = 4 * MIB;
+
+const TOP_LEVEL_LINE = /^(?:$|[ \t]|#|- |-$|[A-Za-z_][\w./-]*:(?:\s|$))/;
+const MESSAGE_LINE = /^(?:warning|warn|error|sudo|bash|zsh|note):/i;
+
+interface Piece {
+  firstLine: number;
+  lines: string[];
+}
+
+/** The YAML documents from offset `start` on. A line that cannot be YAML, such as a prompt, ends a document. */
+export function* yamlDocuments(text: string, start: number, budget: Budget, note: Note): Generator<Found> {
+  const pieces = splitDocuments(text, start, note).flatMap(splitLongList);
+  for (const piece of pieces) yield* parsePiece(piece, piece === pieces.at(-1), budget, note);
+}
+
+function splitDocuments(text: string, start: number, note: Note): Piece[] {
+  const before = text.slice(0, start).split("\n").slice(0, -1);
+  const skipped = before.flatMap((line, i) => (/^\s*(#|---|$)/.test(line) ? [] : [i + 1]));
+  const indent = /^ */.exec(text.slice(start, start + 200))?.[0] ?? "";
+  const pieces: Piece[] = [];
+  let piece: Piece | undefined;
+  let inProse = false;
+  for (const [i, indented] of text.slice(start).split("\n").entries()) {
+    const number = before.length + i + 1;
+    const line = indented.startsWith(indent) ? indented.slice(indent.length) : indented;
+    if (/^(---|\.\.\.)(\s|$)/.test(line)) {
+      piece = undefined;
+      inProse = false;
+    } else if (
+      !TOP_LEVEL_LINE.test(line) ||
+      MESSAGE_LINE.test(line) ||
+      (inProse && !/^(apiVersion|kind):|^$/.test(line))
+    ) {
+      skipped.push(number);
+      piece = undefined;
+      inProse = true;
+    } else if (piece) {
+      piece.lines.push(line);
+    } else if (line !== "") {
+      inProse = false;
+      pieces.push((piece = { firstLine: number, lines: [line] }));
+    }
+  }
+  if (skipped.length > 0) {
+    note(
+      "text-skipped",
+      `Text around the YAML was skipped (line${skipped.length > 1 ? "s" : ""} ${listOf(skipped.map(String))}).`,
+    );
+  }
+  return pieces;
+}
+
+function splitLongList(piece: Piece): Piece[] {
+  const { lines, firstLine } = piece;
+  const items = lines.indexOf("items:");
+  if (items === -1 || lines.reduce((size, line) => size + line.length, 0) < SPLIT_LISTS_ABOVE) return [piece];
+  const dash = /^ *- /.exec(lines[items + 1] ?? "")?.[0];
+  if (!dash) return [piece];
+  const pieces: Piece[] = [];
+  for (let i = items + 1; i < lines.length && !/^\w/.test(lines[i] ?? ""); i++) {
+    const line = lines[i] ?? "";
+    if (line.startsWith(dash)) pieces.push({ firstLine: firstLine + i, lines: [] });
+    pieces.at(-1)?.lines.push(line);
+  }
+  return pieces;
+}
+
+function* parsePiece({ lines, firstLine }: Piece, isLast: boolean, budget: Budget, note: Note): Generator<Found> {
+  let parsed = parse(lines);
+  let cutAt: string | undefined;
+  const lastLine = lines.findLastIndex((line) => line.trim() !== "");
+  const [error] = parsed.errors;
+  if (error) {
+    if (error.code === "RESOURCE_EXHAUSTION") throw tooDeep();
+    const { line = 1, col = 1 } = error.linePos?.[0] ?? {};
+    const mayBeCut = isLast && line > lastLine;
+    if (mayBeCut) parsed = parse(lines.slice(0, lastLine));
+    if (parsed.errors.length > 0) {
+      const cause = error.message.replace(/ at line \d+[^]*/, "");
+      yield {
+        broken: new Refusal(
+          "unreadable",
+          `The YAML is broken at line ${firstLine + line - 1}, column ${col}: ${cause}.`,
+        ),
+      };
+      return;
+    }
+    note(
+      "truncated",
+      `The text is cut short at line ${firstLine + lastLine}. What came before is shown; the rest is not recorded.`,
+    );
+    cutAt = "";
+  }
+  const value = toJson(expandAliases(parsed), 1, budget);
+  for (const document of Array.isArray(value) ? value : [value]) if (isObject(document)) yield { document, cutAt };
+}
+
+function parse(lines: string[]): ReturnType<typeof parseDocument> {
+  const text = `${lines.join("\n")}\n`;
+  if (text.length > MAX_DOCUMENT) {
+    throw tooLarge(`One YAML document is larger than ${formatRoughBytes(MAX_DOCUMENT)}. Use \`-o json\` for it.`);
+  }
+  if (/[[{]{100}|(?:- ){100}/.test(text)) throw tooDeep();
+  // The check for repeated keys takes quadratic time.
+  return parseDocument(text, {
+    intAsBigInt: true,
+    merge: true,
+    uniqueKeys: false,
+    resolveKnownTags: false,
+    logLevel: "silent",
+  });
+}
+
+function expandAliases(document: ReturnType<typeof parseDocument>): unknown {
+  try {
+    return document.toJS({ maxAliasCount: 1000 });
+  } catch (error) {
+    if (error instanceof RangeError) throw tooDeep();
+    const message = error instanceof Error ? error.message : "";
+    if (/excessive alias/i.test(message)) throw tooLarge("The YAML's aliases expand to far more than its own size.");
+    throw new Refusal("unreadable", `The YAML is broken: ${message}.`);
+  }
+}
+
+function toJson(value: unknown, depth: number, budget: Budget): Json {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  budget.spendValues(typeof value === "string" ? 1 + (value.length >> 4) : 2);
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  if (typeof value === "string" || typeof value === "boolean") return value;
+  if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1, budget));
+  if (!isObject(value)) return null;
+  const object: JsonObject = {};
+  for (const [key, item] of Object.entries(value)) setMember(object, key, toJson(item, depth + 1, budget));
+  return object;
+}

@@ -1,0 +1,279 @@
+import type { JsonObject } from "./json";
+import type { Notice } from "./refusal";
+import type { Settings } from "./settings";
+
+// In these types null means "the dump does not record this". It never stands for false, 0 or empty.
+
+/** Where a value came from: a JSON pointer into a source's list of documents, such as `/0/State/ExitCode`. */
+export type Ref = string;
+
+/** An RFC 3339 time in UTC, with as many fractional digits as the dump had. */
+export type Instant = string;
+
+/** Documents that belong together: one inspect entry, one Pod, or config.v2.json with its hostconfig.json. */
+export interface Source {
+  documents: JsonObject[];
+  /** The innermost object or list that was still open where the text was cut short. */
+  cutAt?: Ref;
+}
+
+export interface Dump {
+  sources: Source[];
+  containers: Container[];
+  notices: Notice[];
+}
+
+export const FORMAT_LABELS = {
+  "docker-inspect": "docker inspect",
+  "docker-disk": "Docker's config.v2.json",
+  "podman-inspect": "podman inspect",
+  "nerdctl-inspect": "nerdctl inspect",
+  "crictl-inspect": "crictl inspect",
+  "ctr-info": "ctr containers info",
+  "oci-config": "OCI config.json",
+  "kubernetes-pod": "Kubernetes Pod",
+  "kubectl-describe": "kubectl describe",
+} as const;
+export type FormatId = keyof typeof FORMAT_LABELS;
+
+/** The command-line tool that manages the container. */
+export type Tool = "docker" | "podman" | "nerdctl" | "crictl" | "ctr" | "runc" | "kubectl";
+
+export const STATUSES = ["created", "running", "paused", "restarting", "removing", "exited", "dead"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface Run {
+  exitCode: number | null;
+  oomKilled: boolean | null;
+  /** Kubernetes' or the CRI's one-word reason. */
+  reason: string | null;
+  message: string | null;
+  startedAt: Instant | null;
+  finishedAt: Instant | null;
+}
+
+export interface Probe {
+  startedAt: Instant | null;
+  finishedAt: Instant | null;
+  exitCode: number | null;
+  output: string;
+  at: Ref;
+}
+
+export interface Health {
+  status: string;
+  failingStreak: number | null;
+  probes: Probe[];
+}
+
+export interface State extends Run {
+  status: Status | null;
+  createdAt: Instant | null;
+  /** The kubelet's count where there is one, else the engine's. */
+  restartCount: number | null;
+  /** The engine's own error, such as why it could not start the process. */
+  error: string | null;
+  /** Whether the last run was stopped through the engine's API. */
+  stoppedByUser: boolean | null;
+  ready: boolean | null;
+  health: Health | null;
+  waiting: { reason: string; message: string | null } | null;
+  /** What befell the whole Pod, such as an eviction. */
+  podProblem: { reason: string; message: string | null } | null;
+  previous: Run | null;
+}
+
+export interface Workload {
+  kind: "compose" | "swarm" | "pod";
+  /** The compose project, swarm stack or namespace. */
+  group: string;
+  /** The service, or the container's name in its Pod. */
+  name: string;
+  replica: string | null;
+  pod: string | null;
+  role: "init" | "sidecar" | "ephemeral" | "sandbox" | null;
+}
+
+export interface Command {
+  argv: string[];
+  /** Where each word of `argv` stands. */
+  at: Ref[];
+  /** How many leading words are the entrypoint. */
+  entrypointLength: number | null;
+  /** The image's entrypoint comes before these words, and the dump does not record it. */
+  partial: boolean;
+}
+
+export interface EnvVar {
+  name: string;
+  value: string | null;
+  /** What the value is taken from, when the dump holds only a reference. */
+  from?: string;
+  at: Ref;
+}
+
+export interface Mount {
+  destination: string;
+  source: string | null;
+  type: string | null;
+  /** The volume's name. */
+  name: string | null;
+  readOnly: boolean | null;
+  propagation: string | null;
+  options: string[];
+  at: Ref;
+}
+
+export interface Binding {
+  ip: string;
+  /** Empty when the engine is asked to pick one. */
+  port: string;
+}
+
+export interface Port {
+  port: number;
+  protocol: string;
+  name: string | null;
+  requested: Binding[] | null;
+  live: Binding[] | null;
+  at: Ref;
+}
+
+export interface Network {
+  name: string;
+  addresses: string[];
+  /** Addresses that were asked for, not handed out. */
+  staticAddresses: string[];
+  gateway: string | null;
+  mac: string | null;
+  aliases: string[];
+  at: Ref;
+}
+
+export interface Label {
+  name: string;
+  value: string;
+  annotation: boolean;
+  at: Ref;
+}
+
+export interface ContainerEvent {
+  /** The engine's action (`die`, `oom`, `kill`) or Kubernetes' reason (`BackOff`, `Unhealthy`). */
+  action: string;
+  time: Instant | null;
+  /** `kubectl describe` gives ages and no clock, so a time worked out from one is approximate. */
+  age?: string;
+  message?: string;
+  exitCode?: number;
+  signal?: number;
+  warning: boolean;
+  at: Ref;
+}
+
+export type ListName = "command" | "env" | "mounts" | "ports" | "networks" | "labels";
+
+export type Field =
+  keyof Settings | keyof State | `previous.${keyof Run}` | "id" | "name" | "image" | "imageId" | "logPath";
+
+export interface Container {
+  format: FormatId;
+  tool: Tool;
+  source: Source;
+  /** Which of its source's containers this is. Only a Pod has more than one. */
+  part: number;
+  id: string | null;
+  name: string | null;
+  image: string | null;
+  imageId: string | null;
+  logPath: string | null;
+  workload: Workload | null;
+  state: State;
+  command: Command | null;
+  env: EnvVar[] | null;
+  /** Whole ConfigMaps and Secrets whose keys become variables. */
+  envFrom: { from: string; at: Ref }[];
+  mounts: Mount[] | null;
+  ports: Port[] | null;
+  networks: Network[] | null;
+  labels: Label[] | null;
+  /**
+   * Lists that may lack entries. `declared`: it holds what the author wrote, without what the image and the runtime
+   * add. `cut`: part of it is missing from the dump.
+   */
+  incomplete: Partial<Record<ListName, "declared" | "cut">>;
+  settings: Settings;
+  events: ContainerEvent[];
+  log: { lines: string[]; at: Ref } | null;
+  at: Partial<Record<Field, Ref>>;
+}
+
+export const NO_STATE: State = {
+  status: null,
+  exitCode: null,
+  oomKilled: null,
+  reason: null,
+  message: null,
+  createdAt: null,
+  startedAt: null,
+  finishedAt: null,
+  restartCount: null,
+  error: null,
+  stoppedByUser: null,
+  ready: null,
+  health: null,
+  waiting: null,
+  podProblem: null,
+  previous: null,
+};
+
+/** A container of which nothing is recorded, for a format to fill in. */
+export function blankContainer(format: FormatId, tool: Tool, source: Source): Container {
+  return {
+    format,
+    tool,
+    source,
+    part: 0,
+    id: null,
+    name: null,
+    image: null,
+    imageId: null,
+    logPath: null,
+    workload: null,
+    state: NO_STATE,
+    command: null,
+    env: null,
+    envFrom: [],
+    mounts: null,
+    ports: null,
+    networks: null,
+    labels: null,
+    incomplete: {},
+    settings: {},
+    events: [],
+    log: null,
+    at: {},
+  };
+}
+
+export function isAlive({ status }: Pick<State, "status">): boolean {
+  return status === "running" || status === "paused";
+}
+
+/** Whether `exitCode` belongs to a run that has ended. Engines write 0 there for a container that is up. */
+export function hasEnded({ status }: Pick<State, "status">): boolean {
+  return status === "exited" || status === "restarting" || status === "dead" || status === "removing";
+}
+
+export function labelOf(container: Pick<Container, "labels">, name: string): Label | undefined {
+  return container.labels?.find((label) => label.name === name);
+}
+
+/** The name to show: a kubelet's `k8s_app_pod_namespace_uid_3` reads better as `app`. */
+export function displayName({ name, id, workload }: Pick<Container, "name" | "id" | "workload">): string {
+  if (workload?.kind === "pod") return workload.name;
+  return name ?? id?.slice(0, 12) ?? "unnamed container";
+}
+
+export function isAnonymousVolume(mount: Mount): boolean {
+  return mount.type === "volume" && /^[0-9a-f]{64}$/.test(mount.name ?? "");
+}

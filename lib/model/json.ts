@@ -1,0 +1,48 @@
+/** A parsed value. Integers that a double cannot hold are bigints, so that they keep their digits. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Reads an own member only, so that `constructor` or `__proto__` in a dump is plain data. */
+export function member(value: Json | undefined, key: string | number): Json | undefined {
+  if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
+  return (value as JsonObject)[key];
+}
+
+export function setMember(object: JsonObject, key: string, value: Json): void {
+  if (key === "__proto__") {
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  } else object[key] = value;
+}
+
+export function valueAt(root: Json | undefined, ...path: (string | number)[]): Json | undefined {
+  return path.reduce(member, root);
+}
+
+export function pointerSegment(key: string | number): string {
+  return typeof key === "number" || !/[~/]/.test(key)
+    ? `/${key}`
+    : `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+/** The keys of an RFC 6901 pointer. */
+export function pointerPath(pointer: string): string[] {
+  const keys = pointer.split("/").slice(1);
+  return pointer.includes("~") ? keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")) : keys;
+}
+
+/** `JSON.stringify` that writes a bigint as a bare number. */
+export function stringify(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    const mark = `bigint${Math.random().toString(36).slice(2)}:`;
+    const marked = JSON.stringify(value, (_, item: unknown) => (typeof item === "bigint" ? mark + item : item), indent);
+    return marked.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
+  }
+}

@@ -1,0 +1,36 @@
+export const REFUSAL_CODES = [
+  "empty",
+  "unreadable",
+  "not-a-container",
+  "invalid",
+  "too-large",
+  "rate-limited",
+  "not-found",
+  "unauthorized",
+  "forbidden",
+  "unavailable",
+  "bad-request",
+] as const;
+export type RefusalCode = (typeof REFUSAL_CODES)[number];
+
+/** An expected failure. Its message is written for the person: the cause, and what to do. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+  ) {
+    super(message);
+    this.name = "Refusal";
+  }
+
+  /** The server is several bundles that share one store, and each bundle has its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "Refusal";
+  }
+}
+
+/** Something about the input itself: text that was skipped, a file cut short, an entry that could not be read. */
+export interface Notice {
+  code: string;
+  message: string;
+}

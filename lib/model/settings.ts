@@ -1,0 +1,170 @@
+import { formatBytes, formatDuration, type Bytes } from "./units";
+
+/** A container's single-valued configuration. A key that is missing is not recorded; a limit of 0 is no limit. */
+export interface Settings {
+  user?: string;
+  workingDir?: string;
+  hostname?: string;
+  domainname?: string;
+  platform?: string;
+  node?: string;
+  init?: boolean;
+  tty?: boolean;
+  stdinOpen?: boolean;
+  autoRemove?: boolean;
+  /** As `docker run --restart` spells it: `no`, `always`, `unless-stopped`, `on-failure`, `on-failure:5`. */
+  restartPolicy?: string;
+  stopSignal?: string;
+  /** Seconds. */
+  stopTimeout?: number;
+  logDriver?: string;
+  logOptions?: string[];
+
+  memory?: Bytes;
+  /** Memory plus swap; -1 is unlimited swap. */
+  memorySwap?: Bytes;
+  memoryReservation?: Bytes;
+  memoryRequest?: Bytes;
+  cpus?: number;
+  cpuRequest?: number;
+  cpuShares?: number;
+  cpuset?: string;
+  pidsLimit?: number;
+  shmSize?: Bytes;
+  ulimits?: string[];
+  gpus?: string[];
+
+  privileged?: boolean;
+  readOnlyRoot?: boolean;
+  noNewPrivileges?: boolean;
+  capAdd?: string[];
+  capDrop?: string[];
+  capabilities?: string[];
+  seccomp?: string;
+  appArmor?: string;
+  securityOptions?: string[];
+  pidMode?: string;
+  ipcMode?: string;
+  utsMode?: string;
+  usernsMode?: string;
+  devices?: string[];
+  groups?: string[];
+  sysctls?: string[];
+
+  networkMode?: string;
+  publishAll?: boolean;
+  dns?: string[];
+  dnsSearch?: string[];
+  dnsOptions?: string[];
+  extraHosts?: string[];
+  /** `container:alias`. */
+  links?: string[];
+  /** The compose services that this one is declared to depend on. */
+  dependsOn?: string[];
+
+  /** Docker's form: `["CMD", …]`, `["CMD-SHELL", script]`, `["NONE"]`, or empty where there is no check. */
+  healthTest?: string[];
+  /** Milliseconds. */
+  healthInterval?: number;
+  healthTimeout?: number;
+  healthStartPeriod?: number;
+  healthRetries?: number;
+  livenessProbe?: string;
+  readinessProbe?: string;
+  startupProbe?: string;
+}
+
+export type SettingName = keyof Settings;
+export type SettingGroup = "runtime" | "limits" | "security" | "network" | "health";
+
+interface Setting<Value> {
+  group: SettingGroup;
+  label: string;
+  show: (value: Value) => string;
+}
+
+const yesNo = (value: boolean): string => (value ? "yes" : "no");
+const ordered = (values: string[]): string => values.join(", ") || "none";
+const set = (values: string[]): string => ordered(values.toSorted());
+const or = (fallback: string) => (value: string | number) => (value ? String(value) : fallback);
+const bytesOr = (fallback: string) => (value: Bytes) => (value > 0 ? formatBytes(value) : fallback);
+
+function showHealthTest([kind, ...words]: string[]): string {
+  if (kind === undefined) return "none";
+  if (kind === "NONE") return "turned off";
+  return kind === "CMD-SHELL" ? words.join(" ") : JSON.stringify(kind === "CMD" ? words : [kind, ...words]);
+}
+
+/** How each setting is named and worded. Two values that mean the same are worded the same. */
+export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[Name]>> } = {
+  user: { group: "runtime", label: "User", show: (user) => (/^((0|root)(:(0|root))?)?$/.test(user) ? "root" : user) },
+  workingDir: { group: "runtime", label: "Working directory", show: or("/") },
+  restartPolicy: { group: "runtime", label: "Restart policy", show: String },
+  init: { group: "runtime", label: "Init process", show: yesNo },
+  stopSignal: { group: "runtime", label: "Stop signal", show: String },
+  stopTimeout: { group: "runtime", label: "Stop timeout", show: (s) => (s < 0 ? "none" : formatDuration(s * 1000)) },
+  tty: { group: "runtime", label: "Terminal", show: yesNo },
+  stdinOpen: { group: "runtime", label: "Standard input open", show: yesNo },
+  autoRemove: { group: "runtime", label: "Removed on exit", show: yesNo },
+  logDriver: { group: "runtime", label: "Log driver", show: or("default") },
+  logOptions: { group: "runtime", label: "Log options", show: set },
+  platform: { group: "runtime", label: "Platform", show: String },
+  node: { group: "runtime", label: "Node", show: String },
+
+  memory: { group: "limits", label: "Memory limit", show: bytesOr("no limit") },
+  memorySwap: { group: "limits", label: "Memory plus swap", show: (n) => (n < 0 ? "no limit" : bytesOr("default")(n)) },
+  memoryReservation: { group: "limits", label: "Memory reservation", show: bytesOr("none") },
+  memoryRequest: { group: "limits", label: "Memory request", show: bytesOr("none") },
+  cpus: { group: "limits", label: "CPU limit", show: or("no limit") },
+  cpuRequest: { group: "limits", label: "CPU request", show: or("none") },
+  cpuShares: { group: "limits", label: "CPU shares", show: (shares) => String(shares || 1024) },
+  cpuset: { group: "limits", label: "CPU set", show: or("all") },
+  pidsLimit: { group: "limits", label: "Process limit", show: or("no limit") },
+  shmSize: { group: "limits", label: "Shared memory", show: bytesOr("64 MiB") },
+  ulimits: { group: "limits", label: "Ulimits", show: set },
+  gpus: { group: "limits", label: "GPUs", show: set },
+
+  privileged: { group: "security", label: "Privileged", show: yesNo },
+  readOnlyRoot: { group: "security", label: "Read-only root", show: yesNo },
+  noNewPrivileges: { group: "security", label: "No new privileges", show: yesNo },
+  capAdd: { group: "security", label: "Capabilities added", show: set },
+  capDrop: { group: "security", label: "Capabilities dropped", show: set },
+  capabilities: { group: "security", label: "Bounding capabilities", show: set },
+  seccomp: { group: "security", label: "Seccomp", show: or("default") },
+  appArmor: { group: "security", label: "AppArmor", show: or("none") },
+  securityOptions: { group: "security", label: "Other security options", show: set },
+  pidMode: { group: "security", label: "PID namespace", show: or("private") },
+  ipcMode: { group: "security", label: "IPC namespace", show: or("private") },
+  utsMode: { group: "security", label: "UTS namespace", show: or("private") },
+  usernsMode: { group: "security", label: "User namespace", show: or("default") },
+  devices: { group: "security", label: "Devices", show: set },
+  groups: { group: "security", label: "Extra groups", show: set },
+  sysctls: { group: "security", label: "Sysctls", show: set },
+
+  networkMode: { group: "network", label: "Network mode", show: String },
+  hostname: { group: "network", label: "Hostname", show: or("not set") },
+  domainname: { group: "network", label: "Domain name", show: or("none") },
+  publishAll: { group: "network", label: "Publishes every port", show: yesNo },
+  dns: { group: "network", label: "DNS servers", show: ordered },
+  dnsSearch: { group: "network", label: "DNS search", show: ordered },
+  dnsOptions: { group: "network", label: "DNS options", show: ordered },
+  extraHosts: { group: "network", label: "Extra hosts", show: set },
+  links: { group: "network", label: "Links", show: set },
+  dependsOn: { group: "network", label: "Depends on", show: set },
+
+  healthTest: { group: "health", label: "Health check", show: showHealthTest },
+  healthInterval: { group: "health", label: "Interval", show: formatDuration },
+  healthTimeout: { group: "health", label: "Timeout", show: formatDuration },
+  healthStartPeriod: { group: "health", label: "Start period", show: formatDuration },
+  healthRetries: { group: "health", label: "Retries", show: String },
+  livenessProbe: { group: "health", label: "Liveness probe", show: or("none") },
+  readinessProbe: { group: "health", label: "Readiness probe", show: or("none") },
+  startupProbe: { group: "health", label: "Startup probe", show: or("none") },
+};
+
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+export function showSetting(settings: Settings, name: SettingName): string | null {
+  const value = settings[name];
+  return value === undefined ? null : (SETTINGS[name] as Setting<typeof value>).show(value);
+}

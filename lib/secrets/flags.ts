@@ -1,0 +1,57 @@
+import { isHarmless, namedSecret } from "./names";
+import { coreOf, shifted, type Span } from "./span";
+
+interface ToolFlags {
+  /** `-pX`. */
+  attached?: RegExp;
+  /** `-p X`. */
+  separate?: RegExp;
+  /** `-u user:X`. */
+  userAndPassword?: RegExp;
+}
+
+/** Short flags mean a password only to some programs. To most, `-p` is a port. */
+const TOOLS: [RegExp, ToolFlags][] = [
+  [/^(mysql(?!d$|d_)|mariadb(?!d)|7z)[\w-]*$/, { attached: /^-p/ }],
+  [/^(redis|valkey|keydb)-(cli|benchmark)$/, { separate: /^-a$/ }],
+  [
+    /^(mongo(sh|dump|restore|export|import|stat)?|sshpass|cqlsh|cypher-shell|login|rabbitmqadmin)$/,
+    { attached: /^-p(?!ass|ort)/, separate: /^-p$/ },
+  ],
+  [/^(sqlcmd|bcp|mosquitto_[ps]ub|ipmitool)$/, { attached: /^-P/, separate: /^-P$/ }],
+  [/^ldap\w+$/, { separate: /^-w$/ }],
+  [/^(curl|etcdctl)$/, { attached: /^-u[^:]+:/, userAndPassword: /^(-[a-zA-Z]*u|--user|--proxy-user|-U)$/ }],
+];
+
+/** The secrets in each word of a command line that are told by the flag before it or in it. */
+export function flagSecrets(words: string[]): Span[][] {
+  let tool: ToolFlags = {};
+  return words.map((word, i) => {
+    const previous = words[i - 1] ?? "";
+    if (!word.startsWith("-")) {
+      const spans = valueAfter(previous, word, tool);
+      const program = word.length < 200 && spans.length === 0 ? word.slice(word.lastIndexOf("/") + 1) : "";
+      tool = /^(&&|\|\|?|;)$/.test(word) ? {} : (TOOLS.find(([name]) => name.test(program))?.[1] ?? tool);
+      return spans;
+    }
+    const equals = word.indexOf("=");
+    const attached = word.startsWith("--") ? undefined : tool.attached?.exec(word)?.[0];
+    if (attached) return shifted(password(word.slice(attached.length)), attached.length);
+    if (equals > 0) return shifted(valueAfter(word.slice(0, equals), word.slice(equals + 1), tool), equals + 1);
+    // A password may well begin with a dash; a flag is plain lower-case words.
+    return /^--?[a-zA-Z][a-z\d.-]*$|^-+$/.test(word) ? [] : valueAfter(previous, word, tool);
+  });
+}
+
+function valueAfter(flag: string, value: string, tool: ToolFlags): Span[] {
+  if (!flag.startsWith("-") || flag.includes("=")) return [];
+  if (tool.separate?.test(flag)) return password(value);
+  const colon = value.indexOf(":") + 1;
+  if (colon > 0 && tool.userAndPassword?.test(flag)) return shifted(password(value.slice(colon)), colon);
+  return /^--?[\w.-]{2,}$/.test(flag) ? namedSecret(flag, value) : [];
+}
+
+function password(value: string): Span[] {
+  const span = coreOf(value, "password on a command line");
+  return isHarmless(value.slice(span.start, span.end)) ? [] : [span];
+}

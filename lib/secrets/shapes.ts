@@ -1,0 +1,79 @@
+import { isHarmless } from "./names";
+import type { Span } from "./span";
+
+// Every pattern here starts at a fixed mark or a word's start and has bounded repeats, so none takes quadratic time.
+// The last group is the secret.
+const SHAPES: [RegExp, string][] = [
+  [/(?<![\w-])(eyJ[\w-]{8,4000}\.[\w-]{4,16000}\.[\w-]{0,2000})/g, "JSON web token"],
+  [
+    /(\$+(?:apr1|2[abxy]?|1|5|6|y|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,10})\$+[^\s,"':]{8,200}|\{S?SHA\}[\w+/=]{20,100})/g,
+    "password hash",
+  ],
+  [
+    /(?<![\w-])((?:[sr]k_(?:live|test)_|whsec_|glpat-|glrt-|hv[sb]\.|hf_|dop_v1_|dckr_pat_|AIza|GOCSPX-|ya29\.|pypi-|tskey-|glsa_|AGE-SECRET-KEY-)[\w-]{16,400})/g,
+    "provider's token",
+  ],
+  [/\b(?:Bearer|Basic) {1,5}((?=[\w.~+/=-]{0,200}[\d_=-])[\w.~+/=-]{8,8000})/g, "authorization header"],
+  [
+    /\/(?:api\/webhooks\/\d{1,30}\/|webhookb2\/|bot(?=\d{5,15}:)|hooks\/|webhooks?\/|services\/T\w{1,20}\/B\w{1,20}\/)([\w:@/-]{16,400})/g,
+    "webhook's token",
+  ],
+  [
+    /(?<![\w./@-])[\w.-]{1,100}:([^\s:/]{1,200})@(?:tcp\(|unix\(|\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))/g,
+    "password in a connection string",
+  ],
+  [/jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/g, "password in a connection string"],
+  [/\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|PASSWORD) {1,5}'([^'\n]{1,200})'/gi, "password in SQL"],
+  [/(?:^|[\s"'])(?:requirepass|masterauth) {1,5}["']?([^\s"']{1,500})/gm, "Redis password"],
+  [/-pass(?:in|out)? {1,5}pass:(\S{1,200})/g, "password for OpenSSL"],
+  [/<(?:password|secret|token)>([^<]{1,500})</gi, "password in XML"],
+];
+
+export function shapedSecrets(text: string): Span[] {
+  const spans = [...privateKeys(text), ...urlPasswords(text)];
+  if (text.length < 12) return spans;
+  for (const [pattern, reason] of SHAPES) {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const secret = match[1] ?? "";
+      const from = reason.includes("connection string")
+        ? match[0].lastIndexOf(`${secret}@`)
+        : match[0].lastIndexOf(secret);
+      if (!isHarmless(secret))
+        spans.push({ start: match.index + from, end: match.index + from + secret.length, reason });
+    }
+  }
+  return spans;
+}
+
+/** Also a key that is cut short or not well formed, which a stricter rule would let through. */
+function privateKeys(text: string): Span[] {
+  if (!text.includes("PRIVATE KEY")) return [];
+  const blocks = text.matchAll(
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{1,40}-----|$)/g,
+  );
+  return [...blocks].map(({ 0: block, index }) => ({ start: index, end: index + block.length, reason: "private key" }));
+}
+
+function urlPasswords(text: string): Span[] {
+  if (!text.includes("@")) return [];
+  return [...text.matchAll(/:\/\/((?:(?!:\/\/)[^\s"<>]){1,2000})/g)].flatMap(({ 1: rest = "", index }) => {
+    const first = rest.indexOf("@");
+    if (first === -1) return [];
+    // People leave `@`, `/` and `#` in passwords unescaped, so the host begins at the last `@` before its path.
+    const end = rest.lastIndexOf("@", first + rest.slice(first).search(/[/?#,]|$/));
+    const colon = rest.slice(0, end).indexOf(":");
+    const [user, password] =
+      colon === -1 ? ["", rest.slice(0, end)] : [rest.slice(0, colon), rest.slice(colon + 1, end)];
+    const isPathWithAt = /[/?#]/.test(user) || /^\[[\da-f]*$/i.test(user) || /^\d{1,5}[/?#,]/.test(password);
+    const isToken = (word: string): boolean => word.length >= 16 && /^[\w-]+$/.test(word) && /\d/.test(word);
+    const start = index + 3;
+    if (isPathWithAt) return [];
+    if (colon === -1) return isToken(password) ? { start, end: start + end, reason: "token in a URL" } : [];
+    if (isToken(user) && /^(|x|x-oauth-basic)$/.test(password))
+      return { start, end: start + colon, reason: "token in a URL" };
+    return /^(|\*+|\$\{\w+\}|\$\(\w+\)|\$[A-Z_]+|\[redacted-[\w-]+\])$/.test(password)
+      ? []
+      : { start: start + colon + 1, end: start + end, reason: "password in a URL" };
+  });
+}

@@ -1,0 +1,63 @@
+import type { z } from "@/lib/formats/fields";
+import { Refusal } from "@/lib/model/refusal";
+import { describeFault } from "../log";
+import { services } from "../services";
+import { rateLimit, refuseCrossSite, requireUploadToken } from "./guards";
+import { problem } from "./responses";
+
+type Handler<Params> = (request: Request, params: Params) => Promise<Response>;
+
+/** Wraps a handler with the guards, the answer to a refusal and a log line. `name` is logged in place of the URL, which holds a link's id. */
+export function route<Params extends Record<string, unknown> = Record<never, never>>(
+  name: string,
+  handle: Handler<Params>,
+) {
+  return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
+    const shared = services();
+    const { method } = request;
+    const isWrite = method !== "GET" && method !== "HEAD";
+    const start = performance.now();
+    let details = {};
+    let response: Response;
+    try {
+      if (isWrite) refuseCrossSite(request);
+      const limited = method === "POST" ? await rateLimit(request) : undefined;
+      if (method === "POST" && !limited) requireUploadToken(request);
+      response = limited ?? (await handle(request, await context.params));
+    } catch (error) {
+      if (error instanceof Refusal) {
+        if (error.code === "unavailable" && isWrite) shared.mayBeUnwritable = true;
+        details = { code: error.code, cause: error.cause };
+        response = problem(error.code, error.message);
+      } else {
+        details = { fault: describeFault(error) };
+        response = problem("internal", "The server failed. That is a bug in Inspectdeck, and its log says where.");
+      }
+    }
+    const line = {
+      method,
+      route: name,
+      status: response.status,
+      ms: Math.round(performance.now() - start),
+      ...details,
+    };
+    if (response.status >= 500) shared.log.error(line, "request failed");
+    else if (name !== "health") shared.log.info(line, "request");
+    return response;
+  };
+}
+
+export function queryOf<Output>(request: Request, schema: z.ZodType<Output>): Output {
+  const { data, error } = schema.safeParse(Object.fromEntries(new URL(request.url).searchParams));
+  if (!error) return data;
+  const faults = error.issues.map((issue) => {
+    const expected =
+      issue.code === "invalid_value"
+        ? `must be one of ${issue.values.join(", ")}`
+        : issue.code === "custom"
+          ? issue.message
+          : `is wrong: ${issue.message}`;
+    return `The parameter "${String(issue.path[0])}" ${expected}.`;
+  });
+  throw new Refusal("bad-request", faults.join(" "));
+}

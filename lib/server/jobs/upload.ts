@@ -1,0 +1,48 @@
+import { readDump, type InputFile } from "@/lib/formats/read-dump";
+import type { Dump } from "@/lib/model/container";
+import { Refusal } from "@/lib/model/refusal";
+
+/** A request's body, not yet looked at. */
+export interface Upload {
+  contentType: string;
+  body: Uint8Array<ArrayBuffer>;
+}
+
+/** The files of an upload by the name of their part. A raw body is one part, `file`. */
+export async function partsOf({ contentType, body }: Upload): Promise<Map<string, InputFile[]>> {
+  if (!/^multipart\/form-data/i.test(contentType)) return new Map([["file", [{ path: "", content: body }]]]);
+  let form: FormData;
+  try {
+    form = await new Response(body, { headers: { "content-type": contentType } }).formData();
+  } catch {
+    throw new Refusal(
+      "unreadable",
+      "The multipart body is malformed. Send the dump as the raw body, or with `curl -F file=@dump.json`.",
+    );
+  }
+  const parts = new Map<string, InputFile[]>();
+  for (const [name, value] of form) {
+    const file =
+      typeof value === "string"
+        ? { path: "", content: new TextEncoder().encode(value) }
+        : { path: value.name, content: value };
+    if (!parts.get(name)?.push(file)) parts.set(name, [file]);
+  }
+  return parts;
+}
+
+export async function readPart(parts: Map<string, InputFile[]>, name: string, maxBytes: number): Promise<Dump> {
+  const files = parts.get(name);
+  if (!files)
+    throw new Refusal(
+      "empty",
+      `The upload has no part named "${name}". Add one, as in \`curl -F ${name}=@dump.json\`.`,
+    );
+  try {
+    return await readDump(files, { limits: { keptBytes: maxBytes, skippedBytes: 4 * maxBytes } });
+  } catch (error) {
+    throw error instanceof Refusal && name !== "file"
+      ? new Refusal(error.code, `In "${name}": ${error.message}`)
+      : error;
+  }
+}

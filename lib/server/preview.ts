@@ -1,0 +1,62 @@
+import { cache } from "react";
+import { gistOf, type Gist } from "@/lib/analysis/gist";
+import { parseContainerKey, summaryOf, type Summary } from "@/lib/analysis/summary";
+import { verdictOf, type Verdict } from "@/lib/analysis/verdict/verdict";
+import { parseSource } from "@/lib/formats/envelope";
+import { readSource } from "@/lib/formats/registry";
+import { Refusal } from "@/lib/model/refusal";
+import { mask } from "@/lib/redact/mask";
+import { services } from "./services";
+import { unpack } from "./store/encoding";
+import type { SnapshotRow } from "./store/tables";
+
+/** What a permalink shows before any script has run, and all that a chat preview gets. */
+export interface Preview {
+  gist: Gist;
+  container: { summary: Summary; verdict: Verdict } | null;
+}
+
+const MAX_PACKED_BYTES = 64 * 1024;
+const MAX_REMEMBERED = 500;
+const remembered = new Map<string, Preview>();
+
+/** Null if there is no such link, and "unavailable" if the store cannot say. Cached for one request's metadata and page. */
+export const previewOf = cache(async (id: string, key: string | undefined): Promise<Preview | null | "unavailable"> => {
+  try {
+    const row = await services().store.snapshots.find(id);
+    const name = `${id} ${key?.slice(0, 20)}`;
+    const preview = remembered.get(name) ?? (await makePreview(row, key));
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    remembered.set(name, preview);
+    return preview;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.code === "not-found" ? null : "unavailable";
+  }
+});
+
+async function makePreview(row: SnapshotRow, key: string | undefined): Promise<Preview> {
+  const gist = JSON.parse(row.gist) as Gist;
+  const place = parseContainerKey(key ?? (gist.count === 1 ? "0" : ""));
+  const packed =
+    place && place.sourceIndex < gist.count
+      ? await services()
+          .store.snapshots.packedSource(row, place.sourceIndex)
+          .catch(() => null)
+      : null;
+  const found =
+    place && packed && packed.length < MAX_PACKED_BYTES
+      ? readSource(parseSource(unpack(packed).toString()))[place.part]
+      : undefined;
+  const [container] = found ? await mask([found]) : [];
+  if (!container) return { gist, container: null };
+
+  const summary = summaryOf(container, key ?? "0");
+  const verdict = verdictOf(container);
+  // Evidence can be a whole list or object, and the page only needs to know where it is.
+  const claims = verdict.claims.map((claim) => ({
+    ...claim,
+    evidence: claim.evidence.map((evidence) => ({ ...evidence, value: null })),
+  }));
+  return { gist: gistOf([summary]), container: { summary, verdict: { ...verdict, claims, evidence: [] } } };
+}

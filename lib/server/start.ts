@@ -1,0 +1,65 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage } from "node:http";
+import { pino } from "pino";
+import { RateLimiterMemory } from "rate-limiter-flexible";
+import { Handoffs } from "./handoffs";
+import { JobPool } from "./jobs/pool";
+import { describeFault } from "./log";
+import { PEER_HEADER, provideServices, type Services } from "./services";
+import type { ServerSettings } from "./settings";
+import { NewerStoreError } from "./store/migrations";
+import { openStore } from "./store/store";
+
+const UPKEEP_INTERVAL_MS = 60_000;
+const REFRESHES_PER_UPKEEP = 200;
+
+/** Prepares the store and everything else that the routes need. Answers with a function that stops it all. */
+export async function startServices(settings: ServerSettings, jobScript: string): Promise<() => Promise<void>> {
+  const store = openStore(settings);
+  try {
+    await store.database.prepare();
+  } catch (error) {
+    const { message, code } = error as Error & { code?: string };
+    const setting = settings.databaseUrl ? "DATABASE_URL" : `INSPECTDECK_DATA_DIR (${settings.dataDir})`;
+    throw new Error(error instanceof NewerStoreError ? message : `${setting} cannot be used: ${message || code}`, {
+      cause: error,
+    });
+  }
+
+  const started: Services = {
+    settings,
+    store,
+    jobs: new JobPool(jobScript, settings),
+    log: pino({ level: settings.logLevel, base: undefined }, process.stdout),
+    limiter:
+      settings.uploadsPerMinute > 0
+        ? new RateLimiterMemory({ points: settings.uploadsPerMinute, duration: 60 })
+        : undefined,
+    handoffs: new Handoffs(),
+    bufferedBytes: 0,
+    mayBeUnwritable: false,
+  };
+  provideServices(started);
+  subscribe("http.server.request.start", (message) => {
+    const { request } = message as { request: IncomingMessage };
+    request.headers[PEER_HEADER] = request.socket.remoteAddress ?? "";
+  });
+
+  let upkeep = keepUp(started);
+  const timer = setInterval(() => (upkeep = upkeep.then(() => keepUp(started))), UPKEEP_INTERVAL_MS).unref();
+  return async () => {
+    clearInterval(timer);
+    await started.jobs.close();
+    await store.database.close();
+  };
+}
+
+async function keepUp({ jobs, store, log }: Services): Promise<void> {
+  try {
+    const erased = await jobs.run("eraseExpired", undefined);
+    if (erased > 0) log.info({ erased }, "expired links erased");
+    for (const id of await store.snapshots.staleIds(REFRESHES_PER_UPKEEP)) await jobs.run("refresh", { id });
+  } catch (error) {
+    log.warn({ fault: describeFault(error) }, "upkeep failed");
+  }
+}

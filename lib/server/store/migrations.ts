@@ -1,0 +1,111 @@
+import { sql, type Kysely } from "kysely";
+import type { Tables } from "./tables";
+
+export type Dialect = "sqlite" | "postgres";
+type Migration = (db: Kysely<Tables>, blob: "blob" | "bytea") => Promise<void>;
+
+/** Only ever append. A released migration has run on people's databases. */
+const MIGRATIONS: Migration[] = [
+  async ({ schema }, blob) => {
+    await schema
+      .createTable("collections")
+      .addColumn("id", "text", (column) => column.primaryKey())
+      .addColumn("name", "text", (column) => column.notNull())
+      .addColumn("add_token_hash", "text", (column) => column.notNull())
+      .addColumn("delete_token_hash", "text", (column) => column.notNull())
+      .addColumn("created_at", "bigint", (column) => column.notNull())
+      .addColumn("expires_at", "bigint")
+      .execute();
+    await schema
+      .createTable("snapshots")
+      .addColumn("id", "text", (column) => column.primaryKey())
+      .addColumn("delete_token_hash", "text", (column) => column.notNull())
+      .addColumn("collection_id", "text", (column) => column.references("collections.id").onDelete("cascade"))
+      .addColumn("captured_at", "bigint", (column) => column.notNull())
+      .addColumn("captured_at_given", "integer", (column) => column.notNull())
+      .addColumn("created_at", "bigint", (column) => column.notNull())
+      .addColumn("expires_at", "bigint")
+      .addColumn("envelope_version", "integer", (column) => column.notNull())
+      .addColumn("summary_version", "integer", (column) => column.notNull())
+      .addColumn("stored_bytes", "bigint", (column) => column.notNull())
+      .addColumn("title", "text")
+      .addColumn("note", "text")
+      .addColumn("notices", "text", (column) => column.notNull())
+      .addColumn("gist", "text", (column) => column.notNull())
+      .addColumn("search_text", "text", (column) => column.notNull())
+      .execute();
+    const ofSnapshot = (name: string) =>
+      schema
+        .createTable(name)
+        .addColumn("snapshot_id", "text", (column) => column.notNull().references("snapshots.id").onDelete("cascade"));
+    await ofSnapshot("sources")
+      .addColumn("position", "integer", (column) => column.notNull())
+      .addColumn("body", blob, (column) => column.notNull())
+      .addPrimaryKeyConstraint("sources_key", ["snapshot_id", "position"])
+      .execute();
+    await ofSnapshot("summaries")
+      .addColumn("body", blob, (column) => column.notNull())
+      .addPrimaryKeyConstraint("summaries_key", ["snapshot_id"])
+      .execute();
+    await ofSnapshot("sightings")
+      .addColumn("collection_id", "text", (column) => column.notNull())
+      .addColumn("workload", "text", (column) => column.notNull())
+      .addColumn("sighting", "text", (column) => column.notNull())
+      .execute();
+    await schema.createTable("write_probe").addColumn("body", blob).execute();
+    await schema.createIndex("snapshots_by_expiry").on("snapshots").columns(["expires_at", "stored_bytes"]).execute();
+    await schema
+      .createIndex("snapshots_by_collection")
+      .on("snapshots")
+      .columns(["collection_id", "captured_at", "expires_at"])
+      .execute();
+    await schema.createIndex("snapshots_by_summary_version").on("snapshots").column("summary_version").execute();
+    await schema.createIndex("sightings_by_workload").on("sightings").columns(["collection_id", "workload"]).execute();
+    await schema.createIndex("sightings_by_snapshot").on("sightings").column("snapshot_id").execute();
+  },
+];
+
+export const STORE_VERSION = MIGRATIONS.length;
+
+export class NewerStoreError extends Error {
+  constructor(version: number) {
+    super(
+      `The database is at version ${version}, and this Inspectdeck knows only up to ${STORE_VERSION}. Upgrade Inspectdeck. The database was not changed.`,
+    );
+  }
+}
+
+/** Runs under a lock that the database holds, so that servers that start at once take turns. */
+export async function migrate(db: Kysely<Tables>, dialect: Dialect): Promise<void> {
+  await db.connection().execute(async (connection) => {
+    await sql.raw(dialect === "sqlite" ? "begin immediate" : "begin").execute(connection);
+    try {
+      if (dialect === "postgres")
+        await sql`select pg_advisory_xact_lock(hashtext('inspectdeck migrations'))`.execute(connection);
+      await connection.schema
+        .createTable("migrations")
+        .ifNotExists()
+        .addColumn("version", "integer", (column) => column.primaryKey())
+        .execute();
+      const latest = await connection
+        .selectFrom("migrations")
+        .select("version")
+        .orderBy("version", "desc")
+        .limit(1)
+        .executeTakeFirst();
+      const current = latest?.version ?? 0;
+      if (current > STORE_VERSION) throw new NewerStoreError(current);
+      for (const [i, migration] of MIGRATIONS.slice(current).entries()) {
+        await migration(connection, dialect === "sqlite" ? "blob" : "bytea");
+        await connection
+          .insertInto("migrations")
+          .values({ version: current + i + 1 })
+          .execute();
+      }
+      await sql`commit`.execute(connection);
+    } catch (error) {
+      await sql`rollback`.execute(connection).catch(() => undefined);
+      throw error;
+    }
+  });
+}

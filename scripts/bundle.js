@@ -1,0 +1,24 @@
+import { build } from "esbuild";
+import { root } from "./setup.js";
+
+/** Bundles code for Node. Dynamic imports become files of their own, so a command loads only what it uses. */
+export function bundle(entryPoints, outdir) {
+  return build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir,
+    bundle: true,
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    mainFields: ["module", "main"],
+    external: ["libsql", "pg-native"],
+    logLevel: "warning",
+    // Some dependencies are CommonJS and require Node's own modules.
+    banner: {
+      js: 'import { createRequire as _createRequire } from "node:module"; const require = _createRequire(import.meta.url);',
+    },
+  });
+}
