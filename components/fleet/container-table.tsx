@@ -142,7 +142,7 @@ export function ContainerTable({ id, summaries }: { id: string; summaries: Summa
     {
       id: "since",
       header: "Since",
-      className: "w-52 max-xl:hidden",
+      className: "w-56 max-xl:hidden",
       value: (row) => Date.parse(lastChange(row) ?? "") || 0,
       cell: (row) => lastChange(row) && <Time value={lastChange(row) ?? ""} />,
     },

@@ -29,13 +29,17 @@ function lanesOf({ lanes, runs }: History): Lane[] {
     return {
       label: name || "Runs",
       gapsUnknown: true,
-      spans: own.map(({ from, to, ended, failed, label }) => {
+      spans: own.map(({ from, to, ended, failed, label, seenIn }) => {
         const length = formatDuration(Date.parse(to) - Date.parse(from));
         return {
           from: Date.parse(from),
           to: Date.parse(to),
           look: failed ? "failed" : "run",
-          label: ended ? `${label}, after ${length}` : `seen running for ${length}`,
+          label: ended
+            ? `${label}, after ${length}`
+            : seenIn.capturedAtGiven
+              ? `seen running for ${length}`
+              : `seen running, for at most ${length}`,
         };
       }),
       marks: own
@@ -83,7 +87,7 @@ export function WorkloadHistory({ workload, history }: { workload: string; histo
     {
       id: "time",
       header: "Snapshot",
-      className: "w-28 sm:w-56",
+      className: "w-28 sm:w-60",
       cell: ({ snapshot, summary, capturedAt, capturedAtGiven }) => (
         <>
           <PageLink href={`${pathOf(snapshot)}?c=${summary.key}`} className="link">

@@ -1,16 +1,8 @@
 import { proxy } from "comlink";
 import { FileUp } from "lucide-react";
 import { useRouter } from "next/navigation";
-import {
-  createContext,
-  use,
-  useEffect,
-  useEffectEvent,
-  useRef,
-  useState,
-  type ReactElement,
-  type ReactNode,
-} from "react";
+import { createContext, use, useEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
+import { useLatest } from "@/components/hooks/use-latest";
 import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
 import { pickedFiles } from "@/lib/browser/files";
 import { pathOf } from "@/lib/browser/library";
@@ -47,12 +39,12 @@ export function useIntake(): Intake {
 }
 
 export function useDropTarget(target: DropTarget): void {
-  const latest = useEffectEvent(() => target);
+  const latest = useLatest(target);
   useEffect(() => {
-    const entry = (): DropTarget => latest();
+    const entry = (): DropTarget => latest.current;
     targets.push(entry);
     return () => void targets.splice(targets.indexOf(entry), 1);
-  }, []);
+  }, [latest]);
 }
 
 export function destinationOf([first = "", second, third]: string[]): string {

@@ -69,7 +69,7 @@ export function SnapshotTable<Row extends SnapshotRow>({
     {
       id: "time",
       header: "When",
-      className: "w-44 max-md:hidden",
+      className: "w-52 max-md:hidden",
       value: ({ capturedAt }) => Date.parse(capturedAt),
       cell: (row) => (
         <>

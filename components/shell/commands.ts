@@ -1,4 +1,5 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffect } from "react";
+import { useLatest } from "@/components/hooks/use-latest";
 
 /** Something that the palette can find and a key can set off. Each also has a visible control. */
 export interface Command {
@@ -13,15 +14,15 @@ const providers = new Set<(all: boolean) => Command[]>();
 
 /** Offers commands for as long as the component is shown. `more` are only for the palette, and may be thousands. */
 export function useCommands(commands: (Command | false | undefined)[], more?: () => Command[]): void {
-  const provide = useEffectEvent((all: boolean) => [
+  const provide = useLatest((all: boolean) => [
     ...commands.filter((command) => !!command),
     ...(all && more ? more() : []),
   ]);
   useEffect(() => {
-    const provider = (all: boolean): Command[] => provide(all);
+    const provider = (all: boolean): Command[] => provide.current(all);
     providers.add(provider);
     return () => void providers.delete(provider);
-  }, []);
+  }, [provide]);
 }
 
 export function currentCommands(all: boolean): Command[] {

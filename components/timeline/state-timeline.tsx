@@ -52,7 +52,7 @@ const COLUMNS: Column<Line>[] = [
       </div>
     ),
   },
-  { id: "time", header: "When", className: "w-72 max-md:hidden", cell: (line) => <When {...line} /> },
+  { id: "time", header: "When", className: "w-80 max-md:hidden", cell: (line) => <When {...line} /> },
   {
     id: "gap",
     header: "After",

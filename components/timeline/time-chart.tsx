@@ -27,8 +27,9 @@ function wholeRange({ lanes, pins }: Props): Range {
     ...(pins?.items.map(({ time }) => time) ?? []),
   ];
   const [first, last] = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
-  const length = Math.max(last - first, 1000);
+
   const isOpen = lanes.some(({ spans }) => spans.some(({ to }) => to === null));
+  const length = Math.max(last - first, isOpen ? 60_000 : 1000);
   return [first - length * 0.02, first + length * (isOpen ? 1.25 : 1.02)];
 }
 

@@ -116,7 +116,7 @@ function namesOf({ name, id, workload, networks, settings }: Container): string[
 export function publishedPorts({ ports }: Container): string[] {
   return unique(
     (ports ?? []).flatMap(({ port, protocol, live, requested }) =>
-      ((live?.length ? live : requested) ?? []).map((binding) => `${binding.port || "any"}→${port}/${protocol}`),
+      ((live?.length ? live : requested) ?? []).map((binding) => `${binding.port || "any"}:${port}/${protocol}`),
     ),
   );
 }

@@ -64,17 +64,15 @@ export function comparisonJson(before: Read, after: Read): Comparison {
     container && (container.name ?? displayName(container));
   const pairs = pairContainers(before.containers, after.containers).map((pair) => {
     const rows = pair.before && pair.after ? compareContainers(pair.before, pair.after) : [];
-    const changes = rows
-      .filter(isChange)
-      .map(({ section, key, kind, before, after, noise, reason }) => ({
-        section,
-        key,
-        kind,
-        before,
-        after,
-        noise,
-        reason,
-      }));
+    const changes = rows.filter(isChange).map(({ section, key, kind, before, after, noise, reason }) => ({
+      section,
+      key,
+      kind,
+      before,
+      after,
+      noise,
+      reason,
+    }));
     return { before: nameOf(pair.before), after: nameOf(pair.after), changes };
   });
   return { pairs, notices: [...before.notices, ...after.notices] };

@@ -18,7 +18,11 @@ export const idOf = ({ section, key }: Pick<Fact, "section" | "key">): string =>
 /** Every row of a comparison, the unchanged ones included, with the likeliest causes first. */
 export function compareContainers(before: Container, after: Container): Row[] {
   const remade =
-    before.name !== null && before.name === after.name && before.id !== after.id && before.tool === after.tool && before.workload?.kind !== "pod";
+    before.name !== null &&
+    before.name === after.name &&
+    before.id !== after.id &&
+    before.tool === after.tool &&
+    before.workload?.kind !== "pod";
   const [ours, theirs] = [factsById(before, remade), factsById(after, remade)];
   const rows: Row[] = [];
   const followers = new Map<Row, string>();

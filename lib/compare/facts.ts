@@ -153,7 +153,7 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
   const extras = [...options.toSorted(), ...(propagation && !propagation.endsWith("private") ? [propagation] : [])];
   const value = [
     isAnonymous ? "anonymous volume" : type,
-    what,
+    isAnonymous ? what?.slice(0, 12) : what,
     readOnly === null ? "" : readOnly ? "(read-only)" : "(read-write)",
     extras.join(","),
   ]

@@ -13,7 +13,8 @@ export function readPorts({ main, host, hostAt, isWhole }: Parsed): Port[] | nul
   ];
   if (places.every(([ports]) => ports === undefined) && !(main.Config && isWhole("/0/Config"))) return null;
   const found = new Map<string, string>();
-  for (const [ports, at] of places) for (const key in ports) found.set(key.includes("/") ? key : `${key}/tcp`, at + pointerSegment(key));
+  for (const [ports, at] of places)
+    for (const key in ports) found.set(key.includes("/") ? key : `${key}/tcp`, at + pointerSegment(key));
 
   return [...found].flatMap(([key, at]) => {
     const [number = "", protocol = "tcp"] = key.split("/");
