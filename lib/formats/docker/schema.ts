@@ -16,6 +16,7 @@ const mount = z.object({
   Name: text,
   Source: text,
   Destination: text,
+  Driver: text,
   Mode: text,
   Relabel: text,
   RW: flag,

@@ -1,0 +1,71 @@
+import next from "eslint-config-next/core-web-vitals";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+
+/** What each part of lib/ may import. See docs/architecture.md. */
+const LAYERS = {
+  model: [],
+  secrets: ["model"],
+  samples: ["model"],
+  intake: ["model"],
+  formats: ["model", "intake"],
+  analysis: ["model", "secrets"],
+  redact: ["model", "intake", "formats", "secrets"],
+  compare: ["model", "formats", "analysis"],
+  history: ["model", "analysis", "compare"],
+  export: ["model", "formats", "analysis", "compare", "redact"],
+  api: ["model", "formats", "analysis", "compare", "export"],
+};
+const TESTS = ["**/*.test.ts", "e2e/**", "fixtures/**"];
+
+const forbid = (files, patterns, more = {}) => ({
+  files,
+  ignores: TESTS,
+  rules: { "no-restricted-imports": ["error", { patterns }], ...more },
+});
+
+export default defineConfig(
+  globalIgnores([".next", "dist", "next-env.d.ts", "test-results", "bench/empty-app/.next"]),
+  next,
+  typescript.configs.strict,
+  {
+    rules: {
+      "@typescript-eslint/no-dynamic-delete": "off",
+      "@typescript-eslint/no-invalid-void-type": "off",
+      // It only says that the React Compiler, which is not used, would skip the table and the virtualiser.
+      "react-hooks/incompatible-library": "off",
+    },
+  },
+  {
+    files: ["**/*.ts", "**/*.tsx"],
+    ignores: TESTS,
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/no-floating-promises": "error", "@typescript-eslint/no-misused-promises": "error" },
+  },
+  // Playwright's `use` is not React's.
+  { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
+  Object.entries(LAYERS).map(([layer, allowed]) =>
+    forbid(
+      [`lib/${layer}/**`],
+      [
+        {
+          regex: `^@/(?!lib/(${[layer, ...allowed].join("|")})/)`,
+          message: `lib/${layer} may import only: ${allowed.join(", ") || "itself"}.`,
+        },
+        { regex: "^(node:|react|next)", message: "This code also runs in the browser's worker and the command line." },
+      ],
+      {
+        "no-restricted-globals": ["error", "window", "document", "Buffer"],
+        "no-restricted-properties": [
+          "error",
+          { object: "Date", property: "now", message: "An analysis must not depend on the clock." },
+        ],
+      },
+    ),
+  ),
+  forbid(
+    ["components/**", "lib/browser/**"],
+    [{ regex: "^(node:|@/lib/server/)", message: "This code runs in the browser." }],
+  ),
+  forbid(["lib/server/**", "cli/**"], [{ regex: "^@/(components|lib/browser)/", message: "This code runs in Node." }]),
+);

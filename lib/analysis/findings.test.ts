@@ -1,0 +1,98 @@
+import { describe, expect, test } from "vitest";
+import { containerOf, docker, exited, pod } from "@/fixtures/helpers";
+import { countFindings, findingsOf, RULES } from "./findings";
+
+const ANONYMOUS = "ab".repeat(32);
+const GIB = 1 << 30;
+const env = (...Env) => ({ config: { Env } });
+const inPod = { "io.kubernetes.pod.name": "p", "io.kubernetes.container.name": "app" };
+const namespace = (key) => [{ host: { [key]: "host" } }, { host: { [key]: "" } }];
+
+/** For each rule: what makes it fire at its own severity, then near misses on which it must stay quiet. */
+const CASES = {
+  "duplicate-env": [env("A=1", "A=2"), env("A=1", "B=1")],
+  "duplicate-flag": [{ cmd: ["app", "--port=1", "--port", "2"] }, { cmd: ["app", "-c", "a=1", "-c", "b=2"] }],
+  "env-literal-quotes": [env('A="x"'), env('A="x" "y"'), env('LOG_FORMAT="%h"')],
+  "env-trailing-whitespace": [env("A=x\r"), env("CERT=a\nb\n"), env("JAVA_OPTS=-Xss1m ")],
+  "env-unexpanded": [env("URL=http://${HOST}/"), env("PRICE=$5"), env("MAIL_TEMPLATE=${NAME}")],
+  "database-at-localhost": [
+    env("DB_HOST=localhost"),
+    { ...env("DB_HOST=localhost"), network: "host" },
+    { ...env("DB_HOST=localhost"), labels: inPod },
+    env("API_HOST=localhost"),
+  ],
+  "service-link-collision": [
+    { ...env("REDIS_PORT=tcp://10.0.0.1:6379"), labels: inPod, state: exited(1) },
+    { ...env("REDIS_PORT=tcp://10.0.0.1:6379"), labels: inPod },
+  ],
+  "heap-above-limit": [
+    { ...env("JAVA_OPTS=-Xmx2g"), host: { Memory: GIB } },
+    { cmd: ["node", "--max-old-space-size=512"], host: { Memory: GIB } },
+    env("JAVA_OPTS=-Xmx2g"),
+  ],
+  "oom-while-running": [{ state: { OOMKilled: true } }, { state: exited(137, { OOMKilled: true }) }],
+  "restarts-often": [{ restarts: 5 }, { restarts: 4 }],
+  "anonymous-volume": [{ mounts: [`${ANONYMOUS}:/var/lib/mysql`] }, { mounts: ["db:/var/lib/mysql"] }],
+  "mount-hides-mount": [{ mounts: ["data:/data", `${ANONYMOUS}:/data/db`] }, { mounts: ["a:/data", "b:/database"] }],
+  "ports-ignored-on-host-network": [
+    { network: "host", ports: { "80/tcp": "8080" } },
+    { network: "host", ports: { "80/tcp": null } },
+  ],
+  "shell-as-pid-1": [
+    { cmd: ["sh", "-c", "app"], state: exited(137, { StoppedByUser: true }) },
+    { cmd: ["sh", "-c", "exec app"], state: exited(137, { StoppedByUser: true }) },
+    { cmd: ["sh", "-c", "app"], state: exited(137, { OOMKilled: true }) },
+  ],
+  "unbounded-logs": [{}, { host: { LogConfig: { Type: "json-file", Config: { "max-size": "1m" } } } }],
+  "no-memory-limit": [{}, { host: { Memory: GIB } }],
+  privileged: [{ host: { Privileged: true } }, {}],
+  "runtime-socket": [
+    { mounts: ["/var/run/docker.sock:/d.sock:ro"] },
+    { mounts: ["/run/app.sock:/var/run/docker.sock"] },
+  ],
+  "sensitive-host-path": [{ mounts: ["/etc:/host-etc"] }, { mounts: ["/etc/localtime:/etc/localtime"] }],
+  "added-capabilities": [{ host: { CapAdd: ["CAP_SYS_ADMIN"] } }, { host: { CapAdd: ["NET_BIND_SERVICE"] } }],
+  "host-pid": namespace("PidMode"),
+  "host-network": namespace("NetworkMode"),
+  "host-ipc": namespace("IpcMode"),
+  "host-uts": namespace("UTSMode"),
+  "host-userns": namespace("UsernsMode"),
+  "seccomp-unconfined": [{ host: { SecurityOpt: ["seccomp=unconfined"] } }, { host: { SecurityOpt: ["seccomp={}"] } }],
+  "apparmor-unconfined": [{ host: { SecurityOpt: ["apparmor:unconfined"] } }, {}],
+  "database-published": [{ ports: { "5432/tcp": "5432" } }, { ports: { "5432/tcp": null, "80/tcp": "80" } }],
+  "secret-in-args": [{ cmd: ["app", "--password", "hunter22"] }, { cmd: ["app", "--password-file", "/run/p"] }],
+  "secret-in-env": [env("DB_PASSWORD=x1"), env("DB_PASSWORD_FILE=/run/p", "TOKEN_TTL=60")],
+  "runs-as-root": [{}, { config: { User: "1000" } }],
+};
+
+describe.each(RULES)("$id", ({ id, severity }) => {
+  const [firing, ...quiet] = CASES[id];
+  const findingIn = (blueprint) => findingsOf(docker(blueprint)).find((finding) => finding.id === id);
+
+  test("fires, with evidence", () => {
+    expect(findingIn(firing)).toMatchObject({ severity });
+    expect(findingIn(firing).evidence).not.toEqual([]);
+  });
+
+  test("stays quiet on near misses", () => {
+    expect(quiet.map(findingIn)).toEqual(quiet.map(() => undefined));
+    expect(quiet).not.toEqual([]);
+  });
+});
+
+test("no rule fires on what is not recorded", () => {
+  expect(findingsOf(containerOf({ State: { Status: "running" } }))).toEqual([]);
+});
+
+test("an ordinary container shows no warning", () => {
+  for (const container of [docker({ env: { DB_PASSWORD: "x1" }, ports: { "80/tcp": "80" } }), pod()]) {
+    expect(countFindings(container)).toEqual({ critical: 0, warning: 0 });
+  }
+});
+
+test("the worst comes first", () => {
+  const severities = findingsOf(docker({ ...env("A=1", "A=2"), host: { Privileged: true } })).map(
+    ({ severity }) => severity,
+  );
+  expect(severities.slice(0, 3)).toEqual(["critical", "warning", "info"]);
+});

@@ -1,0 +1,112 @@
+import { describe, expect, test } from "vitest";
+import { docker, exited, pod, read } from "@/fixtures/helpers";
+import { withLog } from "@/lib/formats/attachments";
+import { readSource } from "@/lib/formats/registry";
+import { timelineOf } from "../timeline";
+import { verdictOf } from "./verdict";
+
+const all = (container) => {
+  const { code, claims, next } = verdictOf(container);
+  return `${code}: ${claims.map(({ text }) => text).join(" ")} $ ${next?.command}`;
+};
+const waiting = (reason, message) => ({ state: { waiting: { reason, message } } });
+const terminated = (fields) => ({ state: { terminated: fields } });
+
+test.each([
+  ["listen tcp4 0.0.0.0:80: bind: address already in use", /host port 80 is already in use.*sport = :80/],
+  ["network 3fa2 not found", /network could not be set up/],
+  ["invalid mount config: bind source path does not exist: /srv/x", /source of a mount, \/srv\/x,/],
+  ['could not select device driver "" with capabilities: [[gpu]]', /GPU/],
+  [
+    'error gathering device information while adding custom device "/dev/ttyUSB0": no such file or directory',
+    /device \/dev\/ttyUSB0 is not on this host/,
+  ],
+  ["unable to find user www: no matching entries in passwd file", /user www does not exist/],
+  ["failed to initialize logging driver: dial tcp: connection refused", /log driver/],
+  ["something new", /the engine refused.*something new/],
+])("the start error %s gets plain words", (Error, expected) => {
+  const text = all(docker({ state: { Status: "created", ExitCode: 128, Error } }));
+  expect(text).toMatch(/^start-failed/);
+  expect(text).toMatch(expected);
+});
+
+test.each([
+  ["137 alone", docker({ state: exited(137) }), /^killed: .*137 alone does not prove/],
+  [
+    "an OOM kill with no limit",
+    docker({ state: exited(137, { OOMKilled: true }) }),
+    /^oom-killed: .*host itself most likely/,
+  ],
+  ["255 after a long run", docker({ state: exited(255) }), /^interrupted: Probably/],
+  ["255 at once", docker({ state: exited(255, { FinishedAt: "2026-03-12T09:14:03.5Z" }) }), /^app-error/],
+  ["255 that the CRI calls an error", pod({}, terminated({ exitCode: 255, reason: "Error" })), /^app-error/],
+  [
+    "255 that the CRI calls unknown",
+    pod({}, terminated({ exitCode: 255, reason: "Unknown" })),
+    /^interrupted: Interrupted/,
+  ],
+  [
+    "a failed stop",
+    docker({ state: exited(1, { Error: "cannot stop container: timeout" }) }),
+    /^app-error: .*also recorded/,
+  ],
+  ["four restarts", docker({ restarts: 4, state: exited(1) }), /^app-error/],
+  ["five restarts", docker({ restarts: 5, state: exited(1) }), /^crash-loop: .*code 1.*5 times/],
+  ["a clean exit after many restarts", docker({ restarts: 9, state: exited(0) }), /^completed/],
+  ["unhealthy after a stop", docker({ state: exited(0, { Health: { Status: "unhealthy" } }) }), /^completed/],
+  ["a Windows access violation", docker({ state: exited(3221225477) }), /^crashed: .*0xC0000005/],
+  ["a dead container", docker({ state: { Status: "dead" } }), /^dead/],
+  [
+    "a probe that times out",
+    docker({
+      state: { Health: { Status: "unhealthy", Log: [{ ExitCode: -1, Output: "Health check exceeded timeout (5s)" }] } },
+    }),
+    /^unhealthy: .*no answer/,
+  ],
+  [
+    "a lost container",
+    pod({}, terminated({ exitCode: 137, reason: "ContainerStatusUnknown" })),
+    /^interrupted: .*proves no SIGKILL/,
+  ],
+  [
+    "an eviction",
+    pod({}, terminated({ exitCode: 137 }), { status: { reason: "Evicted", message: "low on memory" } }),
+    /^evicted: .*low on memory/,
+  ],
+  [
+    "a missing Secret",
+    pod({}, waiting("CreateContainerConfigError", 'secret "db" not found')),
+    /^start-failed: .*Create the Secret/,
+  ],
+  ["a denied pull", pod({}, waiting("ErrImagePull", "pull access denied")), /^start-failed: .*imagePullSecrets/],
+  ["a name with shell syntax", docker({ name: "a;$(id)", state: exited(1) }), /docker logs --tail 200 'a;\$\(id\)'$/],
+])("%s", (_, container, expected) => {
+  expect(all(container)).toMatch(expected);
+});
+
+describe("with events", () => {
+  test.each([
+    ["killed", /came through Docker's API/],
+    ["stop-timeout", /A stop timed out: Docker sent SIGTERM/],
+    ["host-kill", /events show no stop or kill through Docker/],
+  ])("tells who sent the SIGKILL in %s", async (name, expected) => {
+    const [container] = (await read(`captured/docker/${name}/inspect.json`, "captured/other/events.ndjson")).containers;
+    expect(all(container)).toMatch(expected);
+    expect(timelineOf(container).moments.map(({ label }) => label)).toContain("Event: die (exit 137)");
+  });
+});
+
+test.each([
+  ["starting\npanic: nil map\n\ngoroutine 1 [running]:\nmain.main()", "panic: nil map"],
+  ["Traceback (most recent call last):\n  File x\nKeyError: 'DB'", "KeyError: 'DB'"],
+  ["ok\n2026-01-01 FATAL:  role does not exist", "2026-01-01 FATAL: role does not exist"],
+])("quotes the line of a log that tells", (log, line) => {
+  const [container] = readSource(withLog(docker({ state: exited(2) }).source, 0, log));
+  expect(verdictOf(container).summary).toContain(`Its log says “${line}”`);
+});
+
+test("a finish time from before the start belongs to the previous run", async () => {
+  const { moments, stretches } = timelineOf((await read("captured/docker/over-time-3/inspect.json")).containers[0]);
+  expect(moments.map(({ label }) => label)).toEqual(["Created", "Previous run finished", "Started"]);
+  expect(stretches).toMatchObject([{ kind: "run", to: null }]);
+});

@@ -1,0 +1,119 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { docker, pod, seeded } from "@/fixtures/helpers";
+import { HIDING_PLACES } from "@/fixtures/hiding-places";
+import { stringify } from "@/lib/model/json";
+import { redact } from "./redact";
+
+const redacted = (blueprint, options?) => redact([docker(blueprint).source], { scope: "test", ...options });
+const textOf = async (blueprint, options?) => stringify((await redacted(blueprint, options)).sources);
+const envAfter = async (Env, options?) =>
+  (await redacted({ config: { Env } }, options)).sources[0].documents[0].Config.Env.map((entry) =>
+    entry.replaceAll("redacted-test-", ""),
+  );
+
+describe.each(Object.entries(HIDING_PLACES))("a secret in %s", (_, hide) => {
+  test("is gone, and so are its copies in unknown fields", async () => {
+    const property = fc.asyncProperty(fc.stringMatching(/^[A-Za-z][A-Za-z0-9_.+-]{8,30}\d$/), async (secret) => {
+      const { source } = docker(hide(secret));
+      Object.assign(source.documents[0], {
+        Future: { note: `it is ${secret}!`, [secret]: btoa(`user:${secret}`.padEnd(30)) },
+      });
+      const text = stringify((await redact([source])).sources);
+      expect(text).not.toContain(secret);
+      expect(text).not.toContain(btoa(`user:${secret}`.padEnd(30)));
+    });
+    await fc.assert(property, seeded(15));
+  });
+});
+
+test.each([
+  ["a GitHub token", `ghp_${"a1B2".repeat(9)}`],
+  ["a Slack token", `xoxb-${"1".repeat(12)}-${"2".repeat(12)}-${"aB3".repeat(8)}`],
+  ["a Stripe key", `sk_live_${"a1B2".repeat(6)}`],
+  ["a JSON web token", `eyJ${"a".repeat(20)}.eyJ${"b".repeat(20)}.${"c".repeat(20)}`],
+  ["a private key that is cut short", `-----BEGIN RSA PRIVATE KEY-----\n${"MIIE".repeat(20)}`],
+])("%s is found by its shape", async (_, value) => {
+  expect(await envAfter([`ANYTHING=${value}`])).toEqual(["ANYTHING=[1]"]);
+});
+
+test("what is harmless stays", async () => {
+  const { removals } = await redacted({
+    cmd: [
+      "app",
+      "--tls-key-file=/etc/a.key",
+      "--use-service-account-credentials=true",
+      "--controllers=*,tokencleaner",
+      "--password-stdin",
+      "run",
+      "-p",
+      "8080",
+      "--auth=none",
+    ],
+    env: {
+      DB_PASSWORD_FILE: "/run/p",
+      TOKEN_TTL: "3600",
+      ALLOW_EMPTY_PASSWORD: "yes",
+      PWD: "/app",
+      BYPASS_CACHE: "all",
+      GPG_KEY: "A035C8C19219BA821ECEA86B64E628F8D684696D",
+      MAX_TOKENS: "4096",
+      SECRET_NAME: "db",
+      API_KEY: "${API_KEY}",
+      IMAGE: `a:1@sha256:${"1".repeat(64)}`,
+      DOCS: "https://example.com:8443/@me/x",
+    },
+    mounts: ["secrets:/run/secrets:ro"],
+  });
+  expect(removals).toEqual([]);
+});
+
+test("a Pod's references to secrets stay", async () => {
+  const { source } = pod(
+    { env: [{ name: "PASSWORD", valueFrom: { secretKeyRef: { name: "db-keys", key: "password" } } }] },
+    {},
+    { spec: { volumes: [{ name: "tls", secret: { secretName: "tls-keys" } }] } },
+  );
+  expect((await redact([source])).removals).toEqual([]);
+});
+
+test("equal secrets get equal placeholders, and others differ", async () => {
+  expect(await envAfter(["A_TOKEN=first-1", "B_TOKEN=second-2", "URL=pg://u:first-1@db"])).toEqual([
+    "A_TOKEN=[1]",
+    "B_TOKEN=[2]",
+    "URL=pg://u:[1]@db",
+  ]);
+});
+
+test("a placeholder tells nothing of the value", async () => {
+  expect(await envAfter(["TOKEN=first-1"])).toEqual(await envAfter(["TOKEN=quite-another-2"]));
+  expect(await textOf({ env: { TOKEN: "x1" } }, { scope: undefined })).not.toBe(
+    await textOf({ env: { TOKEN: "x1" } }, { scope: undefined }),
+  );
+});
+
+test("a weak secret goes only where it stands as one", async () => {
+  expect(await envAfter(["USER=postgres", "PASSWORD=postgres"])).toEqual(["USER=postgres", "PASSWORD=[1]"]);
+});
+
+test("stray quotes and line ends stay, since they may be the fault", async () => {
+  expect(await envAfter(['PASSWORD="abc"', "TOKEN=def\r"])).toEqual(['PASSWORD="[1]"', "TOKEN=[2]\r"]);
+});
+
+test("the person can keep one, remove more, and hide all env values", async () => {
+  const env = ["TOKEN=first-1", "SECRET=second-2", "HOST=db.corp.example"];
+  expect(await envAfter(env, { keep: ["first-1"], remove: ["corp"] })).toEqual([
+    "TOKEN=first-1",
+    "SECRET=[1]",
+    "HOST=db.[2].example",
+  ]);
+  expect((await envAfter(env, { hideEnv: true })).join()).toMatch(/^TOKEN=\[\d\],SECRET=\[\d\],HOST=\[\d\]$/);
+});
+
+test("redacting twice changes nothing more, and the original is untouched", async () => {
+  const sources = Object.values(HIDING_PLACES).map((hide, i) => docker(hide(`Fake-secret-${i}x`)).source);
+  const original = stringify(sources);
+  const once = await redact(sources);
+  expect((await redact(once.sources)).removals).toEqual([]);
+  expect(stringify(sources)).toBe(original);
+});

@@ -1,0 +1,69 @@
+// Installs the package outside the checkout, from a tarball and from a git URL, and runs the main job on each.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "@playwright/test";
+import { findChromium } from "./chromium.js";
+import { freePort } from "./postgres.js";
+import { root } from "./setup.js";
+
+const scratch = mkdtempSync(join(tmpdir(), "inspectdeck-package-"));
+// A user's shell has none of the variables that `npm run` sets.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(lifecycle|package|command|config_local_prefix)|INIT_CWD|DATABASE_URL|INSPECTDECK_)/.test(name),
+  ),
+);
+const npm = (cwd, ...args) =>
+  execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+
+async function check(name, spec) {
+  const folder = join(scratch, name);
+  mkdirSync(folder);
+  writeFileSync(join(folder, "package.json"), "{}");
+  npm(folder, "install", spec);
+
+  const port = await freePort();
+  const home = join(folder, "home");
+  const server = spawn(join(folder, "node_modules/.bin/inspectdeck"), ["serve", "--port", String(port)], {
+    cwd: folder,
+    env: { ...env, HOME: home, XDG_DATA_HOME: "" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  try {
+    const [ready] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+    assert.match(String(ready), /is ready at/);
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${port}`);
+    await page.getByRole("button", { name: "A bad deploy" }).click();
+    await page.getByRole("link", { name: "5 changes" }).click();
+    await page.getByRole("button", { name: "Share", exact: true }).click();
+    await page.getByRole("button", { name: "Create the link" }).click();
+    const teammate = await browser.newPage();
+    await teammate.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
+    await teammate.getByText("--workers").waitFor();
+    const dataFolder = process.platform === "darwin" ? "Library/Application Support" : ".local/share";
+    assert.ok(
+      existsSync(join(home, dataFolder, "inspectdeck/inspectdeck.sqlite")),
+      "the data is in the user's data directory",
+    );
+  } finally {
+    await browser.close();
+    server.kill();
+  }
+  console.log(`The package works from a ${name}.`);
+}
+
+try {
+  const tarball = npm(root, "pack", "--silent", "--pack-destination", scratch).trim().split("\n").at(-1);
+  await check("tarball", join(scratch, tarball));
+  // This one installs the last commit, not the working tree.
+  await check("git-url", `git+${pathToFileURL(root).href}`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
