@@ -50,7 +50,13 @@ const COLUMNS: Column<LinkedArg>[] = [
       </Copyable>
     ),
   },
-  { id: "targets", header: "Points to", className: "w-[30%] max-md:hidden", cell: (arg) => <Targets {...arg} /> },
+  {
+    id: "targets",
+    header: "Points to",
+    isFilled: ({ mount, services }) => Boolean(mount) || services.length > 0,
+    className: "w-[30%] max-md:hidden",
+    cell: (arg) => <Targets {...arg} />,
+  },
   {
     id: "source",
     header: "Source",
@@ -118,7 +124,7 @@ export function ArgsTab({ report: { container, args, commandLine } }: { report: 
         }
       >
         <p className="px-4 py-3">
-          <Value text={commandLine} />
+          <Value text={commandLine} isCommand />
         </p>
       </Panel>
       <Panel title="Arguments" hint={hint} tools={<SearchBox label="Search arguments" />}>

@@ -9,6 +9,7 @@ import { useTitle } from "@/components/hooks/use-title";
 import { useView } from "@/components/hooks/use-view";
 import { useDropTarget, useIntake } from "@/components/intake/intake";
 import { Tabs, useTab } from "@/components/ui/controls";
+import { DialogStep } from "@/components/ui/dialog";
 import { Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Failure, Loading } from "@/components/ui/states";
@@ -32,7 +33,7 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
   const { pickFiles } = useIntake();
   const tab = useTab(TABS);
   const addToken = useLibraryItem(id)?.addToken ?? view.get("add") ?? undefined;
-  const [waiting, setWaiting] = useState<string[]>([]);
+  const [queue, setQueue] = useState({ ids: [] as string[], position: 0 });
   const [showsLinks, setShowsLinks] = useState(false);
   const path = `v1/collections/${id}`;
   const query = {
@@ -51,7 +52,13 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
     return collection;
   });
   useTitle(data?.name);
-  useDropTarget(addToken ? { hint: "Drop to add to this collection", onOpened: setWaiting } : {});
+  useDropTarget(
+    addToken
+      ? { hint: "Drop to add to this collection", onOpened: (ids) => setQueue({ ids, position: 0 }) }
+      : {
+          openedNote: "Opened in this browser only. It was not added to the collection, which this link can only read.",
+        },
+  );
   if (error) return <Failure error={error} retry={reload} />;
   if (!data) return <Loading />;
 
@@ -69,8 +76,9 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
       )}
     </>
   );
-  const [next] = waiting;
-  const skip = (): void => setWaiting(waiting.slice(1));
+  const { ids, position } = queue;
+  const next = ids[position];
+  const skip = (): void => setQueue({ ids, position: position + 1 });
   return (
     <>
       <PageHead trail={<Trail>Collection</Trail>} title={data.name} actions={actions}>
@@ -105,12 +113,14 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
           />
         )}
         {next && addToken && (
-          <AddDialog
-            key={next}
-            snapshot={next}
-            collection={{ id, addToken, onAdded: () => [reload, skip].forEach((step) => step()) }}
-            onClose={skip}
-          />
+          <DialogStep value={ids.length > 1 ? `${position + 1} of ${ids.length}` : null}>
+            <AddDialog
+              key={next}
+              snapshot={next}
+              collection={{ id, addToken, onAdded: () => [reload, skip].forEach((step) => step()) }}
+              onClose={skip}
+            />
+          </DialogStep>
         )}
       </Suspense>
     </>

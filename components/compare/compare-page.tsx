@@ -8,7 +8,7 @@ import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { SnapshotNotes } from "@/components/snapshot/snapshot-notes";
 import { CopyButton } from "@/components/ui/copy";
-import { Trail, ViewLink } from "@/components/ui/links";
+import { Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading, NotFound } from "@/components/ui/states";
 import { pairContainers } from "@/lib/compare/pairing";
 import { engine } from "@/lib/browser/engine";
@@ -80,9 +80,12 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
       <Trail>
         Compare
         {keys && hasSets && (
-          <ViewLink to={{ ac: null, bc: null }} className="link ml-2">
-            All containers
-          </ViewLink>
+          <>
+            <TrailSeparator />
+            <ViewLink to={{ ac: null, bc: null }} className="link py-0.5">
+              All containers
+            </ViewLink>
+          </>
         )}
       </Trail>
     ),

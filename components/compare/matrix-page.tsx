@@ -6,8 +6,9 @@ import { useEngine } from "@/components/hooks/use-async";
 import { useView } from "@/components/hooks/use-view";
 import { RevealButton } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { PageLink, Trail } from "@/components/ui/links";
+import { CRUMB, PageLink, Trail, TrailSeparator } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
+import { ScrollBox } from "@/components/ui/scroll-box";
 import { Empty, Failure, Loading, NotFound } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import { NotRecorded, Value } from "@/components/ui/text";
@@ -16,8 +17,6 @@ import type { ContainerRef } from "@/lib/browser/worker/comparisons";
 import type { MatrixCell, MatrixRow } from "@/lib/compare/matrix";
 import { SECTION_LABELS } from "@/lib/compare/wording";
 import { plural } from "@/lib/model/units";
-
-const COLUMN_WIDTH = 200;
 
 export function MatrixPage(): ReactElement {
   const refs = [...(useView().get("of") ?? "").matchAll(/([\w-]+):([\d.]+)/g)].map(([, id = "", key = ""]) => ({
@@ -44,18 +43,31 @@ function Cell({ value, recorded, odd }: MatrixCell): ReactElement {
   );
 }
 
+function DumpCrumb({ id }: { id: string }): ReactElement {
+  const title = useEngine("overview", id).data?.title;
+  return (
+    <>
+      <PageLink href={pathOf(id)} className={`link ${CRUMB}`}>
+        {title ?? "Snapshot"}
+      </PageLink>
+      <TrailSeparator />
+    </>
+  );
+}
+
 function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
   const [revealed, setRevealed] = useState(false);
   const { data, error, reload } = useEngine("matrix", refs, revealed);
   if (error) return <Failure error={error} retry={reload} />;
   if (!data) return <Loading label="Comparing" />;
 
+  const [dump, otherDump] = new Set(refs.map(({ id }) => id));
   const { rows, unknown, isMasked } = data;
   const columns: Column<MatrixRow>[] = [
     {
       id: "what",
       header: "What",
-      className: "sticky left-0 z-1 w-36 bg-panel sm:w-52",
+      className: "sticky left-0 z-1 w-28 bg-panel sm:w-52",
       cell: ({ key }) => (
         <span className="font-medium">
           <Value text={key} />
@@ -93,12 +105,12 @@ function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
   return (
     <>
       <PageHead
-        trail={<Trail>Matrix</Trail>}
+        trail={<Trail>{dump && !otherDump && <DumpCrumb id={dump} />}Matrix</Trail>}
         title={title}
         actions={(revealed || isMasked) && <RevealButton revealed={revealed} onChange={setRevealed} />}
       />
-      <div role="group" aria-label="Matrix" tabIndex={0} className="panel max-h-[80vh] overflow-auto">
-        <div style={{ minWidth: rows.length > 0 ? (refs.length + 1) * COLUMN_WIDTH : undefined }}>
+      <ScrollBox label="Matrix" className="max-h-[calc(100dvh-16rem)] min-h-40 [--column:7.5rem] sm:[--column:12.5rem]">
+        <div style={{ minWidth: rows.length > 0 ? `calc(${refs.length + 1} * var(--column))` : undefined }}>
           <DataTable
             nested
             label="Differing fields"
@@ -108,7 +120,7 @@ function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
             empty={<Empty title="Nothing that matters differs" />}
           />
         </div>
-      </div>
+      </ScrollBox>
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { lazy, Suspense, useState, type ReactElement } from "react";
 import { useEngine } from "@/components/hooks/use-async";
+import { useIsBelow } from "@/components/hooks/use-is-below";
 import { useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { Check, RevealButton, Segmented } from "@/components/ui/controls";
@@ -25,6 +26,7 @@ export function PairView({
   frame: Frame;
 }): ReactElement {
   const view = useView();
+  const isStacked = useIsBelow("md");
   const [revealed, setRevealed] = useState(false);
   const { data, error, reload } = useEngine(
     "comparePair",
@@ -55,7 +57,7 @@ export function PairView({
 
   const { rows, sides } = data;
   const counts = countsOf(rows);
-  const layout = view.get("view") === "unified" ? "unified" : view.get("view") === "raw" ? "raw" : "split";
+  const layout = view.get("view") === "raw" ? "raw" : isStacked || view.get("view") === "unified" ? "unified" : "split";
   const withUnchanged = view.get("unchanged") !== null;
   const names = sides.map(({ summary }, i) =>
     sides[0]?.summary.title === sides[1]?.summary.title && overviews[0].title !== overviews[1].title
@@ -76,7 +78,7 @@ export function PairView({
         label="Layout"
         value={layout}
         options={[
-          ["split", "Side by side"],
+          ...(isStacked ? [] : [["split", "Side by side"] as const]),
           ["unified", "Unified"],
           ["raw", "Raw diff"],
         ]}

@@ -1,5 +1,6 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { useEngine } from "@/components/hooks/use-async";
+import { useIsBelow } from "@/components/hooks/use-is-below";
 import { useView } from "@/components/hooks/use-view";
 import { SearchBox } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -48,6 +49,7 @@ export function SetsView({
   frame: Frame;
 }): ReactElement {
   const view = useView();
+  const isNarrow = useIsBelow("lg");
   const { data, error, reload } = useEngine("compareSets", before.id, after.id, byHand);
   const pairs = useMemo(
     () => data?.toSorted((a, b) => OUTCOMES.indexOf(outcomeOf(a)) - OUTCOMES.indexOf(outcomeOf(b))),
@@ -57,7 +59,7 @@ export function SetsView({
   if (!pairs) return <Loading label="Comparing" />;
 
   const pairByHand = (ours: string, theirs: string): void =>
-    view.set({
+    view.push({
       pairs: showPairs([
         ...byHand.filter(([one, other]) => one !== ours && other !== theirs),
         ...(theirs ? [[ours, theirs] as KeyPair] : []),
@@ -67,12 +69,33 @@ export function SetsView({
     .toSorted((a, b) => Number(a.before !== null) - Number(b.before !== null))
     .flatMap((pair) => pair.after ?? [])
     .slice(0, MOST_CANDIDATES);
+  const pairing = ({ before, after, by }: PairSummary): ReactNode =>
+    before && (
+      <select
+        className="field w-full"
+        aria-label={`Pair ${before.title} with`}
+        value={by === "hand" ? after?.key : ""}
+        onChange={(event) => pairByHand(before.key, event.target.value)}
+      >
+        <option value="">{by === "hand" ? "Automatically" : by ? `By ${by}` : "Pair by hand…"}</option>
+        {candidates.map((summary) => (
+          <option key={summary.key} value={summary.key}>
+            with {nameOf(summary)}
+          </option>
+        ))}
+      </select>
+    );
   const columns: Column<PairSummary>[] = [
     {
       id: "before",
       header: <span className="wrap-anywhere">Before: {before.title}</span>,
       value: (pair) => nameOf(pair.before),
-      cell: (pair) => side(pair.before),
+      cell: (pair) => (
+        <>
+          {side(pair.before)}
+          {isNarrow && <div className="mt-1.5 max-w-44 empty:hidden">{pairing(pair)}</div>}
+        </>
+      ),
     },
     {
       id: "after",
@@ -101,27 +124,7 @@ export function SetsView({
           </>
         ),
     },
-    {
-      id: "by",
-      header: "Paired",
-      className: "w-44 max-lg:hidden",
-      cell: ({ before, after, by }) =>
-        before && (
-          <select
-            className="field w-full"
-            aria-label={`Pair ${before.title} with`}
-            value={by === "hand" ? after?.key : ""}
-            onChange={(event) => pairByHand(before.key, event.target.value)}
-          >
-            <option value="">{by === "hand" ? "Automatically" : by ? `By ${by}` : "Pair by hand…"}</option>
-            {candidates.map((summary) => (
-              <option key={summary.key} value={summary.key}>
-                with {nameOf(summary)}
-              </option>
-            ))}
-          </select>
-        ),
-    },
+    ...(isNarrow ? [] : [{ id: "by", header: "Paired", className: "w-44", cell: pairing }]),
   ];
   const total = (name: "shown" | "unknown" | "noise"): number =>
     pairs.reduce((sum, { counts }) => sum + (counts?.[name] ?? (name === "shown" ? 1 : 0)), 0);

@@ -1,4 +1,3 @@
-import { ChevronRight } from "lucide-react";
 import { lazy, Suspense, useState, type ReactElement } from "react";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
@@ -7,7 +6,7 @@ import { useCommands } from "@/components/shell/commands";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
 import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
 import { RevealButton, Tabs, useTab, type Tab } from "@/components/ui/controls";
-import { Trail, ViewLink } from "@/components/ui/links";
+import { CRUMB, Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading } from "@/components/ui/states";
 import { engine } from "@/lib/browser/engine";
 import { isLocal } from "@/lib/browser/library";
@@ -94,14 +93,14 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
     <Trail>
       {summaries.length > 1 ? (
         <>
-          <ViewLink to={{ c: null, tab: null }} className="link py-0.5 wrap-anywhere">
+          <ViewLink to={{ c: null, tab: null }} className={`link ${CRUMB}`}>
             {title}
           </ViewLink>
-          <ChevronRight className="size-3.5!" aria-hidden />
-          <span className="wrap-anywhere">{report.summary.title}</span>
+          <TrailSeparator />
+          <span className={CRUMB}>{report.summary.title}</span>
         </>
       ) : (
-        <span className="wrap-anywhere">{title}</span>
+        <span className={CRUMB}>{title}</span>
       )}
       <Whereabouts overview={overview} />
     </Trail>
@@ -116,7 +115,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
     <>
       <ContainerHead summary={report.summary} trail={trail} actions={actions} />
       <div className={report.container.log ? "grid gap-4 xl:grid-cols-2" : "contents"}>
-        <VerdictCard verdict={report.verdict} />
+        <VerdictCard verdict={report.verdict} summary={report.summary} />
         {report.container.log && (
           <LogPanel lines={report.container.log.lines} fatalLines={report.fatalLines} setLog={setLog} />
         )}

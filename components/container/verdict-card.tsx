@@ -2,24 +2,58 @@ import clsx from "clsx";
 import type { ReactElement, ReactNode } from "react";
 import { CommandLine } from "@/components/ui/copy";
 import { EvidenceLinks } from "@/components/ui/links";
-import { VerdictIcon } from "@/components/ui/status";
+import { SeverityIcon, SeverityLabel, VerdictIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
+import type { Summary } from "@/lib/analysis/summary";
 import { toneOf } from "@/lib/analysis/tone";
 import { CLAIM_LABELS } from "@/lib/analysis/verdict/judgement";
 import type { Verdict } from "@/lib/analysis/verdict/verdict";
 
-const TINTS = { bad: "bg-bad-soft", warn: "bg-warn-soft", ok: "", neutral: "" };
+const TINTS = {
+  bad: "bg-bad-soft",
+  warn: "bg-warn-soft",
+  ok: "",
+  neutral: "",
+  critical: "bg-bad-soft",
+  warning: "bg-warn-soft",
+};
 
-export function VerdictCard({ verdict: { code, claims, next } }: { verdict: Verdict }): ReactElement {
+export function VerdictCard({
+  verdict: { code, claims, next },
+  summary: { critical, warning },
+}: {
+  verdict: Verdict;
+  summary: Summary;
+}): ReactElement {
   const happened = claims.filter(({ kind }) => kind === "happened");
+  const tone = toneOf(code);
+  const worst = critical > 0 ? "critical" : warning > 0 ? "warning" : undefined;
+  // Running is not the same as well, so the findings set the look of a card that would be calm.
+  const alarm = tone === "ok" ? worst : undefined;
   return (
-    <section aria-label="Verdict" className={clsx("panel overflow-hidden", toneOf(code) === "bad" && "border-bad/35")}>
-      <div className={clsx("flex gap-2.5 px-4 py-3", TINTS[toneOf(code)])}>
-        <VerdictIcon code={code} className="mt-0.5 size-5!" />
-        <p className="min-w-0 text-base font-semibold wrap-anywhere">
-          <Prose text={happened.map(({ text }) => text).join(" ")} />
-          <EvidenceLinks evidence={happened.flatMap(({ evidence }) => evidence)} />
-        </p>
+    <section
+      aria-label="Verdict"
+      className={clsx("panel overflow-hidden", (tone === "bad" || alarm === "critical") && "border-bad/35")}
+    >
+      <div className={clsx("flex gap-2.5 px-4 py-3", TINTS[alarm ?? tone])}>
+        {alarm ? (
+          <SeverityIcon severity={alarm} className="mt-0.5 size-5!" />
+        ) : (
+          <VerdictIcon code={code} className="mt-0.5 size-5!" />
+        )}
+        <div className="flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-4 gap-y-1">
+          <p className="min-w-0 text-base font-semibold wrap-anywhere">
+            <Prose text={happened.map(({ text }) => text).join(" ")} />
+            <EvidenceLinks evidence={happened.flatMap(({ evidence }) => evidence)} />
+          </p>
+          {worst && tone !== "bad" && (
+            <p className="flex gap-x-3 text-xs/5 text-muted">
+              Findings:
+              {critical > 0 && <SeverityLabel severity="critical" count={critical} />}
+              {warning > 0 && <SeverityLabel severity="warning" count={warning} />}
+            </p>
+          )}
+        </div>
       </div>
       {(claims.length > happened.length || next) && (
         <dl className="flex flex-col gap-1.5 border-t px-4 py-3 leading-6">

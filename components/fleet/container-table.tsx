@@ -1,6 +1,7 @@
 import { GitCompareArrows } from "lucide-react";
-import { useMemo, useState, type ReactElement } from "react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
 import { useAsync, useDebounced } from "@/components/hooks/use-async";
+import { useIsBelow } from "@/components/hooks/use-is-below";
 import { useView } from "@/components/hooks/use-view";
 import { FilterSelect, SearchBox } from "@/components/ui/controls";
 import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
@@ -38,9 +39,18 @@ const GROUPINGS: Record<string, { label: string; keyOf: (summary: Summary) => st
 const lastChange = ({ status, startedAt, finishedAt, createdAt }: Summary): string | null =>
   status === "running" || status === "paused" ? startedAt : (finishedAt ?? createdAt);
 
+const worstFindings = ({ critical, warning }: Summary): ReactNode =>
+  critical > 0 ? (
+    <SeverityLabel severity="critical" count={critical} />
+  ) : (
+    warning > 0 && <SeverityLabel severity="warning" count={warning} />
+  );
+
 export function ContainerTable({ id, summaries }: { id: string; summaries: Summary[] }): ReactElement {
   const view = useView();
-  const [picked, setPicked] = useState<string[]>([]);
+  const isNarrow = useIsBelow("md");
+  const picked = unique(view.get("picked")?.split(",") ?? []).filter((key) => summaries.some((row) => row.key === key));
+  const setPicked = (keys: string[]): void => view.set({ picked: keys.join() });
   const query = useDebounced(view.get("q")?.trim().toLowerCase() ?? "", 120);
   const { data: places, loading } = useAsync(query, async () => (query ? engine("search", id, query) : undefined));
   const [status, verdict, severity] = [view.get("status"), view.get("verdict"), view.get("severity")];
@@ -90,7 +100,12 @@ export function ContainerTable({ id, summaries }: { id: string; summaries: Summa
       header: "Verdict",
       className: "w-[45%] md:w-[24%]",
       value: urgencyOf,
-      cell: (row) => <VerdictLabel {...row} />,
+      cell: (row) => (
+        <>
+          <VerdictLabel {...row} />
+          {isNarrow && <div className="pl-5.5">{worstFindings(row)}</div>}
+        </>
+      ),
     },
     {
       id: "status",
@@ -120,12 +135,7 @@ export function ContainerTable({ id, summaries }: { id: string; summaries: Summa
       header: "Findings",
       className: "w-28 max-md:hidden",
       value: ({ critical, warning }) => critical * 100 + warning,
-      cell: ({ critical, warning }) =>
-        critical > 0 ? (
-          <SeverityLabel severity="critical" count={critical} />
-        ) : (
-          warning > 0 && <SeverityLabel severity="warning" count={warning} />
-        ),
+      cell: (row) => !isNarrow && worstFindings(row),
     },
     {
       id: "image",

@@ -5,7 +5,7 @@ import { useCommands } from "@/components/shell/commands";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
 import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
 import { Tabs, useTab } from "@/components/ui/controls";
-import { Trail } from "@/components/ui/links";
+import { CRUMB, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Callout, Loading } from "@/components/ui/states";
 import { sequenceOf } from "@/lib/analysis/sequence";
@@ -46,7 +46,7 @@ export function FleetView({ overview, onChange }: { overview: Overview; onChange
       <PageHead
         trail={
           <Trail>
-            <span className="wrap-anywhere">{title}</span>
+            <span className={CRUMB}>{title}</span>
             <Whereabouts overview={overview} />
           </Trail>
         }

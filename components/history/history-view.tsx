@@ -44,15 +44,18 @@ const COLUMNS: Column<WorkloadCount>[] = [
 /** The workloads of the library or of a collection, and the history of the one that is chosen. */
 export function HistoryView({ loadWorkloads, loadObservations }: Props): ReactElement {
   const view = useView();
-  const workload = view.get("workload");
   const workloads = useAsync("workloads", loadWorkloads);
+  const named = (workloads.data ?? []).filter((row) => row.workload);
+  const only = named.length === 1 ? named[0]?.workload : undefined;
+  const workload = view.get("workload") ?? only;
   const history = useAsync(workload ?? "", async () =>
     workload ? historyOf(await loadObservations(workload)) : undefined,
   );
   const { error, loading, reload } = workload ? history : workloads;
   if (error) return <Failure error={error} retry={reload} />;
   if (loading) return <Loading />;
-  if (workload && history.data) return <WorkloadHistory workload={workload} history={history.data} />;
+  if (workload && history.data)
+    return <WorkloadHistory workload={workload} history={history.data} hasOthers={workload !== only} />;
   return (
     <Panel
       title="Workloads"
@@ -61,7 +64,7 @@ export function HistoryView({ loadWorkloads, loadObservations }: Props): ReactEl
     >
       <DataTable
         label="Workloads"
-        rows={(workloads.data ?? []).filter((row) => row.workload)}
+        rows={named}
         columns={COLUMNS}
         sortKey="sort"
         filter={view.get("q")}

@@ -18,6 +18,7 @@ import { clip, formatCount, formatDuration, plural } from "@/lib/model/units";
 
 const MOST_LANES = 30;
 const MOST_CHANGES = 4;
+const MINUTE = 60_000;
 const HOUR = 3_600_000;
 
 const refOf = ({ snapshot, summary }: Observation) => ({ id: snapshot, key: summary.key });
@@ -29,17 +30,14 @@ function lanesOf({ lanes, runs }: History): Lane[] {
     return {
       label: name || "Runs",
       gapsUnknown: true,
-      spans: own.map(({ from, to, ended, failed, label, seenIn }) => {
+      spans: own.map(({ from, to, ended, failed, label, seenIn }, i) => {
+        const isEndUnknown = !ended && !seenIn.capturedAtGiven;
         const length = formatDuration(Date.parse(to) - Date.parse(from));
         return {
           from: Date.parse(from),
-          to: Date.parse(to),
+          to: isEndUnknown && i === own.length - 1 ? null : Date.parse(to),
           look: failed ? "failed" : "run",
-          label: ended
-            ? `${label}, after ${length}`
-            : seenIn.capturedAtGiven
-              ? `seen running for ${length}`
-              : `seen running, for at most ${length}`,
+          label: ended ? `${label}, after ${length}` : isEndUnknown ? "seen running" : `seen running for ${length}`,
         };
       }),
       marks: own
@@ -51,10 +49,11 @@ function lanesOf({ lanes, runs }: History): Lane[] {
 
 function restartRate({ restarts }: History): string {
   if (!restarts) return "";
-  const perHour = (restarts.count * HOUR) / restarts.overMs;
   // A rate from snapshots that are seconds apart would be noise.
+  if (restarts.overMs < MINUTE) return restarts.count > 0 ? ` · ${plural(restarts.count, "restart")} counted` : "";
+  const perHour = (restarts.count * HOUR) / restarts.overMs;
   const rate =
-    restarts.count === 0 || restarts.overMs < 60_000
+    restarts.count === 0
       ? ""
       : perHour >= 1
         ? `, about ${formatCount(Math.round(perHour))} an hour`
@@ -79,7 +78,15 @@ function Changes({ before, after }: Transition): ReactElement {
   );
 }
 
-export function WorkloadHistory({ workload, history }: { workload: string; history: History }): ReactElement {
+export function WorkloadHistory({
+  workload,
+  history,
+  hasOthers,
+}: {
+  workload: string;
+  history: History;
+  hasOthers: boolean;
+}): ReactElement {
   const { observations, transitions, breakage } = history;
   const lanes = lanesOf(history);
   const transitionTo = new Map(transitions.map((transition) => [transition.after, transition]));
@@ -150,10 +157,12 @@ export function WorkloadHistory({ workload, history }: { workload: string; histo
   );
   return (
     <>
-      <ViewLink to={{ workload: null }} className="link flex w-fit items-center gap-1 py-0.5">
-        <ArrowLeft aria-hidden />
-        All workloads
-      </ViewLink>
+      {hasOthers && (
+        <ViewLink to={{ workload: null }} className="link flex w-fit items-center gap-1 py-0.5">
+          <ArrowLeft aria-hidden />
+          All workloads
+        </ViewLink>
+      )}
       <Panel
         title={workload}
         hint={plural(new Set(observations.map(({ snapshot }) => snapshot)).size, "snapshot") + restartRate(history)}

@@ -20,6 +20,8 @@ export interface View {
   get: (key: string) => string | null;
   /** Changes the view in place, as for a filter. */
   set: (changes: ViewChanges) => void;
+  /** Changes the view as a step that Back undoes. */
+  push: (changes: ViewChanges) => void;
   /** The address of another view. Filters and selections do not carry over. */
   href: (changes: ViewChanges) => string;
 }
@@ -52,6 +54,7 @@ export function useView(): View {
   return {
     get: (key) => (QUERY_KEYS.has(key) ? query.get(key) : new URLSearchParams(fragment).get(key)),
     set: (changes) => goTo(addressOf(location.search, location.hash.slice(1), changes), "replaceState"),
+    push: (changes) => goTo(addressOf(location.search, location.hash.slice(1), changes)),
     href: (changes) => addressOf(query.toString(), "", changes),
   };
 }

@@ -8,7 +8,7 @@ import { pickedFiles } from "@/lib/browser/files";
 import { pathOf } from "@/lib/browser/library";
 import type { PickedFile } from "@/lib/browser/worker/open";
 import { Refusal } from "@/lib/model/refusal";
-import { Problem, Progress, type Trouble } from "./toasts";
+import { MessageToast, Progress, type Message, type Offer } from "./toasts";
 import { useWindowTransfers } from "./use-window-transfers";
 
 /** Lets the open page decide what a drop means. */
@@ -16,8 +16,13 @@ export interface DropTarget {
   hint?: string;
   /** Called in place of going to the new snapshots. */
   onOpened?: (ids: string[]) => void;
-  /** Another use for files that are no dump, such as a log. `offer` asks first. */
-  rescue?: (files: PickedFile[], refusal: Refusal) => { offer?: string; run: () => Promise<void> } | undefined;
+  /** Said once the files are open. */
+  openedNote?: string;
+  /** Another use for files that are no dump, such as a log. `offer` asks first, and `doneNote` is said afterwards. */
+  rescue?: (
+    files: PickedFile[],
+    refusal: Refusal,
+  ) => { offer?: Offer; doneNote?: string; run: () => Promise<void> } | undefined;
 }
 
 interface Intake {
@@ -27,6 +32,8 @@ interface Intake {
   /** Shows progress and errors for any work that ends in new snapshots. */
   openWith: (work: () => Promise<string[]>) => void;
 }
+
+const NOTE_MS = 8000;
 
 const IntakeContext = createContext<Intake | null>(null);
 const targets: (() => DropTarget)[] = [];
@@ -55,27 +62,37 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
   const router = useRouter();
   const [fileInput, folderInput] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   const [progress, setProgress] = useState<number>();
-  const [trouble, setTrouble] = useState<Trouble>();
-  useEffect(warmEngine, []);
+  const [message, setMessage] = useState<Message>();
+  useEffect(() => warmEngine(), []);
+  useEffect(() => {
+    if (message?.kind !== "note") return;
+    const timer = setTimeout(setMessage, NOTE_MS, undefined);
+    return () => clearTimeout(timer);
+  }, [message]);
 
+  const note = (text: string | undefined): void => setMessage(text ? { kind: "note", text } : undefined);
+  const complain = (error: Error): void => setMessage({ kind: "problem", text: error.message });
   const attempt = (work: () => Promise<unknown>, files?: PickedFile[]): void => {
-    setTrouble(undefined);
+    setMessage(undefined);
     setProgress(0);
     work().then(
       () => setProgress(undefined),
       (error: Error) => {
         setProgress(undefined);
         const rescue = files && error instanceof Refusal ? currentTarget().rescue?.(files, error) : undefined;
-        if (rescue && !rescue.offer) attempt(rescue.run);
-        else
-          setTrouble({
-            error,
-            offer: rescue?.offer ? { label: rescue.offer, accept: () => attempt(rescue.run) } : undefined,
-          });
+        if (!rescue) return complain(error);
+        const accept = (): void => attempt(() => rescue.run().then(() => note(rescue.doneNote)));
+        if (rescue.offer) setMessage({ kind: "offer", text: error.message, accept, ...rescue.offer });
+        else accept();
       },
     );
   };
-  const show = (ids: string[]): void => (currentTarget().onOpened ?? (() => router.push(destinationOf(ids))))(ids);
+  const show = (ids: string[]): void => {
+    const { onOpened, openedNote } = currentTarget();
+    if (onOpened) onOpened(ids);
+    else router.push(destinationOf(ids));
+    note(openedNote);
+  };
   const openFiles = (files: PickedFile[]): void =>
     attempt(
       () =>
@@ -86,7 +103,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
         ).then(show),
       files,
     );
-  const isDragging = useWindowTransfers(openFiles, (error) => setTrouble({ error }));
+  const isDragging = useWindowTransfers(openFiles, complain);
 
   const onPick = ({ target }: React.ChangeEvent<HTMLInputElement>): void => {
     if (target.files?.length) openFiles(pickedFiles(target.files));
@@ -124,7 +141,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
         </div>
       )}
       {progress !== undefined && <Progress fraction={progress} onCancel={cancel} />}
-      {trouble && <Problem {...trouble} onClose={() => setTrouble(undefined)} />}
+      {message && <MessageToast message={message} onClose={() => setMessage(undefined)} />}
     </IntakeContext>
   );
 }

@@ -1,13 +1,16 @@
-import { CircleAlert, X } from "lucide-react";
-import type { ReactElement } from "react";
+import { CircleAlert, Info, X } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
 import { Prose } from "@/components/ui/text";
 
 const TOAST = "panel fixed inset-x-3 top-14 z-40 mx-auto flex max-w-xl gap-3 p-4 shadow-xl";
 
-export interface Trouble {
-  error: Error;
-  offer?: { label: string; accept: () => void };
+export interface Offer {
+  question: string;
+  label: string;
 }
+
+export type Message =
+  { kind: "problem" | "note"; text: string } | ({ kind: "offer"; text: string; accept: () => void } & Offer);
 
 export function Progress({ fraction, onCancel }: { fraction: number; onCancel: () => void }): ReactElement {
   return (
@@ -22,22 +25,44 @@ export function Progress({ fraction, onCancel }: { fraction: number; onCancel: (
   );
 }
 
-export function Problem({ error, offer, onClose }: Trouble & { onClose: () => void }): ReactElement {
+export function MessageToast({ message, onClose }: { message: Message; onClose: () => void }): ReactElement {
+  const text = <Prose text={message.text} />;
   return (
-    <div role="alert" className={`${TOAST} border-bad/50`}>
-      <CircleAlert className="mt-0.5 text-bad" aria-hidden />
-      <div className="flex min-w-0 flex-1 flex-col items-start gap-1.5 wrap-anywhere">
-        <p className="font-semibold">That could not be opened</p>
-        <p className="leading-6">
-          <Prose text={error.message} />
-        </p>
-        {offer && (
-          <button className="button button-primary" onClick={offer.accept}>
-            {offer.label}
+    <Toast isProblem={message.kind === "problem"} onClose={onClose}>
+      {message.kind === "problem" && <p className="font-semibold">That could not be opened</p>}
+      {message.kind === "offer" ? (
+        <>
+          <p className="font-semibold">{message.question}</p>
+          <button className="button button-primary" onClick={message.accept}>
+            {message.label}
           </button>
-        )}
-      </div>
-      <button className="icon-button -mt-1 -mr-1" aria-label="Dismiss" onClick={onClose}>
+          <p className="text-xs/5 text-muted">If it was meant as a dump: {text}</p>
+        </>
+      ) : (
+        <p className={message.kind === "problem" ? "leading-6" : undefined}>{text}</p>
+      )}
+    </Toast>
+  );
+}
+
+function Toast({
+  isProblem,
+  onClose,
+  children,
+}: {
+  isProblem: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <div role={isProblem ? "alert" : "status"} className={`${TOAST} ${isProblem ? "border-bad/50" : "border-edge/60"}`}>
+      {isProblem ? (
+        <CircleAlert className="mt-0.5 text-bad" aria-hidden />
+      ) : (
+        <Info className="mt-0.5 text-accent" aria-hidden />
+      )}
+      <div className="flex min-w-0 flex-1 flex-col items-start gap-1.5 wrap-anywhere">{children}</div>
+      <button className="icon-button -my-1 -mr-1" aria-label="Dismiss" onClick={onClose}>
         <X aria-hidden />
       </button>
     </div>

@@ -109,6 +109,7 @@ const COLUMNS: Column<MountUse>[] = [
   {
     id: "users",
     header: "Used by",
+    isFilled: ({ flags, variables }) => flags.length + variables.length > 0,
     className: "w-1/5 max-lg:hidden",
     value: ({ flags, variables }) => [...flags, ...variables].join(" "),
     cell: (mount) => <Users {...mount} />,

@@ -50,6 +50,7 @@ const COLUMNS: Column<Variable>[] = [
   {
     id: "service",
     header: "Service",
+    isFilled: ({ service }) => service !== undefined,
     className: "w-1/5 @max-3xl:hidden",
     value: ({ service }) => service?.name ?? "",
     cell: ({ service }) =>

@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from "react";
 import { Check } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { ScrollBox } from "@/components/ui/scroll-box";
 import { Value } from "@/components/ui/text";
 import type { Removal } from "@/lib/redact/redact";
 import { formatCount, plural } from "@/lib/model/units";
@@ -70,7 +71,7 @@ export function RemovalList({
         {removals.length > 0 && <Check label="Show values" checked={showsValues} onChange={setShowsValues} />}
       </div>
       {removals.length > 0 && (
-        <div className="max-h-64 overflow-y-auto rounded-lg border">
+        <ScrollBox label="What was found" className="max-h-64">
           <DataTable
             nested
             label="Removals"
@@ -83,7 +84,7 @@ export function RemovalList({
               Show more of the {formatCount(removals.length)}
             </button>
           )}
-        </div>
+        </ScrollBox>
       )}
     </section>
   );

@@ -3,7 +3,7 @@ import { Command as Menu } from "cmdk";
 import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
 import { useLibrary } from "@/components/hooks/use-library";
-import { MODAL, useModal } from "@/components/ui/dialog";
+import { closingAtOnce, MODAL, useModal } from "@/components/ui/dialog";
 import { Inline } from "@/components/ui/text";
 import { pathOfItem } from "@/lib/browser/library";
 import { groupBy } from "@/lib/model/group";
@@ -13,10 +13,15 @@ import { currentCommands, type Command } from "./commands";
 const GROUPS: Command["group"][] = ["Views", "Containers", "Fields", "Actions", "Library"];
 const MOST_IN_GROUP = 12;
 
-export default function Palette({ onClose }: { onClose: () => void }): ReactElement {
+interface Props {
+  query: string;
+  onQuery: (query: string) => void;
+  onClose: () => void;
+}
+
+export default function Palette({ query, onQuery, onClose }: Props): ReactElement {
   const ref = useModal();
   const router = useRouter();
-  const [query, setQuery] = useState("");
   const [offered] = useState(() => currentCommands(true));
   const items = (useLibrary().data ?? []).map((item): Command => ({
     group: "Library",
@@ -45,6 +50,7 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactElem
       ref={ref}
       aria-label="Command palette"
       onClose={onClose}
+      onCancel={closingAtOnce(onClose)}
       onClick={(event) => event.target === ref.current && onClose()}
       className={clsx(MODAL, "max-w-xl")}
     >
@@ -52,7 +58,7 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactElem
         <Menu.Input
           data-autofocus
           value={query}
-          onValueChange={setQuery}
+          onValueChange={onQuery}
           placeholder="Find a container, field or action…"
           className="h-12 w-full border-b px-4 text-base outline-none"
         />

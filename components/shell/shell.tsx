@@ -1,13 +1,23 @@
 "use client";
 
 import { FolderOpen, Keyboard, Search, SunMoon } from "lucide-react";
-import { lazy, Suspense, useEffect, useState, type ReactElement, type ReactNode } from "react";
+import {
+  lazy,
+  Suspense,
+  useDeferredValue,
+  useEffect,
+  useEffectEvent,
+  useState,
+  type ReactElement,
+  type ReactNode,
+} from "react";
 import { usePreference } from "@/components/hooks/use-preference";
 import { IntakeProvider, useIntake } from "@/components/intake/intake";
 import { PageLink } from "@/components/ui/links";
 import { currentCommands, isTyping, useCommands } from "./commands";
 
-const Palette = lazy(() => import("./palette"));
+const loadPalette = () => import("./palette");
+const Palette = lazy(loadPalette);
 const ShortcutsDialog = lazy(() => import("./shortcuts-dialog"));
 
 export function Shell({ children }: { children: ReactNode }): ReactElement {
@@ -36,6 +46,9 @@ function switchTheme(): void {
 function Header(): ReactElement {
   const { pickFiles } = useIntake();
   const [dialog, setDialog] = useState<"palette" | "shortcuts">();
+  // Deferred, because React holds back what follows a Suspense fallback for 300 ms.
+  const loaded = useDeferredValue(dialog);
+  const [query, setQuery] = useState("");
   const [shortcuts] = usePreference("shortcuts");
   useCommands([
     { group: "Actions", label: "Open files", key: "o", run: pickFiles },
@@ -48,24 +61,39 @@ function Header(): ReactElement {
     { group: "Actions", label: "Switch between light and dark", run: switchTheme },
     { group: "Actions", label: "Show the keyboard shortcuts", key: "?", run: () => setDialog("shortcuts") },
   ]);
+  const close = (): void => {
+    setDialog(undefined);
+    setQuery("");
+  };
+  const typeAhead = (event: KeyboardEvent): void => {
+    const { key } = event;
+    if (key === "Escape") close();
+    else if (key === "Backspace") setQuery((typed) => typed.slice(0, -1));
+    else if (key.length === 1) setQuery((typed) => typed + key);
+    else if (key !== "Enter") return;
+    event.preventDefault();
+  };
+  const onKey = useEffectEvent((event: KeyboardEvent): void => {
+    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    const isModified = event.ctrlKey || event.metaKey;
+    if (event.key === "Control" || event.key === "Meta") loadPalette().catch(() => undefined);
+    // The dialog is still loading, and the keys are meant for it.
+    if (dialog && !isModified) return typeAhead(event);
+    const command =
+      isModified || isTyping(event) || (shortcuts === "off" && event.key !== "?")
+        ? undefined
+        : currentCommands(false).find(({ key }) => key === event.key);
+    if (isModified && event.key === "k") setDialog("palette");
+    else if (command) command.run();
+    else return;
+    event.preventDefault();
+  });
   useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      if (document.querySelector("dialog[open]")) return;
-      const isModified = event.ctrlKey || event.metaKey;
-      const command =
-        isModified || isTyping(event) || (shortcuts === "off" && event.key !== "?")
-          ? undefined
-          : currentCommands(false).find(({ key }) => key === event.key);
-      if (isModified && event.key === "k") setDialog("palette");
-      else if (command) command.run();
-      else return;
-      event.preventDefault();
-    };
-    window.addEventListener("keydown", onKey);
-    return () => window.removeEventListener("keydown", onKey);
-  }, [shortcuts]);
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener("keydown", listener);
+    return () => window.removeEventListener("keydown", listener);
+  }, []);
 
-  const close = (): void => setDialog(undefined);
   return (
     <header className="border-b bg-panel">
       <button
@@ -106,8 +134,8 @@ function Header(): ReactElement {
         </button>
       </div>
       <Suspense>
-        {dialog === "palette" && <Palette onClose={close} />}
-        {dialog === "shortcuts" && <ShortcutsDialog onClose={close} />}
+        {dialog && loaded === "palette" && <Palette query={query} onQuery={setQuery} onClose={close} />}
+        {dialog && loaded === "shortcuts" && <ShortcutsDialog onClose={close} />}
       </Suspense>
     </header>
   );

@@ -14,9 +14,12 @@ import type { Summary } from "@/lib/analysis/summary";
 import type { Verdict } from "@/lib/analysis/verdict/verdict";
 import { engine } from "@/lib/browser/engine";
 import { isLocal } from "@/lib/browser/library";
+import type { RefusalCode } from "@/lib/model/refusal";
 import { FleetView } from "@/components/fleet/fleet-view";
 
 const DroppedDialog = lazy(() => import("./dropped-dialog"));
+
+const NEVER_A_LOG: RefusalCode[] = ["too-large", "not-a-container", "invalid"];
 
 interface Props {
   id: string;
@@ -39,11 +42,15 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
     rescue(files, { code, message }) {
       const [file] = files;
       if (!isLocal(id) || !file) return undefined;
-      if (message.includes("`docker events`")) return { run: () => engine("attachEvents", id, files).then(refresh) };
-      const mayBeLog = key !== null && files.length === 1 && code !== "too-large";
+      if (message.includes("`docker events`"))
+        return {
+          doneNote: "The events were added to this snapshot's timelines.",
+          run: () => engine("attachEvents", id, files).then(refresh),
+        };
+      const mayBeLog = key !== null && files.length === 1 && !NEVER_A_LOG.includes(code);
       return mayBeLog
         ? {
-            offer: "Use it as this container's log",
+            offer: { question: "Is this a log?", label: "Use it as this container's log" },
             run: () => engine("attachLog", id, key, file.content).then(refresh),
           }
         : undefined;
@@ -92,7 +99,7 @@ function Waiting({ summary, verdict }: { summary: Summary; verdict: Verdict }): 
   return (
     <>
       <ContainerHead summary={summary} trail={<Trail />} />
-      <VerdictCard verdict={verdict} />
+      <VerdictCard verdict={verdict} summary={summary} />
       <Loading />
     </>
   );

@@ -11,6 +11,7 @@ const SPANS = {
   waiting: "border-edge bg-sunken",
 };
 const CHARACTER_WIDTH = 6.5;
+const MARK_RADIUS = "0.5rem";
 
 /** One lane's spans and marks. A span is never thinner than can be seen, so a 40 ms crash shows beside a week. */
 export function Track({
@@ -53,23 +54,25 @@ export function Track({
           </span>
         );
       })}
-      {marks.map(({ time, look, label }, i) => (
-        <span
-          key={i}
-          title={label}
-          className={clsx(
-            "absolute top-1/2 flex -translate-1/2 items-center justify-center ring-2 ring-panel",
-            look === "failed"
-              ? "size-4 rounded-full bg-bad text-panel"
-              : look === "end"
-                ? "size-2.5 rounded-xs bg-muted"
-                : "size-2.5 rounded-full bg-edge",
-          )}
-          style={{ left: `${percent(time)}%` }}
-        >
-          {look === "failed" && <X className="size-3!" strokeWidth={3} aria-hidden />}
-        </span>
-      ))}
+      {marks
+        .filter(({ time }) => time >= start && time <= end)
+        .map(({ time, look, label }, i) => (
+          <span
+            key={i}
+            title={label}
+            className={clsx(
+              "absolute top-1/2 flex -translate-1/2 items-center justify-center ring-2 ring-panel",
+              look === "failed"
+                ? "size-4 rounded-full bg-bad text-panel"
+                : look === "end"
+                  ? "size-2.5 rounded-xs bg-muted"
+                  : "size-2.5 rounded-full bg-edge",
+            )}
+            style={{ left: `clamp(${MARK_RADIUS}, ${percent(time)}%, 100% - ${MARK_RADIUS})` }}
+          >
+            {look === "failed" && <X className="size-3!" strokeWidth={3} aria-hidden />}
+          </span>
+        ))}
     </div>
   );
 }

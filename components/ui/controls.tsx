@@ -141,7 +141,7 @@ export function Tabs({ tabs }: { tabs: Tab[] }): ReactElement {
           key={id}
           to={{ tab: i === 0 ? null : id }}
           aria-current={id === current ? "page" : undefined}
-          className="-mb-px flex items-center gap-1.5 border-b-2 border-transparent px-3 py-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+          className="-mb-px flex items-center gap-1 border-b-2 border-transparent px-1.5 py-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink max-sm:text-[13px] sm:gap-1.5 sm:px-3"
         >
           {label}
           {count !== undefined && (

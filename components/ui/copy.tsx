@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Check, Copy, X } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
 import { copyText } from "@/lib/browser/clipboard";
-import { Inline } from "./text";
+import { CommandText } from "./text";
 
 interface Props {
   text: string | (() => string | Promise<string>);
@@ -65,7 +65,7 @@ export function CommandLine({ command, label = "command" }: { command: string; l
   return (
     <div className="flex min-w-0 items-start gap-2 rounded-md bg-sunken py-0.5 pr-0.5 pl-2.5">
       <code className="mono min-w-0 flex-1 py-1 text-left whitespace-pre-wrap">
-        <Inline text={command} />
+        <CommandText text={command} />
       </code>
       <CopyButton text={command} label={`Copy ${label}`} />
     </div>

@@ -40,6 +40,8 @@ export interface Column<Row> {
   className?: string;
   /** The header is only for screen readers. */
   quiet?: boolean;
+  /** The column is left out if this holds for no row. */
+  isFilled?: (row: Row) => boolean;
 }
 
 interface Props<Row> {
@@ -62,7 +64,7 @@ interface Props<Row> {
 export function DataTable<Row>({
   label,
   rows,
-  columns,
+  columns: offered,
   sortKey,
   filter,
   group,
@@ -72,6 +74,7 @@ export function DataTable<Row>({
   empty,
 }: Props<Row>): ReactElement {
   const view = useView();
+  const columns = offered.filter(({ isFilled }) => !isFilled || rows.some(isFilled));
   const order = sortKey ? view.get(sortKey) : null;
   const keyed = columns.filter(({ value }) => value);
   const keyedIds = keyed.map(({ id }) => id).join();

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { useEffect, useId, useRef, type ReactElement, type ReactNode } from "react";
+import { createContext, use, useEffect, useId, useRef, type ReactElement, type ReactNode } from "react";
 
 interface Props {
   title: string;
@@ -24,12 +24,25 @@ export function useModal(): React.RefObject<HTMLDialogElement | null> {
   return ref;
 }
 
+/** A dialog's own `close` event comes a frame after Escape, by when the next key may have been pressed. */
+export const closingAtOnce =
+  (onClose: () => void) =>
+  (event: React.SyntheticEvent): void => {
+    if (event.target !== event.currentTarget) return;
+    event.preventDefault();
+    onClose();
+  };
+
+/** Where a dialog stands in a series, such as "1 of 3". */
+export const DialogStep = createContext<string | null>(null);
+
 export const MODAL =
   "mx-auto mt-[7vh] max-h-[86vh] w-[calc(100vw-1.5rem)] overflow-hidden rounded-xl border bg-panel text-ink shadow-2xl backdrop:bg-[#0e1014]/55";
 
 export function Dialog({ title, onClose, wide, onSubmit, footer, children }: Props): ReactElement {
   const ref = useModal();
   const titleId = useId();
+  const step = use(DialogStep);
   const submit = (event: React.FormEvent): void => {
     event.preventDefault();
     onSubmit?.();
@@ -39,6 +52,7 @@ export function Dialog({ title, onClose, wide, onSubmit, footer, children }: Pro
       ref={ref}
       aria-labelledby={titleId}
       onClose={onClose}
+      onCancel={closingAtOnce(onClose)}
       className={clsx(MODAL, wide ? "max-w-3xl" : "max-w-lg")}
     >
       <form onSubmit={submit} className="flex max-h-[86vh] flex-col">
@@ -46,6 +60,7 @@ export function Dialog({ title, onClose, wide, onSubmit, footer, children }: Pro
           <h2 id={titleId} className="min-w-0 text-base font-semibold wrap-anywhere">
             {title}
           </h2>
+          {step && <span className="tag mr-auto text-sm">{step}</span>}
           <button type="button" className="icon-button" aria-label="Close" onClick={onClose}>
             <X aria-hidden />
           </button>

@@ -28,13 +28,20 @@ export function PageLink(props: ComponentProps<typeof Link>): ReactElement {
   return <Link prefetch={false} {...props} />;
 }
 
+/** A name in the trail is cut short, since a heading gives it in full. */
+export const CRUMB = "max-w-32 truncate py-0.5 sm:max-w-80";
+
+export function TrailSeparator(): ReactElement {
+  return <ChevronRight className="size-3.5!" aria-hidden />;
+}
+
 export function Trail({ children }: { children?: ReactNode }): ReactElement {
   return (
     <>
       <PageLink href="/" className="py-0.5 hover:text-ink hover:underline">
         Library
       </PageLink>
-      <ChevronRight className="size-3.5!" aria-hidden />
+      <TrailSeparator />
       {children}
     </>
   );

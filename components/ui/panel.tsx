@@ -14,9 +14,11 @@ export function Panel({
   return (
     <section className="panel" aria-label={title}>
       <div className="flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2">
-        <h2 className="font-semibold">{title}</h2>
-        {hint && <p className="min-w-0 text-muted">{hint}</p>}
-        {tools && <div className="ml-auto flex max-w-full flex-wrap items-center gap-2">{tools}</div>}
+        <div className="mr-auto flex min-w-0 flex-wrap items-center gap-x-3 gap-y-0.5">
+          <h2 className="min-w-0 font-semibold wrap-anywhere">{title}</h2>
+          {hint && <p className="min-w-0 text-muted">{hint}</p>}
+        </div>
+        {tools && <div className="flex max-w-full flex-wrap items-center gap-2">{tools}</div>}
       </div>
       {children}
     </section>

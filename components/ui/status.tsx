@@ -33,6 +33,11 @@ export function VerdictLabel({ verdict, headline }: { verdict: VerdictCode; head
   );
 }
 
+export function SeverityIcon({ severity, className }: { severity: Severity; className?: string }): ReactElement {
+  const { Icon, colour } = SEVERITIES[severity];
+  return <Icon className={clsx(colour, className)} aria-hidden />;
+}
+
 export function SeverityLabel({ severity, count }: { severity: Severity; count?: number }): ReactElement {
   const { Icon, colour } = SEVERITIES[severity];
   return (

@@ -34,6 +34,19 @@ export function Inline({ text }: { text: string }): ReactNode {
   );
 }
 
+/** A browser would break a line at any hyphen. Here a word with one breaks only if it is longer than the line. */
+export function CommandText({ text }: { text: string }): ReactNode {
+  return text.split(/(\s+)/).map((word, i) =>
+    word.includes("-") ? (
+      <span key={i} className="inline-block max-w-full">
+        <Inline text={word} />
+      </span>
+    ) : (
+      <Inline key={i} text={word} />
+    ),
+  );
+}
+
 /** White space at the ends of a value, which would not show. */
 export function Edge({ text }: { text: string }): ReactNode {
   return [...text.slice(0, 20)].map((character, i) => (
@@ -48,7 +61,7 @@ export function edgesOf(text: string): [string, string, string] {
 }
 
 /** A machine value. A long one is cut until it is asked for. */
-export function Value({ text }: { text: string | null | undefined }): ReactElement {
+export function Value({ text, isCommand }: { text: string | null | undefined; isCommand?: boolean }): ReactElement {
   const [isWhole, setWhole] = useState(false);
   if (text === null || text === undefined) return <NotRecorded />;
   if (text === "") return <span className="text-xs text-muted italic">empty</span>;
@@ -59,7 +72,7 @@ export function Value({ text }: { text: string | null | undefined }): ReactEleme
   return (
     <span className="mono whitespace-pre-wrap">
       <Edge text={before} />
-      <Inline text={core} />
+      {isCommand ? <CommandText text={core} /> : <Inline text={core} />}
       <Edge text={after} />
       {isLong && (
         <button className="link ml-2 font-sans text-xs" onClick={() => setWhole(!isWhole)}>
@@ -75,7 +88,7 @@ export function Prose({ text }: { text: string }): ReactNode {
   return text.split(/`([^`]+)`/).map((part, i) =>
     i % 2 === 1 ? (
       <code key={i} className="rounded bg-ink/6 px-1 py-px font-mono text-[0.9em] wrap-anywhere">
-        <Inline text={part} />
+        <CommandText text={part} />
       </code>
     ) : (
       <Inline key={i} text={part} />

@@ -49,3 +49,20 @@ test("a container made again with the same configuration is no change", async ()
   const history = historyOf([await seen("10:00", {}), await seen("11:00", { generation: "2" })]);
   expect(history).toMatchObject({ transitions: [], breakage: null });
 });
+
+test("without a capture time, nothing is drawn or counted up to the time of opening", async () => {
+  const opened = async (clock, blueprint) => ({ ...(await seen(clock, blueprint)), capturedAtGiven: false });
+  const history = historyOf([
+    await opened("20:00", { created: at("09:00"), state: { StartedAt: at("09:00") } }),
+    await opened("20:01", {
+      generation: "2",
+      created: at("10:00"),
+      host: { Memory: 256 },
+      restarts: 2,
+      state: { StartedAt: at("11:00") },
+    }),
+  ]);
+  expect(history.runs.map(({ to }) => to)).toEqual([at("09:00"), at("11:00")]);
+  expect(history.transitions).toMatchObject([{ time: at("10:00") }]);
+  expect(history.restarts).toEqual({ count: 2, overMs: 2 * 3_600_000 });
+});

@@ -40,6 +40,13 @@ const byTime = (a: Instant, b: Instant): number => Date.parse(a) - Date.parse(b)
 const laneOf = ({ summary: { workload } }: Observation): string =>
   workload?.pod ?? (workload?.replica ? `replica ${workload.replica}` : "");
 
+/** When it was seen. The time of opening or upload may be months late, so the dump's own last time stands in for it. */
+function seenAt({ capturedAt, capturedAtGiven, summary }: Observation): Instant {
+  if (capturedAtGiven) return capturedAt;
+  const recorded = [summary.createdAt, summary.startedAt, summary.finishedAt].filter((time) => time !== null);
+  return recorded.sort(byTime).at(-1) ?? capturedAt;
+}
+
 export function historyOf(unordered: Observation[]): History {
   const observations = unordered.toSorted((a, b) => byTime(a.capturedAt, b.capturedAt));
   const snapshots = [...groupBy(observations, ({ snapshot }) => snapshot).values()];
@@ -49,9 +56,8 @@ export function historyOf(unordered: Observation[]): History {
     if (!after) return [];
     const before = earlier.find((seen) => laneOf(seen) === laneOf(after)) ?? earlier[0];
     const { createdAt } = after.summary;
-    const isBetween =
-      createdAt && byTime(createdAt, before.capturedAt) >= 0 && byTime(createdAt, after.capturedAt) <= 0;
-    return { before, after, time: isBetween ? createdAt : after.capturedAt };
+    const isBetween = createdAt && byTime(createdAt, seenAt(before)) >= 0 && byTime(createdAt, seenAt(after)) <= 0;
+    return { before, after, time: isBetween ? createdAt : seenAt(after) };
   });
   const runs = runsOf(observations);
   return {
@@ -68,7 +74,8 @@ export function historyOf(unordered: Observation[]): History {
 function runsOf(observations: Observation[]): HistoryRun[] {
   const runs = new Map<string, HistoryRun>();
   for (const seenIn of observations) {
-    const { summary, previous, capturedAt } = seenIn;
+    const { summary, previous } = seenIn;
+    const lastSeen = seenAt(seenIn);
     const lane = laneOf(seenIn);
     const add = (
       from: Instant | null,
@@ -76,7 +83,9 @@ function runsOf(observations: Observation[]): HistoryRun[] {
       run: Pick<HistoryRun, "ended" | "exitCode" | "label" | "failed">,
     ): void => {
       const key = `${lane} ${from}`;
-      if (from && to && elapsed(from, to) !== null && (run.ended || !runs.get(key)?.ended))
+      if (!from || !to || elapsed(from, to) === null) return;
+      const known = runs.get(key);
+      if (run.ended || !known || (!known.ended && byTime(known.to, to) <= 0))
         runs.set(key, { lane, from, to, seenIn, ...run });
     };
     if (previous) {
@@ -91,7 +100,7 @@ function runsOf(observations: Observation[]): HistoryRun[] {
     const run = { exitCode: summary.exitCode, label: summary.headline, failed: toneOf(summary.verdict) === "bad" };
     if (!isAlive(summary)) add(summary.startedAt, summary.finishedAt, { ...run, ended: true });
     else
-      add(summary.startedAt, elapsed(summary.startedAt, capturedAt) === null ? summary.startedAt : capturedAt, {
+      add(summary.startedAt, elapsed(summary.startedAt, lastSeen) === null ? summary.startedAt : lastSeen, {
         ...run,
         ended: false,
       });
@@ -101,7 +110,8 @@ function runsOf(observations: Observation[]): HistoryRun[] {
 
 function restartsOf(observations: Observation[]): History["restarts"] {
   const counted = observations.filter(({ summary }) => summary.restartCount !== null);
-  const overMs = elapsed(counted[0]?.capturedAt ?? null, counted.at(-1)?.capturedAt ?? null);
+  const times = counted.map(seenAt).sort(byTime);
+  const overMs = elapsed(times[0] ?? null, times.at(-1) ?? null);
   if (!overMs) return null;
   let count = 0;
   for (const lane of groupBy(counted, laneOf).values()) {

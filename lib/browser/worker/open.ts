@@ -1,3 +1,4 @@
+import { defaultTitle } from "@/lib/analysis/gist";
 import { call } from "@/lib/api/client";
 import { withLog } from "@/lib/formats/attachments";
 import { writeEnvelope } from "@/lib/formats/envelope";
@@ -10,7 +11,7 @@ import { Refusal } from "@/lib/model/refusal";
 import { workloadKey } from "@/lib/model/workload";
 import type { SampleName } from "@/lib/samples/samples";
 import { listItems } from "../library";
-import { addLocal, containerFor, dumpFor, replaceLocal } from "./snapshots";
+import { addLocal, containerFor, dumpFor, replaceLocal, summariesFor } from "./snapshots";
 
 export type PickedFile = InputFile & { content: Blob };
 
@@ -31,8 +32,20 @@ export async function open(files: PickedFile[], onProgress: (fraction: number) =
   const separate = await separateDumps(files, dump);
   if (!separate) return [await addLocal(dump)];
   const ids: string[] = [];
-  for (const [i, own] of separate.entries()) ids.push(await addLocal(own, { title: files[i]?.path }));
+  const labels = labelsOf(files);
+  for (const [i, own] of separate.entries()) {
+    ids.push(await addLocal(own, { title: `${defaultTitle(summariesFor(own))} (${labels[i]})` }));
+    // A history is ordered by the time of opening, so no two may share a millisecond.
+    await new Promise((resolve) => setTimeout(resolve, 2));
+  }
   return ids;
+}
+
+/** What tells the files apart: their paths, or else their order. */
+function labelsOf(files: PickedFile[]): string[] {
+  const paths = files.map(({ path }) => path);
+  const areDistinct = new Set(paths).size === paths.length && !paths.includes("");
+  return areDistinct ? paths : paths.map((_, i) => `file ${i + 1}`);
 }
 
 /** Files that hold the same containers, such as before.json and after.json, are snapshots of their own. */
