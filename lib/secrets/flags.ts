@@ -1,5 +1,6 @@
-import { isHarmless, namedSecret } from "./names";
-import { coreOf, shifted, type Span } from "./span";
+import { commandLinePassword } from "./commands";
+import { namedSecret } from "./names";
+import { shifted, type Span } from "./span";
 
 interface ToolFlags {
   /** `-pX`. */
@@ -8,6 +9,8 @@ interface ToolFlags {
   separate?: RegExp;
   /** `-u user:X`. */
   userAndPassword?: RegExp;
+  /** What stands between the two, if not a colon. */
+  separator?: string;
 }
 
 /** Short flags mean a password only to some programs. To most, `-p` is a port. */
@@ -19,6 +22,11 @@ const TOOLS: [RegExp, ToolFlags][] = [
     { attached: /^-p(?!ass|ort)/, separate: /^-p$/ },
   ],
   [/^(sqlcmd|bcp|mosquitto_[ps]ub|ipmitool)$/, { attached: /^-P/, separate: /^-P$/ }],
+  [/^(consul|nomad|serf)$/, { separate: /^--?encrypt$/ }],
+  [
+    /^(smb(client|get|cacls|tree)|rpcclient)$/,
+    { attached: /^-U[^%]+%/, userAndPassword: /^(-U|--user)$/, separator: "%" },
+  ],
   [/^ldap\w+$/, { separate: /^-w$/ }],
   [/^(curl|etcdctl)$/, { attached: /^-u[^:]+:/, userAndPassword: /^(-[a-zA-Z]*u|--user|--proxy-user|-U)$/ }],
 ];
@@ -27,7 +35,7 @@ const TOOLS: [RegExp, ToolFlags][] = [
 export function flagSecrets(words: string[]): Span[][] {
   let tool: ToolFlags = {};
   return words.map((word, i) => {
-    const previous = words[i - 1] ?? "";
+    const previous = (words[i - 1] === "\n" ? words[i - 2] : words[i - 1]) ?? "";
     if (!word.startsWith("-")) {
       const spans = valueAfter(previous, word, tool);
       const program = word.length < 200 && spans.length === 0 ? word.slice(word.lastIndexOf("/") + 1) : "";
@@ -36,7 +44,7 @@ export function flagSecrets(words: string[]): Span[][] {
     }
     const equals = word.indexOf("=");
     const attached = word.startsWith("--") ? undefined : tool.attached?.exec(word)?.[0];
-    if (attached) return shifted(password(word.slice(attached.length)), attached.length);
+    if (attached) return shifted(commandLinePassword(word.slice(attached.length)), attached.length);
     if (equals > 0) return shifted(valueAfter(word.slice(0, equals), word.slice(equals + 1), tool), equals + 1);
     // A password may well begin with a dash; a flag is plain lower-case words.
     return /^--?[a-zA-Z][a-z\d.-]*$|^-+$/.test(word) ? [] : valueAfter(previous, word, tool);
@@ -45,13 +53,8 @@ export function flagSecrets(words: string[]): Span[][] {
 
 function valueAfter(flag: string, value: string, tool: ToolFlags): Span[] {
   if (!flag.startsWith("-") || flag.includes("=")) return [];
-  if (tool.separate?.test(flag)) return password(value);
-  const colon = value.indexOf(":") + 1;
-  if (colon > 0 && tool.userAndPassword?.test(flag)) return shifted(password(value.slice(colon)), colon);
+  if (tool.separate?.test(flag)) return commandLinePassword(value);
+  const start = value.indexOf(tool.separator ?? ":") + 1;
+  if (start > 0 && tool.userAndPassword?.test(flag)) return shifted(commandLinePassword(value.slice(start)), start);
   return /^--?[\w.-]{2,}$/.test(flag) ? namedSecret(flag, value) : [];
-}
-
-function password(value: string): Span[] {
-  const span = coreOf(value, "password on a command line");
-  return isHarmless(value.slice(span.start, span.end)) ? [] : [span];
 }

@@ -1,19 +1,31 @@
-import { splitAtPlaceholders } from "@/lib/model/placeholder";
-import { coreOf, type Span } from "./span";
+import { isHarmless, isMethodOrFile, isSettingOf } from "./harmless";
+import { isSecretList, listedSecrets } from "./lists";
+import { coreOf, shifted, type Span } from "./span";
+
+export { isHarmless, isOnlyPlaceholders } from "./harmless";
 
 const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 const MIGHT_BE_SECRET =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|license/i;
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|_users?$/i;
 const PASSWORD_WORD =
-  /^(pw|psk|pin|passcode|mnemonic|masterauth)$|(password|passwd|passphrase|pwd)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
+  /^(pw|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
-  /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption)key|credential)s?\d*$|^(creds|salt|pepper)$/;
+  /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv)key|credential)s?\d*$|^(creds|salt|pepper)$/;
 /** Only as the last word: `REDIS_AUTH`, but not `AUTH_BACKEND`. */
 const SECRET_ENDINGS = wordSet("auth basicauth authorization cookie sig signature jwt bearer pat hmac key keys");
+/** Last words that make a secret only together. */
+const SECRET_PHRASE =
+  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string)$/;
+/** Anywhere in a name: `API_KEY_OPENAI`. */
+const KIND_OF_KEY = /\b(api|private|encryption|signing|license) key\b/;
+/** Last words that only tell one of several apart: `API_KEY_PROD`, `TOKEN_URL_V2`. */
+const QUALIFIER = /^(v?\d+|prod|production|live|test|dev|staging|stage|qa|old|new|previous|current|primary|secondary)$/;
+/** People name Traefik's routers and services as they like, `token` or `pass` among others. */
+const TRAEFIK_OBJECT = /^traefik\.\w+\.(routers|services|middlewares)\.[^.]+\./;
 const HARMLESS_KEYS = wordSet(`
   public pub publishable site gpg pgp apt authorized host sort partition primary foreign cache routing topology snapshot sandbox
-  label annotation taint idempotency hot detach object group shard lock row config
+  label annotation taint idempotency hot detach object group shard lock row config leader election
 `);
 /** A name that ends in one of these says something about a secret and is none: `TOKEN_TTL`, `PASSWORD_FILE`. */
 const DESCRIPTORS = wordSet(`
@@ -23,17 +35,11 @@ const DESCRIPTORS = wordSet(`
   name names id ids ref refs references arn version fingerprint prefix suffix header field param label namespace user username email issuer audience scope scopes
   enabled disabled enable required optional policy provider backend driver engine store storage manager source strategy class plugin
   env command cmd helper stdin prompt rotation reset login validators encryption authentication
+  hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
 `);
 const SWITCHES = wordSet(
   "no use ask skip allow enable disable with without show hide prompt print is has max min num automount",
 );
-
-const HARMLESS_VALUE = /^(true|false|yes|no|on|off|0|1|none|null|nil|enabled|disabled|\*+|<[\w -]+>)$/i;
-const REFERENCE = /^(\$\{?[A-Z_][A-Z0-9_]*\}?|\$\{\w+\}|\$\(.*\)?|`.*|\{\{.*\}\}|%[A-Z_]+%|arn:aws:\S+)$/;
-const PATH =
-  /^((file:\/\/|~|\.{1,2})?\/[a-z0-9_.-]+(\/[\w.@ -]*)*|[a-zA-Z]:\\[\w.\\ -]+|[\w./-]+\.(pem|key|crt|cer|pub|p12|pfx|jks|json|ya?ml|conf|txt))$/;
-const METHOD =
-  /^(basic|bearer|digest|trust|md5|scram-sha-\d+|plain|password|token|oauth2?|oidc|ldap|saml|jwt|anonymous|required|optional|auto|default|simple|internal|need|want|requested|[\d.]{1,5}(ms|[smhd])?)$/i;
 
 export function wordsOf(name: string): string[] {
   return name
@@ -46,29 +52,25 @@ export function wordsOf(name: string): string[] {
 /** Judged by whole words, so that `BYPASS` and `tokencleaner` are not secret names. */
 export function secretKindOf(name: string): "password" | "secret" | null {
   if (name.length > 300 || !MIGHT_BE_SECRET.test(name)) return null;
-  const words = wordsOf(name);
-  while (/^\d+$/.test(words.at(-1) ?? "")) words.pop();
+  if (isSecretList(name)) return "secret";
+  const words = tellingWordsOf(name);
+  const phrase = words.join(" ");
   const [first = "", before = "", last = ""] = [words[0], words.at(-2), words.at(-1)];
-  if (before === "secret" && last === "id" && words.length > 2) return "secret";
+  if (SECRET_PHRASE.test(phrase) && !HARMLESS_KEYS.has(words.at(-3) ?? "")) return "secret";
+  // Vault's SECRET_ID is a credential; Swarm's SecretID and AWS's --secret-id name one.
+  if (before === "secret" && last === "id" && (words.length > 2 || name.includes("_"))) return "secret";
   if (DESCRIPTORS.has(last) || (words.length > 1 && SWITCHES.has(first) && name.startsWith("-"))) return null;
-  if (words.some((word) => PASSWORD_WORD.test(word)))
-    return before === "proxy" && last === "pass" && words.length === 2 ? "secret" : "password";
-  if (words.some((word) => SECRET_WORD.test(word))) return "secret";
+  if (words.some((word) => PASSWORD_WORD.test(word))) return phrase === "proxy pass" ? "secret" : "password";
+  if (words.some((word) => SECRET_WORD.test(word)) || KIND_OF_KEY.test(phrase)) return "secret";
   if (last.startsWith("key") && HARMLESS_KEYS.has(before)) return null;
-  const isKeyMaterial = before === "key" && /^(base64|b64|data|hex|value|pem|json|content)$/.test(last);
-  return SECRET_ENDINGS.has(last) || isKeyMaterial || (before === "seed" && last === "phrase") ? "secret" : null;
+  // A label tells the terms of use; a variable may hold the key.
+  return SECRET_ENDINGS.has(last) || /_LICEN[SC]E$/.test(name) ? "secret" : null;
 }
 
-/** Whether a value is nothing to hide, whatever it is called: a switch, a path, a reference, or a mask already. */
-export function isHarmless(value: string): boolean {
-  if (value.length > 500) return false;
-  return (
-    value === "" || HARMLESS_VALUE.test(value) || REFERENCE.test(value) || PATH.test(value) || isOnlyPlaceholders(value)
-  );
-}
-
-export function isOnlyPlaceholders(value: string): boolean {
-  return value.startsWith("[redacted-") && splitAtPlaceholders(value).every((piece) => typeof piece !== "string");
+function tellingWordsOf(name: string): string[] {
+  const words = wordsOf(name.replace(TRAEFIK_OBJECT, ""));
+  while (QUALIFIER.test(words.at(-1) ?? "")) words.pop();
+  return words;
 }
 
 /** The secret in a value that is secret because of what it is called. */
@@ -76,7 +78,10 @@ export function namedSecret(name: string, value: string): Span[] {
   const kind = secretKindOf(name);
   if (!kind) return [];
   const span = coreOf(value, `named ${name.slice(0, 80)}`);
+  if (isSecretList(name))
+    return shifted(listedSecrets(name, value.slice(span.start, span.end), span.reason), span.start);
   span.start += /^(Bearer|Basic|Token) +(?=\S)/i.exec(value.slice(span.start, span.end))?.[0].length ?? 0;
   const core = value.slice(span.start, span.end);
-  return isHarmless(core) || (kind === "secret" && METHOD.test(core)) ? [] : [span];
+  const isSetting = isSettingOf(tellingWordsOf(name), core) || (kind === "secret" && isMethodOrFile(core));
+  return isSetting || isHarmless(core) ? [] : [span];
 }

@@ -1,8 +1,13 @@
 import type { Span } from "./span";
 
-/** These take a file's path, take a whole URL for the secret, or let a comment in the text switch the others off. */
-const UNUSED_RULES = /gcp|basicauth|database-connection-string|filter-comments/;
+/**
+ * These take a file's path, take a whole URL for the secret, or let a comment in the text switch the others off. The
+ * rule for AWS reports a range that begins at the variable's name, so shapes.ts has its pattern instead.
+ */
+const UNUSED_RULES = /aws|gcp|basicauth|database-connection-string|filter-comments/;
 const LONG_TOKEN = /(?=[\w+/=.-]{0,40}[g-zG-Z])[\w+/=.-]{20}/;
+/** Slack's rule reports a webhook's whole URL, of which only the last part is secret. */
+const WEBHOOK_ADDRESS = /^https:\/\/.*\//i;
 /** Some rules would take quadratic time on a long value, so they see it in overlapping windows. */
 const WINDOW = 4000;
 
@@ -24,19 +29,22 @@ export async function loadProviderScanner(): Promise<Scanner> {
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
   let spans: Span[] = [];
   let offset = 0;
+  let content = "";
   const handlers = (rules as unknown as Rule[])
     .filter(({ meta }) => !UNUSED_RULES.test(meta.id))
     .map((rule) => {
       const reason = `${rule.meta.id.split("-rule-")[1]} credential`;
-      const report = ({ range }: { range: [number, number] }): void =>
-        void spans.push({ start: offset + range[0], end: offset + range[1], reason });
+      const report = ({ range: [start, end] }: { range: [number, number] }): void => {
+        const address = WEBHOOK_ADDRESS.exec(content.slice(start, end))?.[0] ?? "";
+        spans.push({ start: offset + start + address.length, end: offset + end, reason });
+      };
       return rule.create({ createTranslator: () => () => ({}), report }, {});
     });
   return (text) => {
     spans = [];
     if (!LONG_TOKEN.test(text)) return spans;
     for (offset = 0; offset === 0 || offset + WINDOW / 4 < text.length; offset += (WINDOW * 3) / 4) {
-      const content = text.slice(offset, offset + WINDOW);
+      content = text.slice(offset, offset + WINDOW);
       for (const handler of handlers) handler.file?.({ content });
     }
     return spans;

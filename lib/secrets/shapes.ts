@@ -1,47 +1,47 @@
-import { isHarmless } from "./names";
-import type { Span } from "./span";
+import { isHarmless } from "./harmless";
+import { captured, type Span } from "./span";
 
 // Every pattern here starts at a fixed mark or a word's start and has bounded repeats, so none takes quadratic time.
-// The last group is the secret.
+// The first group is the secret.
 const SHAPES: [RegExp, string][] = [
-  [/(?<![\w-])(eyJ[\w-]{8,4000}\.[\w-]{4,16000}\.[\w-]{0,2000})/g, "JSON web token"],
+  [/(?<![\w-])(eyJ[\w-]{8,4000}\.[\w-]{4,16000}\.[\w-]{0,2000})/dg, "JSON web token"],
   [
-    /(\$+(?:apr1|2[abxy]?|1|5|6|y|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,10})\$+[^\s,"':]{8,200}|\{S?SHA\}[\w+/=]{20,100})/g,
+    /(\$+(?:apr1|2[abxy]?|1|5|6|y|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,10})\$+[^\s,"':]{8,200}|\{S?SHA\}[\w+/=]{20,100})/dg,
     "password hash",
   ],
   [
-    /(?<![\w-])((?:[sr]k_(?:live|test)_|whsec_|glpat-|glrt-|hv[sb]\.|hf_|dop_v1_|dckr_pat_|AIza|GOCSPX-|ya29\.|pypi-|tskey-|glsa_|AGE-SECRET-KEY-)[\w-]{16,400})/g,
+    /(?<![\w-])((?:[sr]k_(?:live|test)_|whsec_|glpat-|glrt-|hv[sb]\.|hf_|dop_v1_|dckr_pat_|AIza|GOCSPX-|ya29\.|pypi-|tskey-|glsa_|AGE-SECRET-KEY-)[\w-]{16,400})/dg,
     "provider's token",
   ],
-  [/\b(?:Bearer|Basic) {1,5}((?=[\w.~+/=-]{0,200}[\d_=-])[\w.~+/=-]{8,8000})/g, "authorization header"],
+  [/\b(?:Bearer|Basic) {1,5}((?=[\w.~+/=-]{0,200}[\d_=-])[\w.~+/=-]{8,8000})/dg, "authorization header"],
   [
-    /\/(?:api\/webhooks\/\d{1,30}\/|webhookb2\/|bot(?=\d{5,15}:)|hooks\/|webhooks?\/|services\/T\w{1,20}\/B\w{1,20}\/)([\w:@/-]{16,400})/g,
+    /\/(?:api\/webhooks\/\d{1,30}\/|webhookb2\/|bot(?=\d{5,15}:)|hooks\/|webhooks?\/|services\/T\w{1,20}\/B\w{1,20}\/)([\w:@/-]{16,400})/dg,
     "webhook's token",
   ],
   [
-    /(?<![\w./@-])[\w.-]{1,100}:([^\s:/]{1,200})@(?:tcp\(|unix\(|\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))/g,
+    /(?<![\w./@-])[\w.-]{1,100}:([^\s:/]{1,200})@(?:tcp\(|unix\(|\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))/dg,
     "password in a connection string",
   ],
-  [/jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/g, "password in a connection string"],
-  [/\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|PASSWORD) {1,5}'([^'\n]{1,200})'/gi, "password in SQL"],
-  [/(?:^|[\s"'])(?:requirepass|masterauth) {1,5}["']?([^\s"']{1,500})/gm, "Redis password"],
-  [/-pass(?:in|out)? {1,5}pass:(\S{1,200})/g, "password for OpenSSL"],
-  [/<(?:password|secret|token)>([^<]{1,500})</gi, "password in XML"],
+  [/jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/dg, "password in a connection string"],
+  [/\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|PASSWORD) {1,5}'([^'\n]{1,200})'/dgi, "password in SQL"],
+  [/(?:^|[\s"'])(?:requirepass|masterauth) {1,5}["']?([^\s"']{1,500})/dgm, "Redis password"],
+  [/-pass(?:in|out)? {1,5}pass:(\S{1,200})/dg, "password for OpenSSL"],
+  [/<(?:password|secret|token)>([^<]{1,500})</dgi, "password in XML"],
+  [/secret_?access_?key["']?\s{0,20}(?:=>|[:=])\s{0,20}["']?([a-z\d/+=]{40,200})/dgi, "AWS secret key"],
+  [/\.azurewebsites\.net\/[^\s?"']{0,200}\?(?:[^\s&?]{1,200}&){0,10}code=([^\s&#"']{1,500})/dg, "Azure function's key"],
+  [/\b(?:tgram|telegram):\/\/(?:bot)?\d{5,15}:([\w-]{8,200})/dg, "Telegram bot's token"],
+  [
+    /\b(?:user \S{1,100} on|setuser \S{1,100})(?: [^\s>]{1,100}){0,10} ["']?>(?![>&])([^\s"']{1,500})/dgi,
+    "Redis password",
+  ],
 ];
 
 export function shapedSecrets(text: string): Span[] {
   const spans = [...privateKeys(text), ...urlPasswords(text)];
   if (text.length < 12) return spans;
   for (const [pattern, reason] of SHAPES) {
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      const secret = match[1] ?? "";
-      const from = reason.includes("connection string")
-        ? match[0].lastIndexOf(`${secret}@`)
-        : match[0].lastIndexOf(secret);
-      if (!isHarmless(secret))
-        spans.push({ start: match.index + from, end: match.index + from + secret.length, reason });
-    }
+    for (const span of captured(pattern, text, reason))
+      if (!isHarmless(text.slice(span.start, span.end))) spans.push(span);
   }
   return spans;
 }

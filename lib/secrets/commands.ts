@@ -1,0 +1,93 @@
+import { isHarmless } from "./harmless";
+import { coreOf, shifted, type Span } from "./span";
+
+interface Argument {
+  programs: string[];
+  /** The words of the command before it, joined by spaces. */
+  after: RegExp;
+  /** What the word must begin with. That much of it is no secret. */
+  prefix?: RegExp;
+  /** Where the secret ends, if not with the word. */
+  suffix?: RegExp;
+  isLast?: boolean;
+}
+
+const REDIS_CLIENTS = ["redis-cli", "valkey-cli", "keydb-cli"];
+const ARGUMENTS: Argument[] = [
+  { programs: ["mc", "mcli"], after: / (alias set|config host add) \S+ \S+ \S+$| admin user add \S+ \S+$/ },
+  { programs: ["htpasswd"], after: / -[a-zA-Z]{0,5}b[a-zA-Z]{0,5}( [^\s>]+)+$/, isLast: true },
+  { programs: ["rabbitmqctl"], after: / (add_user|change_password|authenticate_user) \S+$/ },
+  { programs: REDIS_CLIENTS, after: / auth( [^\s>]+)?$/i, isLast: true },
+  {
+    programs: [...REDIS_CLIENTS, "redis-server", "valkey-server", "keydb-server"],
+    after: / (--user|setuser) /i,
+    prefix: /^>(?![>&])/,
+  },
+  { programs: ["mysqladmin", "mariadb-admin"], after: / password$/ },
+  { programs: ["aws"], after: / configure set \S*(secret_access_key|session_token)$/ },
+  { programs: ["npm", "pnpm", "yarn"], after: / set \S*(token|password|_auth)$/i },
+  { programs: ["vault", "bao"], after: / (login|unseal)( -\S+=\S+| -no-\S+)*$/, prefix: /^(?!-|[a-z_]+=.)/ },
+  {
+    programs: ["sqlplus", "rman", "expdp", "impdp", "sqlldr"],
+    after: /^/,
+    prefix: /^[\w$#]+\//,
+    suffix: /@[^@]*$| as /i,
+  },
+];
+
+const READS_PASSWORD = /--password-stdin|\bpasswd .*--stdin|\bsudo -S\b/;
+const SEPARATOR = /^(&&|\|\|?|;|\n)$/;
+const REDIRECTION = /^[\d&]?>/;
+/** How much of a command is looked at, which keeps the time linear. */
+const MAX_WORDS = 16;
+const MAX_WORD_LENGTH = 100;
+
+const PROGRAMS = [...new Set(ARGUMENTS.flatMap(({ programs }) => programs))];
+const BY_PROGRAM = new Map(PROGRAMS.map((name) => [name, ARGUMENTS.filter(({ programs }) => programs.includes(name))]));
+export const KNOWN_PROGRAM = new RegExp(`\\b(${PROGRAMS.join("|")}|chpasswd)\\b`);
+
+/** The secrets in each word of a command line that are told by their position in a known command. */
+export function argumentSecrets(words: string[]): Span[][] {
+  let expected: Argument[] = [];
+  let programAt = 0;
+  return words.map((word, i) => {
+    if (SEPARATOR.test(word) || i - programAt > MAX_WORDS) expected = [];
+    if (words[i + 1] === "|" && isEchoed(words, i)) return pipedSecret(word, words.slice(i + 2, i + 2 + MAX_WORDS));
+    const before = expected.length > 0 ? joined(words.slice(programAt, i)) : "";
+    const argument = expected.find(({ after, isLast }) => after.test(before) && (!isLast || endsCommand(words[i + 1])));
+    const spans = argument ? secretIn(word, argument) : [];
+    const ofProgram = BY_PROGRAM.get(word.slice(word.lastIndexOf("/") + 1));
+    if (ofProgram && expected.length === 0) [expected, programAt] = [ofProgram, i];
+    return spans;
+  });
+}
+
+export function commandLinePassword(value: string): Span[] {
+  const span = coreOf(value, "password on a command line");
+  return isHarmless(value.slice(span.start, span.end)) ? [] : [span];
+}
+
+function secretIn(word: string, { prefix, suffix }: Pick<Argument, "prefix" | "suffix">): Span[] {
+  const start = prefix ? prefix.exec(word)?.[0].length : REDIRECTION.test(word) ? undefined : 0;
+  if (start === undefined) return [];
+  return shifted(commandLinePassword(word.slice(start, suffix?.exec(word)?.index)), start);
+}
+
+function isEchoed(words: string[], i: number): boolean {
+  return /(^| )(echo( -[neE]+)?|printf( %s\S*)?)$/.test(joined(words.slice(Math.max(0, i - 2), i)));
+}
+
+function pipedSecret(word: string, following: string[]): Span[] {
+  const end = following.findIndex((next) => SEPARATOR.test(next));
+  const reader = joined(end === -1 ? following : following.slice(0, end));
+  if (/\bchpasswd\b/.test(reader)) return secretIn(word, { prefix: /^[^:]*:/ });
+  return READS_PASSWORD.test(reader) ? commandLinePassword(word) : [];
+}
+
+function endsCommand(next: string | undefined): boolean {
+  return next === undefined || SEPARATOR.test(next) || REDIRECTION.test(next);
+}
+
+function joined(words: string[]): string {
+  return words.map((word) => word.slice(-MAX_WORD_LENGTH).replace(/\s/g, "_")).join(" ");
+}

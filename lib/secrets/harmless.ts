@@ -1,0 +1,61 @@
+import { splitAtPlaceholders } from "@/lib/model/placeholder";
+
+const MAX_LENGTH = 500;
+const SWITCH = /^(true|false|yes|no|y|n|on|off|0|1|none|null|nil|enabled|disabled|\*+|<[\w -]+>)$/i;
+const REFERENCE = /^(\$\{?[A-Z_][A-Z0-9_]*\}?|\$\{\w+\}|\$\(.+\)|`.+`|\{\{.*\}\}|%[A-Z_]+%|arn:aws:\S+)$/;
+const METHOD =
+  /^(basic|bearer|digest|trust|md5|scram-sha-\d+|plain|password|token|oauth2?|oidc|ldap|saml|jwt|anonymous|required|optional|auto|default|simple|internal|need|want|requested|[\d.]{1,5}(ms|[smhd])?)$/i;
+
+const WINDOWS_PATH = /^[a-zA-Z]:\\[\w.\\ -]+$/;
+const UNIX_PATH = /^(file:\/\/|~|\.{1,2})?\/[\w.@/ -]+$/;
+const USUAL_ROOT =
+  /^(file:|[~.]|\/(app|certs|config|data|dev|etc|home|mnt|opt|root|run|secrets|srv|tmp|users|usr|var|volumes)\/)/i;
+const FILE_NAME = /^[\w./-]+\.(pem|key|crt|cer|pub|p12|pfx|jks|json|ya?ml|conf|txt)$/;
+const WORDS_RUN_TOGETHER = /^([A-Z\d]*|[A-Z]{0,4}[a-z\d]*([A-Z][a-z]{2,}\d*)*)$/;
+
+const NUMBER = /^\d{1,9}$/;
+const OBJECT_NAMES = /^[a-z][a-z\d]{0,19}([./,_-][a-z\d]{1,20})*$/;
+/** Names that hold a secret in one program and a plain setting in another, with the values that are settings. */
+const SETTINGS: [words: RegExp, value: RegExp][] = [
+  [/\btokens\b|\bservice port\b/, NUMBER],
+  [/^(old)?pwd$/, /^\/[A-Za-z_.-]+\d*$/],
+  [/\b(proxy|fastcgi|uwsgi|scgi|grpc) pass$/, /^((https?|grpcs?):\/\/\S+|unix:\/\S+|[a-z][a-z\d.-]*:\d{2,5})$/],
+  [/\b(s3|gcs|blob|kms|tls|ssl) key$/, /^[a-z][a-z\d_.-]*(\/[a-z\d_.=-]*)+$/],
+  [/\b(existing|pull|tls|ssl|cert|certificate) secrets?$|^salt (master|minion)$|\btoken role$/, OBJECT_NAMES],
+  [/^salt master$/, /^[\d.]{7,15}$/],
+  [/^checksum /, /^[\da-f]{32,128}$/],
+  [/\blicen[sc]e$/, /^([A-Za-z -]{1,16}|[A-Za-z -]{2,16}[\d.]{1,5}[A-Za-z+-]*|https?:\/\/[\w./-]+)$/],
+];
+
+/** Whether a value is nothing to hide, whatever it is called: a switch, a path, a reference, or a mask already. */
+export function isHarmless(value: string): boolean {
+  if (value.length > MAX_LENGTH) return false;
+  return value === "" || SWITCH.test(value) || REFERENCE.test(value) || isPath(value) || isOnlyPlaceholders(value);
+}
+
+export function isOnlyPlaceholders(value: string): boolean {
+  return value.startsWith("[redacted-") && splitAtPlaceholders(value).every((piece) => typeof piece !== "string");
+}
+
+/** Whether a value is an ordinary setting for a name made of these words. */
+export function isSettingOf(words: string[], value: string): boolean {
+  const phrase = words.join(" ");
+  return value.length <= MAX_LENGTH && SETTINGS.some(([name, setting]) => name.test(phrase) && setting.test(value));
+}
+
+/** `oidc` or `server.key`: harmless as a key or a token, but someone may have chosen it as a password. */
+export function isMethodOrFile(value: string): boolean {
+  return value.length <= MAX_LENGTH && (METHOD.test(value) || (FILE_NAME.test(value) && isReadable(value)));
+}
+
+/** One base64 secret in 64 begins with a slash, so a path needs a usual root, a file's ending or readable names. */
+function isPath(value: string): boolean {
+  if (WINDOWS_PATH.test(value)) return true;
+  if (!UNIX_PATH.test(value)) return value.includes("/") && FILE_NAME.test(value) && isReadable(value);
+  if (USUAL_ROOT.test(value) || FILE_NAME.test(value)) return true;
+  return value.includes("/", 1) ? isReadable(value) : !/[A-Z@ ]/.test(value);
+}
+
+function isReadable(path: string): boolean {
+  return path.split(/[^A-Za-z\d]/).every((part) => WORDS_RUN_TOGETHER.test(part));
+}

@@ -1,0 +1,145 @@
+import { describe, expect, test } from "vitest";
+import { secretKindOf } from "./names";
+import { loadProviderScanner } from "./providers";
+import { merged, type Span } from "./span";
+import { secretsInText, secretsInWords } from "./text";
+
+const SECRET = "Zq7xK9mWv4Lp";
+const scan = await loadProviderScanner();
+
+/** In the cases, § is a secret and «…» marks any other text that must go. */
+const spelt = (example: string): string => example.replaceAll("§", `«${SECRET}»`);
+const unmarked = (example: string): string => spelt(example).replace(/[«»]/g, "");
+
+function marked(text: string, spans: Span[]): string {
+  return merged([...spans, ...scan(text)]).reduceRight(
+    (result, { start, end }) => `${result.slice(0, start)}«${result.slice(start, end)}»${result.slice(end)}`,
+    text,
+  );
+}
+
+function expectWords(examples: string[]): void {
+  const words = examples.map(unmarked);
+  const spans = secretsInWords(words);
+  expect(words.map((word, i) => marked(word, spans[i] ?? []))).toEqual(examples.map(spelt));
+}
+
+function expectText(example: string): void {
+  expect(marked(unmarked(example), secretsInText(unmarked(example)))).toBe(spelt(example));
+}
+
+describe("a variable", () => {
+  test.each(
+    `API_KEY_PROD API_KEY_OPENAI STRIPE_KEY_LIVE ENCRYPTION_KEY_V2 VAULT_DEV_ROOT_TOKEN_ID SECRET_ID WG_PRESHAREDKEY ROOTPW
+    DBPW JWT_PRIVATE NEW_RELIC_LICENSE PLEX_CLAIM SNMP_COMMUNITY DB_PASSWORT S3_KEY PROXY_PASS TLS_SECRET API_TOKENS
+    EXISTING_SECRET HASH_SALT`.split(/\s+/),
+  )("named %s loses a secret", (name) => expectWords([`${name}=§`]));
+
+  test.each([
+    "AWS_SECRET_ACCESS_KEY=«q9Tz4MDENGbPxRfiCYzLm3Vb8KwJalrXUtnFEM12»",
+    "AWS_SECRET_ACCESS_KEY=«/k3/EXAMPLEKEYwJalrXUtnFEMMDENGbPxRfiCYz»",
+    `HOOK=https://hooks.slack.com/services/T0001/B0001/«${"aB3".repeat(8)}»`,
+    `DB_CREDENTIALS=«{"url":"postgres://u:p@h/db","x":"${SECRET}"}»`,
+    `DB_CREDENTIALS=«postgres://u:p@h/db ${SECRET}»`,
+    "DB_CREDENTIALS=postgres://u:§@h/db",
+    `PASSWORD=«\`${SECRET}»`,
+    `PASSWORD=«$(${SECRET}»`,
+    `PASSWORD=«/${SECRET}»`,
+    "MINIO_ROOT_PASSWORD=«hunter2.key»",
+    `API_KEY=«${SECRET}.key»`,
+    "CS=Password=«ab cd9»;Server=db",
+    "URL=https://f.azurewebsites.net/api/x?a=1&code=§&b=2",
+    "APPRISE=tgram://123456789:§/12345",
+    "OTEL_EXPORTER_OTLP_HEADERS=x-honeycomb-team=§,Authorization=Basic §",
+    "SFTP_USERS=foo:§:1001 bar:§:1002 baz::1003",
+    "HTTP_PROXY=bob:§@proxy",
+    "https_proxy=http://bob:§@proxy:3128",
+  ])("loses only its secret: %s", (example) => expectWords([example]));
+
+  test.each([
+    "SSH_KEY=/Users/bob/.ssh/id_rsa",
+    "SSH_KEY=/Keys/DeployKey",
+    "PWD=/App",
+    "TLS_KEY=server.key",
+    "PASSWORD=$(DB_PASSWORD)",
+    "DB_CREDENTIALS=postgres://u:[redacted-abcdef-1]@h/db",
+    "TOKEN_SVC_PORT=tcp://10.0.0.7:80",
+    "TOKEN_SVC_PORT_80_TCP=tcp://10.0.0.7:80",
+    "TOKEN_SVC_PORT_80_TCP_PROTO=tcp",
+    "TOKEN_SVC_PORT_53_UDP_ADDR=10.0.0.7",
+    "PASSWORD_SVC_SERVICE_PORT_HTTP=8200",
+    "MAX_TOKENS=409600",
+    "ALLOW_EMPTY_PASSWORD=Y",
+    "NGINX_PROXY_PASS=http://backend:8080",
+    "OAUTH_TOKEN_URL_V2=https://idp/token",
+    "SALT_MASTER=salt.corp.lan",
+    "PASSWORD_HASHER=argon2id",
+    "S3_KEY=backups/2024/db.tar.gz",
+    "EXISTING_SECRET=pg-creds",
+    "IMAGE_PULL_SECRETS=regcred",
+    "ACCEPT_LICENSE=accept",
+    "APP_LICENSE=Apache-2.0",
+    "HTTP_PROXY=http://proxy:3128",
+    "--tls-secret=ingress/wild",
+    "--leader-key=my-lock",
+    `checksum/secret=${"9f86d081".repeat(8)}`,
+    "traefik.http.routers.token.rule=Host(`t.lan`)",
+    "traefik.http.routers.pass.entrypoints=websecure",
+    "/password:/run/password:ro",
+  ])("stays: %s", (example) => expectWords([example]));
+});
+
+test.each(["SandboxKey", "SnapshotKey", "topologyKey", "SecretID", "license", "org.opencontainers.image.licenses"])(
+  "%s is no secret name",
+  (name) => expect(secretKindOf(name)).toBeNull(),
+);
+
+test.each([
+  "data: username=a,password=§: denied",
+  "login with password=§, then failed",
+  "PGPASSWORD=«hunter2!» psql",
+  "token: not found",
+  "export OTEL_EXPORTER_OTLP_HEADERS=team=§,other=§; run",
+  "[auth]: 3 attempts",
+  "export AWS_SECRET_ACCESS_KEY=«r1Tz4MDENGbPxRfiCYzLm3Vb8KwJalrXUtnFEM34»; run",
+  '[{"name":"DB_PASSWORD","value":"§"},{"name":"HOST","value":"db"},{"name":"A',
+  '[{"name":"DB_PASSWORD","value":"§',
+  '[{\\"name\\":\\"DB_PASSWORD\\",\\"value\\":\\"§\\"},{',
+  '{"host":"db","password":"§',
+  "- name: DB_PASSWORD\n  value: §\n",
+  `gitlab_rails['smtp_password'] = "§"`,
+  "define('DB_PASSWORD', '§'); define('DB_HOST', 'db');",
+  ':password => "§"',
+  "app.exe /user:bob /password:§ /quiet",
+  "Server=db; Password=«ab cd9»; Encrypt=true",
+  "echo root:§ | chpasswd",
+  'echo "root:§"|sudo chpasswd',
+  "echo § | docker login -u bob --password-stdin",
+  "echo hello | cat; docker login --password-stdin",
+  "htpasswd -nb bob § > /etc/users",
+  "htpasswd -bc f bob §\nnginx",
+  "--user default on >§ ~*",
+  "app --password $(cat /run/p) --token `cat /run/t`",
+  "PASSWORD=`cat /run/p` app",
+])("text: %s", expectText);
+
+test.each([
+  "mc alias set s3 http://m:9000 admin §",
+  "htpasswd -bc f bob §",
+  "htpasswd -c f bob",
+  "rabbitmqctl add_user bob §",
+  "redis-cli AUTH §",
+  "redis-cli -h cache AUTH bob §",
+  "redis-server --user default on >§ ~*",
+  "mysqladmin -u root password §",
+  "aws configure set aws_secret_access_key §",
+  "aws configure set region eu-west-1",
+  "vault login §",
+  "vault login -method=userpass username=bob",
+  "sqlplus -s sys/§@XE",
+  "consul agent -encrypt=§",
+  "smbclient -U bob%§ //nas/share",
+])("as words and as a script: %s", (example) => {
+  expectWords(example.split(" "));
+  expectText(example);
+});
