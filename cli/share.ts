@@ -4,12 +4,13 @@ import { parseCollectionLink } from "@/lib/api/links";
 import { writeEnvelope } from "@/lib/formats/envelope";
 import { plural } from "@/lib/model/units";
 import { visible } from "@/lib/model/visible";
+import { prepareShare, type ShareOptions } from "@/lib/redact/share";
 import { readInput } from "./input";
-import { redactForOthers, type RedactFlags } from "./secrets";
+
 import { serverAddress } from "./server-address";
 import { complain, print, printJson, UsageError } from "./terminal";
 
-interface Options extends RedactFlags, Pick<UploadOptions, "expires" | "title" | "note" | "capturedAt"> {
+interface Options extends ShareOptions, Pick<UploadOptions, "expires" | "title" | "note" | "capturedAt"> {
   server?: string;
   token?: string;
   collection?: string;
@@ -26,8 +27,8 @@ export async function run(files: string[], options: Options): Promise<void> {
     throw new UsageError("That link can only read the collection. Use its add link, or give --add-token.");
   const server = serverAddress(link?.server ?? options.server);
 
-  const redacted = await redactForOthers(await readInput(files), options);
-  const created = await uploadRedacted(server, gzipSync(writeEnvelope(redacted)), {
+  const redacted = await prepareShare([await readInput(files)], options);
+  const created = await uploadRedacted(server, new Blob([gzipSync(redacted.envelopes.map(writeEnvelope).join(""))]), {
     expires: options.expires,
     title: options.title && redacted.text(options.title),
     note: options.note && redacted.text(options.note),
@@ -37,6 +38,7 @@ export async function run(files: string[], options: Options): Promise<void> {
   });
   if (options.json) return printJson(created);
   print([visible(created.url)]);
+  // Not into a log, where the token would outlive its use. A script gets it with --json.
   if (process.stderr.isTTY)
     complain(`${plural(redacted.removals.length, "secret")} removed. Its delete token is ${created.deleteToken}`);
 }

@@ -65,7 +65,7 @@ export default function ShareDialog({ sides, collection, onClose }: Props): Reac
   const [extra, setExtra] = useState("");
   const [expires, setExpires] = useState<Expiry>("30d");
   const [details, setDetails] = useState(detailsOf(overview));
-  const [link, setLink] = useState<{ url: string; expiresAt: string | null }>();
+  const [link, setLink] = useState<{ url: string; expiresAt: string | null; unkeptTokens: string[] }>();
   const preview = useEngine("previewShare", parts, choices);
   const { busy, error, run } = useAction();
   const server = useServer(error);
@@ -94,7 +94,12 @@ export default function ShareDialog({ sides, collection, onClose }: Props): Reac
     });
     server.keepToken();
     if (collection) collection.onAdded();
-    else setLink({ url: linkTo(created, sides, parts, view), expiresAt: created[0]?.expiresAt ?? null });
+    else
+      setLink({
+        url: linkTo(created, sides, parts, view),
+        expiresAt: created[0]?.expiresAt ?? null,
+        unkeptTokens: created.filter(({ isRemembered }) => !isRemembered).map(({ deleteToken }) => deleteToken),
+      });
   };
 
   if (link) {
@@ -113,9 +118,14 @@ export default function ShareDialog({ sides, collection, onClose }: Props): Reac
         <LinkField label="Link" url={link.url} />
         <LocalhostWarning url={link.url} />
         <p className="text-muted">
-          Anyone who has it can open it. <ExpiryNote at={link.expiresAt} />. You can extend or delete it from this
-          browser&apos;s library.
+          Anyone who has it can open it. <ExpiryNote at={link.expiresAt} />.{" "}
+          {link.unkeptTokens.length === 0
+            ? "You can extend or delete it from this browser's library."
+            : "This browser would not store its delete token, so keep that yourself."}
         </p>
+        {link.unkeptTokens.map((token) => (
+          <LinkField key={token} label="Delete token" url={token} />
+        ))}
       </Dialog>
     );
   }

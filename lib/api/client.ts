@@ -56,13 +56,17 @@ export interface UploadOptions {
 /** Uploads an envelope that is redacted already, so the server is asked to keep it as it is. */
 export function uploadRedacted(
   base: string,
-  body: BodyInit,
-  { uploadToken, collection, ...query }: UploadOptions,
+  envelope: Blob,
+  { uploadToken, collection, title, note, ...query }: UploadOptions,
 ): Promise<CreatedSnapshot> {
+  // In the body, because proxies log queries.
+  const body = new FormData();
+  for (const [name, value] of present({ title, note })) body.append(name, value);
+  body.append("file", envelope, "snapshot.json");
   return callJson(base, collection ? `v1/collections/${encodeURIComponent(collection.id)}/snapshots` : "v1/snapshots", {
     method: "POST",
     query: { ...query, redact: "false" },
-    headers: { ...bearer(uploadToken), "x-add-token": collection?.addToken, "content-type": "application/json" },
+    headers: { ...bearer(uploadToken), "x-add-token": collection?.addToken },
     body,
   });
 }

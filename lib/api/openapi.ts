@@ -60,7 +60,7 @@ export const OPERATIONS: Record<string, Record<string, Operation>> = {
   },
   "/api/v1/collections/{id}": {
     get: { summary: "One page of its snapshots", query: schemas.pageQuery, answer: schemas.collection },
-    patch: { summary: "Set the expiry of the collection and everything in it", ...extension },
+    patch: { summary: "Set its expiry, counted from now", ...extension },
     delete: { summary: "Erase the collection and everything in it", ...deletion },
   },
   "/api/v1/collections/{id}/snapshots": { post: { summary: "Add a dump to it", token: "X-Add-Token", ...sharing } },

@@ -203,14 +203,14 @@ export const shareQuery = z.object({
     "false stores the upload as it is. The dialog and the CLI send that, having redacted it themselves.",
   ),
   logs: choice("false").describe("Keep logs that came with the dump. With redact=false they are always kept."),
-  title: line(200).optional(),
-  note: line(2000).optional(),
+  title: line(200).optional().describe("May also be a part of a multipart body."),
+  note: line(2000).optional().describe("May also be a part of a multipart body."),
   capturedAt: z
     .string()
     .refine((value) => Boolean(parseInstant(value)), "must be a time such as 2026-04-08T08:25:24Z")
     .optional(),
 });
-export const expiryQuery = z.object({ expires });
+export const expiryQuery = z.object({ expires: z.enum(EXPIRIES) });
 export const exportQuery = z.object({
   format: z.enum(EXPORT_FORMATS),
   secrets: choice("false").describe("true writes secrets out instead of ${NAME} references."),

@@ -2,19 +2,19 @@ import { wrap, type Remote } from "comlink";
 import { carryRefusals } from "./worker/errors";
 import type { WorkerApi } from "./worker/main";
 
-let running: { worker: Worker; api: Remote<WorkerApi>; failure: Promise<never> } | undefined;
+let running:
+  { worker: Worker; api: Remote<WorkerApi>; failure: Promise<never>; fail: (error: Error) => void } | undefined;
 
 function start(): NonNullable<typeof running> {
   carryRefusals();
   const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
-  const failure = new Promise<never>((_, reject) => {
-    worker.addEventListener("error", () => {
-      stopEngine();
-      reject(new Error("The part of the page that reads dumps could not be loaded. Check the connection, and reload."));
-    });
-  });
+  let fail: (error: Error) => void = () => undefined;
+  const failure = new Promise<never>((_, reject) => (fail = reject));
   failure.catch(() => undefined);
-  return { worker, api: wrap<WorkerApi>(worker), failure };
+  worker.addEventListener("error", () =>
+    stopEngine("The part of the page that reads dumps could not be loaded. Check the connection, and reload."),
+  );
+  return { worker, api: wrap<WorkerApi>(worker), failure, fail };
 }
 
 /** Starts the worker ahead of its first use. */
@@ -32,8 +32,9 @@ export function engine<Name extends keyof WorkerApi>(
   return Promise.race([remote(...args), running.failure]) as ReturnType<WorkerApi[Name]>;
 }
 
-/** Ends whatever the worker is doing. The next call starts a new one. */
-export function stopEngine(): void {
+/** Ends whatever the worker is doing, and fails the calls that wait for it. The next call starts a new one. */
+export function stopEngine(why = "It was cancelled."): void {
   running?.worker.terminate();
+  running?.fail(new Error(why));
   running = undefined;
 }

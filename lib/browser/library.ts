@@ -22,6 +22,8 @@ export interface LibraryItem {
 }
 
 export interface StoredDump {
+  /** The envelope version that its sources are written in. */
+  version: number;
   /** One source a line, as JSON. */
   sources: Blob;
   notices: Notice[];

@@ -39,6 +39,18 @@ describe("by meaning", () => {
       { env: kubeletEnv("db", "10.0.0.2", [[1, "tcp"]]) },
       ["services db changed"],
     ],
+    [
+      "a flag that crossed -jar",
+      { cmd: ["java", "-Dx=1", "-jar", "a"] },
+      { cmd: ["java", "-jar", "a", "-Dx=1"] },
+      ["args -Dx changed"],
+    ],
+    [
+      "a HOSTNAME that was chosen",
+      { env: { HOSTNAME: "0.0.0.0" } },
+      { env: { HOSTNAME: "localhost" } },
+      ["env HOSTNAME changed"],
+    ],
     ["a changed URL", { env: { U: "redis://a" } }, { env: { U: "redis://b" } }, ["env U changed"]],
     ["a trailing CR", { env: { U: "a" } }, { env: { U: "a\r" } }, ["env U changed"]],
     ["a mount's mode", { mounts: ["/a:/b:ro"] }, { mounts: ["/a:/b"] }, ["mounts /b changed"]],
@@ -117,16 +129,30 @@ describe("what cannot be known", () => {
     expect(rowOf(pod(), pod(withMode), "MODE").kind).toBe("added");
   });
 
+  test("a Pod and its runtime's dump do not differ", () => {
+    const declared = pod(
+      { command: ["app", "--mode=$(MODE)"], volumeMounts: [{ name: "c", mountPath: "/c" }] },
+      {},
+      { metadata: { labels: { app: "a" } }, spec: { volumes: [{ name: "c", configMap: { name: "c" } }] } },
+    );
+    const running = containerOf({
+      status: {
+        state: "CONTAINER_RUNNING",
+        image: { image: "docker.io/library/app:1" },
+        labels: {},
+        mounts: [{ containerPath: "/c", hostPath: "/var/lib/kubelet/c", readonly: true }],
+      },
+      info: { runtimeSpec: { process: { args: ["app", "--mode=fast"] } } },
+    });
+    expect(shown(declared, running)).toEqual([]);
+  });
+
   test("Docker and Podman agree on a container made by one command", async () => {
     const [[a], [b]] = [
       (await read("captured/docker/hardened/inspect.json")).containers,
       (await read("captured/podman/hardened.json")).containers,
     ];
-    expect(shown(a, b)).toEqual([
-      "image Image id changed",
-      "limits Memory plus swap changed",
-      "limits Ulimits changed",
-    ]);
+    expect(shown(a, b)).toEqual(["image Image id changed", "limits Memory plus swap changed"]);
   });
 
   test("secrets compare truly when redacted together, and as unknown when not", async () => {

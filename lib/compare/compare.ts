@@ -63,6 +63,8 @@ export function wouldRecord(container: Container, other: Container, section: Sec
   if (container[list] === null)
     return list === "command" && container.tool === "kubectl" && isSameFormat && container.env !== null;
   if (list === "command" && container.command?.partial) return isSameFormat;
+  // A Pod's labels are not handed to the runtime, which has labels of its own.
+  if (list === "labels" && (container.tool === "kubectl") !== (other.tool === "kubectl")) return false;
   const gap = container.incomplete[list];
   return gap === undefined || (gap === "declared" && other.incomplete[list] === "declared");
 }
@@ -114,6 +116,8 @@ function amountsTo({ section, before, after }: Row): string | undefined {
   ) {
     return "The container was made again and got a new, empty volume. The data is still in the old one, unless that was removed.";
   }
+  if (before === after && section === "args")
+    return "It moved to the other side of an argument, where it may mean something else.";
   if (before.trim() === after.trim()) return "Only invisible characters differ.";
   if (section !== "args" || !`${before}${after}`.includes(",") || /\s/.test(before + after)) return undefined;
   const [ours, theirs] = [new Set(before.split(",")), new Set(after.split(","))];

@@ -1,5 +1,5 @@
 import { join } from "shlex";
-import { parseArgs } from "@/lib/analysis/args";
+import { parseArgs, type Arg } from "@/lib/analysis/args";
 import { injectorOf } from "@/lib/analysis/mounts";
 import { injectedServices } from "@/lib/analysis/services/injected";
 import {
@@ -13,11 +13,12 @@ import {
 } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/model/group";
 import type { Fact } from "./fact";
-import { hasGeneratedHostname, settingFacts } from "./setting-facts";
+import { settingFacts } from "./setting-facts";
 
 const GENERATED_LABEL = new RegExp(
   `^(annotation\\.)?(${[
     String.raw`com\.docker\.compose\.(config-hash|container-number|replace|image|depends_on|slug)`,
+    String.raw`com\.amazonaws\.ecs\.task-arn`,
     String.raw`com\.docker\.swarm\.(task(\.id|\.name)?|node\.id|service\.id)`,
     String.raw`io\.kubernetes\.(pod\.(name|uid|terminationGracePeriod)|sandbox\.id|container\.(hash|hashWithoutResources|logpath|restartCount|ports)|cri\.sandbox-(id|name|uid|log-directory)|cri-o\..*)`,
     String.raw`kubernetes\.io/config\.(seen|hash|mirror)|kubectl\.kubernetes\.io/(last-applied-configuration|restartedAt)`,
@@ -64,7 +65,7 @@ function imageFacts({ image, imageId, at }: Container): Fact[] {
   ];
 }
 
-function argFacts({ command }: Container): Fact[] {
+function argFacts({ command, tool }: Container): Fact[] {
   if (!command) return [];
   const args = parseArgs(command);
   const program = args.find(({ kind }) => kind === "program");
@@ -77,11 +78,28 @@ function argFacts({ command }: Container): Fact[] {
       value: join(positionals.map(({ value }) => value ?? "")),
       at: positionals[0]?.at,
     });
+  // A flag before `-jar` is Java's, and after it the program's; likewise around a subcommand. Its side counts
+  // wherever the two commands have the same such words.
+  const dividers = args.filter(
+    ({ kind, name }) =>
+      kind === "positional" || name === "-jar" || (name === "-i" && /ffmpeg$/.test(program?.value ?? "")),
+  );
+  const sidePart = `?side of ${dividers.map(({ name, value }) => name || value).join(" ")}`;
+  const sides = new Map<Arg, number>();
+  let side = 0;
+  for (const arg of args) sides.set(arg, arg === dividers[side] ? side++ : side);
   const named = args.filter(({ kind }) => kind === "flag" || kind === "script");
   for (const [key, group] of groupBy(named, ({ kind, name }) => (kind === "script" ? `${name} script` : name))) {
     const values = group.map(({ value }) => value ?? "(no value)");
     const isList = (value: string): boolean => group[0].kind === "flag" && /^[^\s,{[]+(,[^\s,]+)+$/.test(value);
-    const meaning = values.map((value) => (isList(value) ? value.split(",").sort().join(",") : value)).join("\0");
+    const text = values.map((value) => (isList(value) ? value.split(",").sort().join(",") : value)).join("\0");
+    // The kubelet expands $(NAME), so only another Pod has the same text.
+    const isTemplate = tool === "kubectl" && /\$\(\w+\)/.test(text);
+    const meaning = {
+      text: isTemplate ? null : text,
+      "?declared": tool === "kubectl" ? text : null,
+      [sidePart]: group.map((arg) => sides.get(arg)).join(),
+    };
     facts.push({
       section: "args",
       key,
@@ -95,7 +113,7 @@ function argFacts({ command }: Container): Fact[] {
 }
 
 function envFacts(container: Container): Fact[] {
-  const { env, envFrom, workload, networks, settings, tool } = container;
+  const { id, env, envFrom, workload, networks, settings, tool } = container;
   const services = injectedServices(env ?? []);
   const claimed = new Set(services.flatMap(({ variables }) => variables));
   const own =
@@ -116,11 +134,11 @@ function envFacts(container: Container): Fact[] {
         ofService: claimed.has(name),
         at,
       };
-      if (
-        name === "HOSTNAME" &&
-        (value === settings.hostname || hasGeneratedHostname(container) || own.includes(value ?? undefined))
-      ) {
+      if (name === "HOSTNAME" && [settings.hostname, id?.slice(0, 12), ...own].includes(value ?? "")) {
         return { ...fact, meaning: "host name", generated: true, reason: "The engine sets it to the host name." };
+      }
+      if (/^ECS_(CONTAINER_METADATA_URI(_V4)?|AGENT_URI)$|^AWS_CONTAINER_CREDENTIALS_RELATIVE_URI$/.test(name)) {
+        return { ...fact, meaning: "", generated: true, reason: "ECS makes it from the task's id." };
       }
       if (tool === "podman" && (name === "container" || name === "HOME"))
         return { ...fact, generated: true, reason: "Podman sets it by itself." };
@@ -176,7 +194,9 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
     meaning: {
       source: isOnHost ? `${type === "volume" || type === "tmpfs" ? type : "path"} ${origin}` : null,
       "?volume": isPods ? `${type} ${origin}` : null,
-      readOnly: readOnly === null ? null : String(readOnly),
+      // The kubelet mounts these read-only whatever the Pod says.
+      readOnly:
+        readOnly === null ? null : String(readOnly || /^(configMap|secret|projected|downwardAPI)$/.test(type ?? "")),
       propagation: propagation?.replace(/^r?private$/, "") ?? "",
       [`?options of ${container.tool}`]: options.toSorted().join(","),
     },

@@ -59,7 +59,9 @@ export function rawRows(before: Container, after: Container, hasChanges: boolean
   if (!hasChanges)
     return [
       ...rows,
-      ...restated.map((difference) => rowOf(difference, "The raw text differs, and what it means does not.")),
+      ...restated.map((difference) =>
+        rowOf(difference, "The raw text differs, and no difference in meaning was found."),
+      ),
     ];
   if (restated.length === 0) return rows;
   const key = unique(restated.map(({ path }) => path))

@@ -33,6 +33,22 @@ const REFINEMENTS: Partial<Record<SettingName, Refine>> = {
       !memorySwap || Number(memorySwap) === 2 * Number(memory) ? "default" : memorySwap === memory ? "no swap" : shown;
     return { meaning, reason: "It follows from the memory limit." };
   },
+  shmSize: (_, size) => ({ meaning: size.replace("62.5 MiB", "64 MiB"), reason: DEFAULTS }),
+  // Podman lists these two limits whether or not they were asked for.
+  ulimits: ({ settings: { ulimits = [] }, tool }, shown) => ({
+    meaning: {
+      chosen: ulimits
+        .filter((limit) => tool !== "podman" || !/^(nproc|nofile)=(1048576|4194304|524288):\2$/.test(limit))
+        .sort()
+        .join(),
+      [`?in ${tool}`]: shown,
+    },
+    reason: DEFAULTS,
+  }),
+  devices: ({ tool }, shown) => ({
+    meaning: { paths: shown.replace(/:[rwm]{1,3}(?=,|$)/g, ""), [`?in ${tool}`]: shown },
+    reason: "Podman does not record a device's permissions.",
+  }),
   cpuShares: () => ({ follows: SETTINGS.cpuRequest.label }),
   logDriver: ({ tool }, driver) => ({
     meaning: (tool === "podman" ? /^(k8s-file|journald|json-file)$/ : /^json-file$/).test(driver) ? "default" : driver,

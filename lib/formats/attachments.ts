@@ -1,6 +1,6 @@
 import { LOG_LINES } from "@/lib/intake/limits";
 import type { Container, ContainerEvent, Source } from "@/lib/model/container";
-import { isObject, valueAt, type Json, type JsonObject } from "@/lib/model/json";
+import { isObject, stringify, valueAt, type Json, type JsonObject } from "@/lib/model/json";
 import { instantOfNanoseconds, parseInstant } from "@/lib/model/time";
 import { clip } from "@/lib/model/units";
 import { parseEmbedded } from "./common";
@@ -32,10 +32,12 @@ export function isEvent(document: JsonObject): boolean {
   return typeof document.Type === "string" && (isObject(document.Actor) || isPodmans);
 }
 
+const textOf = (value: Json | undefined): string => (typeof value === "object" ? "" : String(value ?? ""));
+
 function actionOf({ Action, Status, HealthStatus }: JsonObject): string {
-  const action = String(Action ?? Status);
+  const action = textOf(Action ?? Status);
   return action === "health_status" && HealthStatus
-    ? `${action}: ${String(HealthStatus)}`
+    ? `${action}: ${textOf(HealthStatus)}`
     : (PODMAN_ACTIONS.get(action) ?? action);
 }
 
@@ -65,7 +67,15 @@ export function eventsInText(text: string): JsonObject[] {
 
 export function withEvents(source: Source, events: JsonObject[]): Source {
   const others = source.documents.filter((document) => document.attachment !== "events");
-  return { ...source, documents: [...others, { attachment: "events", events }] };
+  const earlier = source.documents.flatMap((document) =>
+    document.attachment === "events" && Array.isArray(document.events) ? document.events.filter(isObject) : [],
+  );
+  const timeOf = (event: JsonObject): number => Date.parse(eventOf(event, "").time ?? "") || 0;
+  const all = [...new Map([...earlier, ...events].map((event) => [stringify(event), event])).values()];
+  return {
+    ...source,
+    documents: [...others, { attachment: "events", events: all.sort((a, b) => timeOf(a) - timeOf(b)) }],
+  };
 }
 
 /** Keeps the end of a log: Docker's json-file form, or plain text as `docker logs` and `kubectl logs` print it. */
@@ -98,17 +108,17 @@ export function applyAttachments(container: Container): void {
 
 function eventOf(event: JsonObject, at: string): ContainerEvent {
   const integerOf = (value: Json | undefined): number | undefined =>
-    /^-?\d+$/.test(String(value)) ? Number(value) : undefined;
+    /^-?\d+$/.test(textOf(value)) ? Number(value) : undefined;
   const action = actionOf(event);
   const exitCode =
     action === "die"
       ? integerOf(valueAt(event, "Actor", "Attributes", "exitCode") ?? event.ContainerExitCode)
       : undefined;
   const signal = integerOf(valueAt(event, "Actor", "Attributes", "signal"));
-  const nanoseconds = [String(event.timeNano), `${String(event.time)}000000000`].find((digits) =>
+  const nanoseconds = [textOf(event.timeNano), `${textOf(event.time)}000000000`].find((digits) =>
     /^\d{10,20}$/.test(digits),
   );
-  const time = nanoseconds ? instantOfNanoseconds(BigInt(nanoseconds)) : (parseInstant(String(event.Time)) ?? null);
+  const time = nanoseconds ? instantOfNanoseconds(BigInt(nanoseconds)) : (parseInstant(textOf(event.Time)) ?? null);
   return {
     action,
     time,

@@ -4,7 +4,7 @@ import { analysisJson, comparisonJson } from "@/lib/api/shapes";
 import { isShown } from "@/lib/compare/change";
 import { exportContainers } from "@/lib/export/export";
 import { pointerPath, stringify, valueAt } from "@/lib/model/json";
-import { redactDump } from "@/lib/redact/mask";
+import { redact } from "@/lib/redact/redact";
 
 const pattern = (source) => new RegExp(source, "im");
 const instant = (time) => (typeof time === "string" ? Date.parse(time) : time);
@@ -66,7 +66,7 @@ describe.each(["captured", "reports"])("%s", (folder) => {
   });
 
   test.each(cases.filter((one) => one.secrets))("redacts $name", async ({ files, secrets, keep }) => {
-    const text = stringify((await redactDump(await read(...files))).sources);
+    const text = stringify((await redact((await read(...files)).sources)).sources);
     for (const secret of secrets) expect(text).not.toContain(secret);
     for (const harmless of keep) expect(text).toContain(harmless);
   });

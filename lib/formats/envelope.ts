@@ -25,7 +25,7 @@ export interface Envelope {
 export const isEnvelope = (document: JsonObject): boolean => "inspectdeck" in document && "sources" in document;
 
 export function openEnvelope(document: JsonObject): Envelope {
-  if (document.inspectdeck !== ENVELOPE_VERSION) {
+  if (typeof document.inspectdeck !== "number" || document.inspectdeck > ENVELOPE_VERSION) {
     throw new Refusal("invalid", "This file was written by a newer Inspectdeck. Upgrade to open it.");
   }
   const { data, error } = envelopeSchema.safeParse(document);
@@ -34,8 +34,8 @@ export function openEnvelope(document: JsonObject): Envelope {
 }
 
 /** The envelope's text, in pieces, around sources that are already JSON. */
-export function envelopeParts<Part>(sources: Part[], notices: Notice[]): (string | Part)[] {
-  const head = `{"inspectdeck":${ENVELOPE_VERSION},"notices":${stringify(notices)},"sources":[\n`;
+export function envelopeParts<Part>(sources: Part[], notices: Notice[], version = ENVELOPE_VERSION): (string | Part)[] {
+  const head = `{"inspectdeck":${version},"notices":${stringify(notices)},"sources":[\n`;
   return [head, ...sources.flatMap((source, i) => (i === 0 ? [source] : [",\n", source])), "\n]}\n"];
 }
 

@@ -8,7 +8,7 @@ const PREFIX = 6;
  */
 export function isDistinctive(secret: string): boolean {
   if (secret.length < PREFIX || /^(.)\1*$/s.test(secret)) return false;
-  return /^([A-Z]?[a-z]+|[A-Z]+|[\d.]+)$/.test(secret) ? secret.length >= 12 : true;
+  return secret.length >= 12 || !/^([a-z]*([A-Z][a-z]{2,})*|[A-Z]+|[\d.]+)$/.test(secret);
 }
 
 /** A secret as it may be spelt elsewhere: in a URL, inside JSON or a shell's quotes, in base64. */

@@ -4,6 +4,7 @@ import { docker, pod, seeded } from "@/fixtures/helpers";
 import { HIDING_PLACES } from "@/fixtures/hiding-places";
 import { stringify } from "@/lib/model/json";
 import { redact } from "./redact";
+import { prepareShare } from "./share";
 
 const redacted = (blueprint, options?) => redact([docker(blueprint).source], { scope: "test", ...options });
 const textOf = async (blueprint, options?) => stringify((await redacted(blueprint, options)).sources);
@@ -116,4 +117,32 @@ test("redacting twice changes nothing more, and the original is untouched", asyn
   const once = await redact(sources);
   expect((await redact(once.sources)).removals).toEqual([]);
   expect(stringify(sources)).toBe(original);
+});
+
+test("a secret name reaches the values nested under it", async () => {
+  expect(
+    await textOf({ env: { APP: '{"db":{"password":{"value":"fake-1x"}}}' }, config: { password: ["fake-2y"] } }),
+  ).not.toContain("fake-");
+});
+
+test("a password that is also the user's name or a field's is weak", async () => {
+  expect(await envAfter(["DB_USER=my-app", "DB_PASSWORD=my-app"])).toEqual(["DB_USER=my-app", "DB_PASSWORD=[1]"]);
+  expect(await textOf({ env: { PASSWORD: "ExitCode" } })).toContain('"ExitCode":0');
+});
+
+test("says in which container and variable each removal is", async () => {
+  const { removals } = await redact([
+    docker({ name: "a" }).source,
+    docker({ name: "b", env: { URL: "pg://u:fake-1x@db" } }).source,
+  ]);
+  expect(removals).toMatchObject([{ count: 1, places: ["b: Config.Env URL"] }]);
+});
+
+test("a container that stays behind still gives away the secret in one that goes", async () => {
+  const sources = [docker({ env: { PASSWORD: "fake-1x" } }).source, docker({ cmd: ["app", "fake-1x"] }).source];
+  const { envelopes } = await prepareShare([
+    { sources, notices: [{ code: "x", message: "about the first" }], only: [1] },
+  ]);
+  expect(envelopes).toMatchObject([{ sources: [{}], notices: [] }]);
+  expect(stringify(envelopes)).not.toContain("fake-1x");
 });

@@ -12,6 +12,7 @@ export type Visit = (text: string, spans: Span[], path: Path) => string;
 
 /** Keys that sound secret and only name one, as in a Pod's `secretKeyRef: {name, key}`. */
 const NAMING_KEYS = /^(key|secret|imagePullSecrets|Secrets)$/;
+const FREE_FORM = /^(labels|annotations|config|options|opts|DriverOpts)$/i;
 const ENV_LISTS = /^envs?$/i;
 /** Words that stand before a list's own on the command line. */
 const LEADS: Record<string, string> = { Args: "Path", Cmd: "Entrypoint", args: "command" };
@@ -22,20 +23,23 @@ export class Walker {
   private readonly cache = new Map<string, Span[]>();
   private embedded = 0;
 
-  constructor(private readonly hideEnv: boolean) {}
+  private hideEnv = false;
 
-  walk(document: JsonObject, visit: Visit): JsonObject {
-    return this.object(document, visit);
+  /** With `hideEnv`, every variable's value counts as a secret. */
+  walk(document: JsonObject, visit: Visit, hideEnv = false): JsonObject {
+    this.hideEnv = hideEnv;
+    return this.object(document, "", visit);
   }
 
-  private object(object: JsonObject, visit: Visit): JsonObject {
-    const pairName = object.name ?? object.key ?? object.Name;
+  private object(object: JsonObject, ownName: string, visit: Visit): JsonObject {
+    // `{name: "TOKEN", value}` and `password: {value}` both name their value.
+    const pairName = object.name ?? object.key ?? object.Name ?? ownName;
     let copy: JsonObject | undefined;
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
       const isPairValue = typeof pairName === "string" && (key === "value" || key === "Value");
       const lead = Object.hasOwn(LEADS, key) ? object[LEADS[key] ?? ""] : undefined;
-      const newKey = key.length < 6 ? key : visit(key, [], this.path);
+      const newKey = key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))) ? key : visit(key, [], this.path);
       this.path.push(newKey);
       const isHidden = isPairValue && this.hideEnv && ENV_LISTS.test(String(this.path.at(-3)));
       const name = isPairValue ? pairName : NAMING_KEYS.test(key) && !this.isFreeForm() ? "" : key;
@@ -54,16 +58,13 @@ export class Walker {
   /** Whether keys here are chosen by people: in labels, options and JSON inside a string. */
   private isFreeForm(): boolean {
     const parent = String(this.path.at(-2));
-    return (
-      /^(labels|annotations|config|options|opts|DriverOpts)$/i.test(parent) ||
-      (this.embedded > 0 && !/Ref$|^\d+$/.test(parent))
-    );
+    return FREE_FORM.test(parent) || (this.embedded > 0 && !/Ref$|^\d+$/.test(parent));
   }
 
   private value(value: Json, name: string, lead: Json | undefined, visit: Visit): Json {
     if (typeof value === "string") return this.string(value, name, visit);
     if (Array.isArray(value)) return this.array(value, name, lead, visit);
-    if (isObject(value)) return this.object(value, visit);
+    if (isObject(value)) return this.object(value, name, visit);
     // YAML and JSON inside strings can hold a PIN as a number.
     const isNumber = typeof value === "number" || typeof value === "bigint";
     if (!isNumber || secretKindOf(name) === null) return value;
@@ -85,7 +86,7 @@ export class Walker {
     const isEnv = ENV_LISTS.test(String(this.path.at(-1)));
     const rewritten = items.map((item, i) => {
       this.path.push(i);
-      const isVariable = isEnv || /^(-e|--env)$/.test(words[i - 1] ?? "") || words[i]?.startsWith("--env=");
+      const isVariable = isEnv || /^(-e|--env)$/.test(words[i - 1] ?? "") || /^(--env=|-e\w+=)/.test(words[i] ?? "");
       const result =
         typeof item === "string"
           ? this.word(item, name, spans[i] ?? [], Boolean(isVariable), visit)
@@ -98,12 +99,9 @@ export class Walker {
 
   private word(word: string, listName: string, spans: Span[], isVariable: boolean, visit: Visit): string {
     const valueStart = word.indexOf("=", word.startsWith("--env=") ? 6 : 0) + 1;
-    if (this.hideEnv && isVariable && valueStart > 0) {
-      // The secret inside is still reported, so that its copies elsewhere are found.
-      visit(word, spans, this.path);
-      return this.hidden(word, valueStart, visit);
-    }
-    if (spans.length === 0 && this.embedded > 0 && secretKindOf(listName)) return this.string(word, listName, visit);
+    if (this.hideEnv && isVariable && valueStart > 0) return this.hidden(word, valueStart, visit);
+    const listKind = spans.length === 0 ? secretKindOf(listName) : null;
+    if (listKind === "password" || (listKind && this.embedded > 0)) return this.string(word, listName, visit);
     const jsonStart = word.startsWith("{") ? 0 : valueStart;
     const isWhollySecret = spans.some(({ start, end }) => start <= jsonStart && end >= word.trimEnd().length);
     const rewritten = isWhollySecret ? undefined : this.embeddedJson(word.slice(jsonStart), visit);
@@ -113,8 +111,7 @@ export class Walker {
   }
 
   private hidden(text: string, start: number, visit: Visit): string {
-    if (start === 0) visit(text, this.inText(text), this.path);
-    const core = coreOf(text.slice(start), HIDDEN_ENV);
+    const core = coreOf(text.slice(start), "env value");
     const isMasked =
       text.startsWith("[redacted-", start + core.start) && isHarmless(text.slice(start + core.start, start + core.end));
     return visit(
@@ -149,8 +146,6 @@ export class Walker {
     return spans;
   }
 }
-
-export const HIDDEN_ENV = "env value";
 
 function hasSameStrings(text: string, rewritten: string): boolean {
   const count = (json: string, mark: RegExp): number => json.match(mark)?.length ?? 0;

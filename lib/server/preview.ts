@@ -7,7 +7,7 @@ import { readSource } from "@/lib/formats/registry";
 import { Refusal } from "@/lib/model/refusal";
 import { mask } from "@/lib/redact/mask";
 import { services } from "./services";
-import { unpack } from "./store/encoding";
+import { unpack, unpackedSize } from "./store/encoding";
 import type { SnapshotRow } from "./store/tables";
 
 /** What a permalink shows before any script has run, and all that a chat preview gets. */
@@ -16,7 +16,8 @@ export interface Preview {
   container: { summary: Summary; verdict: Verdict } | null;
 }
 
-const MAX_PACKED_BYTES = 64 * 1024;
+/** A preview is made on the main thread, so a larger source is left to the browser. */
+const MAX_SOURCE_BYTES = 128 * 1024;
 const MAX_REMEMBERED = 500;
 const remembered = new Map<string, Preview>();
 
@@ -45,7 +46,7 @@ async function makePreview(row: SnapshotRow, key: string | undefined): Promise<P
           .catch(() => null)
       : null;
   const found =
-    place && packed && packed.length < MAX_PACKED_BYTES
+    place && packed && unpackedSize(packed) < MAX_SOURCE_BYTES
       ? readSource(parseSource(unpack(packed).toString()))[place.part]
       : undefined;
   const [container] = found ? await mask([found]) : [];

@@ -89,7 +89,7 @@ export function judgeEnding(container: Container): Judgement {
       next: { do: isExplained ? "logs" : state.stoppedByUser === false ? "kernel-log" : "events" },
     };
   }
-  if (STOP_SIGNALS.has(signal) || code === WINDOWS_CTRL_C) {
+  if (STOP_SIGNALS.has(signal) || code >>> 0 === WINDOWS_CTRL_C) {
     const name = signal ? signalName(signal) : "Ctrl+C";
     const claims = [
       opening(`Was asked to stop: it ended on ${name} (exit code ${code})${after}.`),
@@ -98,9 +98,11 @@ export function judgeEnding(container: Container): Judgement {
     ];
     return { code: "terminated", headline: `Stopped (${name})`, claims, next: { do: "events" } };
   }
-  const fault = FAULTS.get(signal) ?? (code >= 0xc0000000 ? "a Windows exception" : undefined);
+  // Windows' codes come signed or unsigned.
+  const status = code >>> 0;
+  const fault = FAULTS.get(signal) ?? (status >>> 16 === 0xc000 ? "a Windows exception" : undefined);
   if (fault) {
-    const name = signal ? signalName(signal) : `0x${code.toString(16).toUpperCase()}`;
+    const name = signal ? signalName(signal) : `0x${status.toString(16).toUpperCase()}`;
     const abort =
       signal === 11 ? [unknown("Where it crashed is not in the dump. An abort() in PID 1 can also show as 139.")] : [];
     return {

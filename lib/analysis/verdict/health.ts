@@ -66,7 +66,10 @@ function explainProbe(
       ],
     };
   }
-  if (!REFUSED.test(output)) return undefined;
+  // An answer from the service may itself tell of a refusal, by something that it depends on.
+  const isAnswer =
+    /^\s*[{<]/.test(output) || /(?:to|tcp) (?!localhost|127\.|0\.0\.0\.0)[\w.-]+(?::| port )\d/.test(output);
+  if (!REFUSED.test(output) || isAnswer) return undefined;
   const port = /(?:port |(?:localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0):)(\d{2,5})\b/.exec(
     `${output} ${settings.healthTest?.join(" ")}`,
   )?.[1];

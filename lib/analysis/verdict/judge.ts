@@ -14,7 +14,7 @@ export function judge(container: Container): Judgement {
   const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container);
   if (container.log || container.events.length > 0)
     judgement.claims.push(...logClaims(container), ...eventClaims(container, judgement));
-  return judgement;
+  return container.log && judgement.next?.do === "logs" ? { ...judgement, next: null } : judgement;
 }
 
 function judgeState(container: Container): Judgement {

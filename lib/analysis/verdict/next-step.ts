@@ -75,7 +75,7 @@ export function nextStep(container: Container, step: Step): NextStep {
       if (pod) return describe;
       return {
         command: `last -x reboot | head -n 3; sudo journalctl -u ${tool === "docker" || tool === "podman" ? tool : "containerd"}${around}`,
-        purpose: "See whether the host or the engine restarted then",
+        purpose: "See the host's reboots and the engine's log",
       };
     case "events":
       if (pod || tool === "crictl") return describe;

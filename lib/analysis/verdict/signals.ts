@@ -2,7 +2,7 @@ import type { Container, ContainerEvent } from "@/lib/model/container";
 import { signalName } from "@/lib/model/signals";
 import { elapsed } from "@/lib/model/time";
 import { formatDuration } from "@/lib/model/units";
-import { cause, ruledOut, unknown, type Claim } from "./judgement";
+import { cause, quoted, ruledOut, unknown, type Claim } from "./judgement";
 
 /** The engine's events from the start of the last run to its death, or null if they do not reach that far. */
 export function eventsOfLastRun({ events, state }: Container): ContainerEvent[] | null {
@@ -59,6 +59,10 @@ export function senderClaims(container: Container, signal: number): Claim[] {
       unknown(outside),
     ];
 
+  if (state.podProblem) {
+    const { reason, message } = state.podProblem;
+    return [cause(`Kubernetes ended the Pod (${reason})${message ? `: ${quoted(message)}` : ""}.`, at.podProblem)];
+  }
   if (state.stoppedByUser) {
     const who =
       workload?.kind === "pod"

@@ -17,8 +17,68 @@ interface Family {
 
 const pathStep = (path: string | undefined): Step => (path ? { do: "list-path", path } : { do: "describe" });
 
+const plain = (headline: string, pattern: RegExp, what: string, fix: string): Family => ({
+  headline,
+  pattern,
+  explain: () => ({ what, fix, next: { do: "engine-log" } }),
+});
+
 /** The first match wins: a bad mount can also say "no such file". */
 const FAMILIES: Family[] = [
+  plain(
+    "Port not allowed",
+    /forbidden by its access permissions|cannot expose privileged port|bind: permission denied/i,
+    "this engine may not bind the host port that it asks for",
+    "Publish another host port. Windows reserves ranges of them, and a rootless engine cannot bind those below 1024.",
+  ),
+  plain(
+    "Address not on this host",
+    /cannot assign requested address/i,
+    "it publishes a port on an address that this host does not have",
+    "Correct the address in the port mapping, or wait until the interface is up.",
+  ),
+  plain(
+    "Firewall rules failed",
+    /iptables failed|No chain\/target\/match/i,
+    "the engine could not add its firewall rules",
+    "Restart the engine, which makes its chains again. A firewall reload removes them.",
+  ),
+  plain(
+    "Disk full",
+    /no space left on device/i,
+    "the host ran out of disk space or inodes",
+    "Free space under the engine's data directory.",
+  ),
+  plain(
+    "Mount not shared",
+    /mounts denied|is not shared from the host/i,
+    "Docker Desktop does not share the source of one of its mounts",
+    "Add the path under Settings, Resources, File sharing.",
+  ),
+  plain(
+    "Working directory missing",
+    /chdir to cwd/i,
+    "its working directory is missing or cannot be entered",
+    "Correct --workdir, or the mount or permissions at that path.",
+  ),
+  plain(
+    "Memory limit too low",
+    /init was OOM-killed/i,
+    "its memory limit is too low even to set the container up",
+    "Raise the limit. In Kubernetes, check that it says Mi and not m.",
+  ),
+  plain(
+    "Runtime missing",
+    /apparmor_parser|containerd-shim|binary not installed|unknown or invalid runtime/i,
+    "a program that the engine needs for it is missing on the host",
+    "Install the runtime or tool that the error names.",
+  ),
+  plain(
+    "Storage damaged",
+    /error creating overlay mount|RWLayer of container/i,
+    "the engine could not mount its file system",
+    "Recreate the container; if that fails too, pull the image again.",
+  ),
   {
     headline: "Port taken",
     pattern: /port is already allocated|address already in use|ports are not available/i,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { docker, exited, pod, read } from "@/fixtures/helpers";
-import { withLog } from "@/lib/formats/attachments";
+import { withEvents, withLog } from "@/lib/formats/attachments";
 import { readSource } from "@/lib/formats/registry";
 import { timelineOf } from "../timeline";
 import { verdictOf } from "./verdict";
@@ -23,6 +23,12 @@ test.each([
   ],
   ["unable to find user www: no matching entries in passwd file", /user www does not exist/],
   ["failed to initialize logging driver: dial tcp: connection refused", /log driver/],
+  [
+    "listen tcp 0.0.0.0:80: bind: An attempt was made to access a socket in a way forbidden by its access permissions",
+    /may not bind/,
+  ],
+  ['exec: "apparmor_parser": executable file not found in $PATH', /missing on the host/],
+  ["mkdir /var/lib/docker/x: no space left on device", /disk space/],
   ["something new", /the engine refused.*something new/],
 ])("the start error %s gets plain words", (Error, expected) => {
   const text = all(docker({ state: { Status: "created", ExitCode: 128, Error } }));
@@ -55,6 +61,20 @@ test.each([
   ["a clean exit after many restarts", docker({ restarts: 9, state: exited(0) }), /^completed/],
   ["unhealthy after a stop", docker({ state: exited(0, { Health: { Status: "unhealthy" } }) }), /^completed/],
   ["a Windows access violation", docker({ state: exited(3221225477) }), /^crashed: .*0xC0000005/],
+  ["the same, signed", docker({ state: exited(-1073741819) }), /^crashed: .*0xC0000005/],
+  ["an exit with -1 on Windows", docker({ state: exited(4294967295) }), /^app-error/],
+  [
+    "a refusal in the service's own answer",
+    docker({
+      state: { Health: { Status: "unhealthy", Log: [{ ExitCode: 1, Output: '{"db":"connection refused"}' }] } },
+    }),
+    /^unhealthy: (?!.*nothing is listening)/,
+  ],
+  [
+    "a Pod past its deadline",
+    pod({}, terminated({ exitCode: 137 }), { status: { reason: "DeadlineExceeded" } }),
+    /^killed: .*Kubernetes ended the Pod \(DeadlineExceeded/,
+  ],
   ["a dead container", docker({ state: { Status: "dead" } }), /^dead/],
   [
     "a probe that times out",
@@ -85,6 +105,12 @@ test.each([
 });
 
 describe("with events", () => {
+  test("a second file adds to the first", () => {
+    const event = (Action, time) => ({ Type: "container", Action, Actor: {}, time });
+    const source = withEvents(withEvents(docker().source, [event("oom", 20)]), [event("start", 10), event("oom", 20)]);
+    expect(readSource(source)[0].events.map(({ action }) => action)).toEqual(["start", "oom"]);
+  });
+
   test.each([
     ["killed", /came through Docker's API/],
     ["stop-timeout", /A stop timed out: Docker sent SIGTERM/],

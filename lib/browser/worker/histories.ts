@@ -1,6 +1,7 @@
 import { sightingOf, type Observation } from "@/lib/history/observe";
 import { workloadKey } from "@/lib/model/workload";
 import { distinctSnapshots, listItems } from "../library";
+import { maskAll } from "./masking";
 import { dumpFor, summariesFor } from "./snapshots";
 
 /** Every sighting of a workload in the library. A link that has expired is left out. */
@@ -10,10 +11,15 @@ export async function observations(workload: string): Promise<Observation[]> {
     workloads.includes(workload),
   )) {
     const dump = await dumpFor(id).catch(() => undefined);
-    for (const [i, summary] of dump ? summariesFor(dump).entries() : []) {
-      const container = dump?.containers[i];
-      if (container && workloadKey(container) === workload)
-        found.push({ ...sightingOf(container, summary), snapshot: id, capturedAt, capturedAtGiven });
+    // A link has lost its secrets, so a local snapshot is fingerprinted without its own.
+    const containers = await maskAll(dump?.containers.filter((container) => workloadKey(container) === workload) ?? []);
+    for (const [i, summary] of dump
+      ? summariesFor(dump)
+          .filter((summary) => workloadKey(summary) === workload)
+          .entries()
+      : []) {
+      const container = containers[i];
+      if (container) found.push({ ...sightingOf(container, summary), snapshot: id, capturedAt, capturedAtGiven });
     }
   }
   return found;

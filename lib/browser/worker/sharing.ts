@@ -2,11 +2,12 @@ import { defaultTitle } from "@/lib/analysis/gist";
 import { summariesOf } from "@/lib/analysis/summary";
 import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
-import { isLog, withoutLogs } from "@/lib/formats/attachments";
+import { isLog } from "@/lib/formats/attachments";
 import { writeEnvelope } from "@/lib/formats/envelope";
 import { dumpOf } from "@/lib/formats/registry";
-import type { Source } from "@/lib/model/container";
-import { redact, type RedactOptions, type Removal } from "@/lib/redact/redact";
+
+import type { Removal } from "@/lib/redact/redact";
+import { prepareShare, type ShareOptions } from "@/lib/redact/share";
 import { changeItem, isLocal } from "../library";
 import { dumpFor, itemOf, overview } from "./snapshots";
 
@@ -16,22 +17,15 @@ export interface SharePart {
   sources: number[];
 }
 
-export type ShareChoices = Omit<RedactOptions, "scope"> & { logs: boolean };
+export type ShareChoices = ShareOptions;
 
-async function redactParts(parts: SharePart[], { logs, ...options }: ShareChoices) {
-  const dumps = await Promise.all(parts.map(({ id }) => dumpFor(id)));
-  const chosen = parts.map((part, i) =>
-    part.sources.flatMap((position): Source | [] => dumps[i]?.sources[position] ?? []),
-  );
-  const hasLogs = chosen.flat().some(({ documents }) => documents.some(isLog));
-  // All parts are redacted together, so that the sides of a comparison get the same placeholders for the same secrets.
-  const redaction = await redact(logs ? chosen.flat() : chosen.flat().map(withoutLogs), options);
-  const rest = [...redaction.sources];
-  const envelopes = chosen.map(({ length }, i) => ({
-    sources: rest.splice(0, length),
-    notices: (dumps[i]?.notices ?? []).map(({ code, message }) => ({ code, message: redaction.text(message) })),
-  }));
-  return { ...redaction, envelopes, hasLogs };
+/** A link, and whether the library could keep its delete token. */
+export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
+
+async function redactParts(parts: SharePart[], choices: ShareChoices) {
+  const chosen = await Promise.all(parts.map(async ({ id, sources }) => ({ ...(await dumpFor(id)), only: sources })));
+  const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
+  return { ...(await prepareShare(chosen, choices)), hasLogs };
 }
 
 export async function previewShare(
@@ -56,13 +50,9 @@ export async function redactedFile(parts: SharePart[], choices: ShareChoices): P
   );
 }
 
-export async function share(
-  parts: SharePart[],
-  choices: ShareChoices,
-  options: UploadOptions,
-): Promise<CreatedSnapshot[]> {
+export async function share(parts: SharePart[], choices: ShareChoices, options: UploadOptions): Promise<SharedLink[]> {
   const { envelopes, text } = await redactParts(parts, choices);
-  const created: CreatedSnapshot[] = [];
+  const created: SharedLink[] = [];
   for (const [i, envelope] of envelopes.entries()) {
     const id = parts[i]?.id ?? "";
     const from = await overview(id);
@@ -70,11 +60,11 @@ export async function share(
     const summaries = summariesOf(dumpOf(envelope.sources, []));
     const title = text(
       options.title ?? (from.title === defaultTitle(from.summaries) ? defaultTitle(summaries) : from.title),
-    ).slice(0, 200);
+    );
     const note = text(options.note ?? from.note ?? "");
     const capturedAt = options.capturedAt ?? (from.capturedAtGiven ? from.capturedAt : undefined);
     const link = await uploadRedacted("", new Blob([writeEnvelope(envelope)]), { ...options, title, note, capturedAt });
-    created.push(link);
+
     const item = itemOf({
       ...link,
       title,
@@ -83,11 +73,15 @@ export async function share(
       capturedAtGiven: capturedAt !== undefined,
       summaries,
     });
-    await changeItem(link.id, () => ({
+    const isRemembered = await changeItem(link.id, () => ({
       ...item,
       deleteToken: link.deleteToken,
       madeFrom: isLocal(id) ? id : undefined,
-    })).catch(() => undefined);
+    })).then(
+      () => true,
+      () => false,
+    );
+    created.push({ ...link, isRemembered });
   }
   return created;
 }

@@ -2,7 +2,7 @@ import { defaultTitle, gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { parseContainerKey, summariesOf, type Summary } from "@/lib/analysis/summary";
 import { call, callJson } from "@/lib/api/client";
 import type { SnapshotIndex, SnapshotInfo } from "@/lib/api/schemas";
-import { parseSource } from "@/lib/formats/envelope";
+import { ENVELOPE_VERSION, parseSource } from "@/lib/formats/envelope";
 import { readDump } from "@/lib/formats/read-dump";
 import { dumpOf, readSource } from "@/lib/formats/registry";
 import type { Container, Dump } from "@/lib/model/container";
@@ -43,6 +43,12 @@ export function dumpFor(id: string): Promise<Dump> {
     id,
     dumps.get(id) ?? (held ? Promise.resolve(held.dump) : isLocal(id) ? loadLocal(id) : loadShared(id)),
   );
+}
+
+/** A local dump as it is stored now, to be changed. Another tab may have added to it. */
+export function freshDump(id: string): Promise<Dump> {
+  dumps.delete(id);
+  return dumpFor(id);
 }
 
 function cached(id: string, dump: Promise<Dump>): Promise<Dump> {
@@ -179,7 +185,7 @@ async function saveLocal(item: LibraryItem, dump: Dump): Promise<void> {
   void cached(item.id, Promise.resolve(dump));
   const isLarge = dump.sources.length > SAVE_FIRST_UP_TO;
   const saving = serialise(dump, isLarge)
-    .then((sources) => changeItem(item.id, () => item, { sources, notices: dump.notices }))
+    .then((sources) => changeItem(item.id, () => item, { version: ENVELOPE_VERSION, sources, notices: dump.notices }))
     .then(
       () => unsaved.delete(item.id),
       () => (held.failed = true),

@@ -3,21 +3,25 @@ import type { ShareQuery } from "@/lib/api/schemas";
 import { analysisJson, comparisonJson } from "@/lib/api/shapes";
 import { exportContainers } from "@/lib/export/export";
 import type { ExportFormat } from "@/lib/export/formats";
-import { withoutLogs } from "@/lib/formats/attachments";
+
 import { envelopeParts } from "@/lib/formats/envelope";
 import { dumpOf } from "@/lib/formats/registry";
 import { stringify } from "@/lib/model/json";
 import { parseInstant } from "@/lib/model/time";
-import { redactDump } from "@/lib/redact/mask";
+import { clip } from "@/lib/model/units";
+import { prepareShare } from "@/lib/redact/share";
 import type { ServerSettings } from "../settings";
 import { infoOf, isoTime, noticesOf } from "../store/snapshots";
 import type { Store } from "../store/store";
-import { partsOf, readPart, type Upload } from "./upload";
+import { partsOf, readPart, textPart, type Upload } from "./upload";
+
+type Owned = { id: string; token: string | null };
 
 const utf8 = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
 
-/** Work that grows with the size of a dump. It runs in worker threads, so that permalinks stay quick meanwhile. */
-export function createJobs({ maxUploadBytes }: ServerSettings, { snapshots }: Store) {
+/** Work that grows with the size of a dump, and every write, which may have to wait for SQLite's lock.
+ *  It runs in worker threads, so that permalinks stay quick meanwhile. */
+export function createJobs({ maxUploadBytes }: ServerSettings, { snapshots, collections }: Store) {
   const read = async (upload: Upload) => readPart(await partsOf(upload), "file", maxUploadBytes);
   return {
     analyze: async ({ upload }: { upload: Upload }) => utf8(stringify(analysisJson(await read(upload)))),
@@ -42,19 +46,20 @@ export function createJobs({ maxUploadBytes }: ServerSettings, { snapshots }: St
     },
 
     async share({ upload, query, collectionId }: { upload: Upload; query: ShareQuery; collectionId?: string }) {
-      let dump = await read(upload);
-      let { title, note } = query;
+      const parts = await partsOf(upload);
+      let dump = await readPart(parts, "file", maxUploadBytes);
+      let [title, note] = [query.title ?? textPart(parts, "title"), query.note ?? textPart(parts, "note")];
       if (query.redact) {
-        const dropsLogs = !query.logs && dump.containers.some(({ log }) => log);
-        const redacted = await redactDump(dropsLogs ? dumpOf(dump.sources.map(withoutLogs), dump.notices) : dump);
-        [dump, title, note] = [redacted, title && redacted.text(title), note && redacted.text(note)];
+        const {
+          envelopes: [envelope = dump],
+          text,
+        } = await prepareShare([dump], { logs: query.logs });
+        [dump, title, note] = [dumpOf(envelope.sources, envelope.notices), text(title), text(note)];
       }
-      const expiresAt = expiryTime(query.expires, Date.now());
       const capturedAt = query.capturedAt ? Date.parse(parseInstant(query.capturedAt) ?? "") : undefined;
-      return {
-        ...(await snapshots.create({ dump, expiresAt, title, note, capturedAt, collectionId })),
-        expiresAt: isoTime(expiresAt),
-      };
+      const described = { title: clip(title, 200), note: clip(note, 2000), capturedAt, collectionId };
+      const created = await snapshots.create({ dump, expiresAt: expiryTime(query.expires, Date.now()), ...described });
+      return { ...created, expiresAt: isoTime(created.expiresAt) };
     },
 
     async snapshot({ id }: { id: string }) {
@@ -64,10 +69,18 @@ export function createJobs({ maxUploadBytes }: ServerSettings, { snapshots }: St
 
     async source({ id }: { id: string }) {
       const row = await snapshots.find(id);
-      const parts = envelopeParts(await snapshots.sources(row), noticesOf(row));
+      const parts = envelopeParts(await snapshots.sources(row), noticesOf(row), row.envelope_version);
       return new Uint8Array(Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part))));
     },
 
+    setSnapshotExpiry: ({ id, token, expiresAt }: Owned & { expiresAt: number | null }) =>
+      snapshots.setExpiry(id, token, expiresAt),
+    deleteSnapshot: ({ id, token }: Owned) => snapshots.delete(id, token),
+    createCollection: ({ name, expiresAt }: { name: string; expiresAt: number | null }) =>
+      collections.create(name, expiresAt),
+    setCollectionExpiry: ({ id, token, expiresAt }: Owned & { expiresAt: number | null }) =>
+      collections.setExpiry(id, token, expiresAt),
+    deleteCollection: ({ id, token }: Owned) => collections.delete(id, token),
     refresh: ({ id }: { id: string }) => snapshots.refresh(id),
     eraseExpired: () => snapshots.eraseExpired(),
   };

@@ -8,8 +8,16 @@ import type { Upload } from "./upload";
 export type Reply =
   { result: unknown } | { refusal: { code: RefusalCode; message: string; cause: unknown } } | { fault: string };
 
-const LARGE_BYTES = MIB;
+const LARGE_BYTES = 4 * MIB;
+const USUAL_COMPRESSION = 8;
+const MAX_WAITING = 500;
 const TIME_LIMIT_MS = 120_000;
+
+/** gzip or zip, raw or as the first file of a multipart body. */
+function looksCompressed(body: Uint8Array): boolean {
+  const head = Buffer.from(body.subarray(0, 8192));
+  return head.includes("\x1f\x8b", 0, "latin1") || head.includes("PK\x03\x04");
+}
 
 /** One worker thread and the jobs that wait for it. */
 class Lane {
@@ -93,11 +101,13 @@ export class JobPool {
   async run<Name extends keyof Jobs>(
     name: Name,
     input: Parameters<Jobs[Name]>[0],
-    bytes = 0,
+    storedBytes = 0,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const body = (input as { upload?: Upload } | undefined)?.upload?.body;
-    const isLarge = (body?.length ?? bytes) > LARGE_BYTES;
+    const isLarge =
+      (body && !looksCompressed(body) ? body.length : (body?.length ?? storedBytes) * USUAL_COMPRESSION) > LARGE_BYTES;
     const lane = isLarge || (this.small.waiting > 0 && this.large.waiting === 0) ? this.large : this.small;
+    if (lane.waiting >= MAX_WAITING) throw new Refusal("unavailable", "The server is busy. Try again shortly.");
     const reply = await lane.run(name, input, body ? [body.buffer] : [], isLarge);
     if ("result" in reply) return reply.result as Awaited<ReturnType<Jobs[Name]>>;
     if ("fault" in reply) throw Object.assign(new Error("A job failed."), { stack: reply.fault, name: "JobFault" });

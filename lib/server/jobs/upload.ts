@@ -46,3 +46,10 @@ export async function readPart(parts: Map<string, InputFile[]>, name: string, ma
       : error;
   }
 }
+
+export function textPart(parts: Map<string, InputFile[]>, name: string): string {
+  const content = parts.get(name)?.[0]?.content;
+  return content instanceof Uint8Array
+    ? new TextDecoder().decode(content.subarray(0, 20_000)).replaceAll("\0", "").trim()
+    : "";
+}

@@ -11,6 +11,7 @@ import type { Tables } from "./tables";
 export const PAGE_SIZE = 50;
 const MAX_OBSERVATIONS = 2000;
 const MAX_WORKLOADS = 500;
+const NEVER = Number.MAX_SAFE_INTEGER;
 
 export class Collections {
   constructor(
@@ -107,16 +108,17 @@ export class Collections {
     }));
   }
 
-  /** Sets the expiry of the collection and of everything in it. */
+  /** Snapshots that were to last as long as the collection still do. One with a shorter life of its own keeps it. */
   async setExpiry(id: string, token: string | null, expiresAt: number | null): Promise<void> {
     await this.authorise(id, token, "delete");
+    const earliest = Math.min((await this.find(id)).expires_at ?? NEVER, expiresAt ?? NEVER);
     await this.database.transaction(async (db) => {
       await db.updateTable("collections").set({ expires_at: expiresAt }).where("id", "=", id).execute();
       await db
         .updateTable("snapshots")
         .set({ expires_at: expiresAt })
         .where("collection_id", "=", id)
-        .where(this.isLive)
+        .where((eb) => eb.or([eb("expires_at", "is", null), eb("expires_at", ">=", earliest)]))
         .execute();
     });
   }

@@ -40,7 +40,8 @@ export class Database {
     try {
       return await work(await this.connect());
     } catch (error) {
-      if (error instanceof Refusal) throw error;
+      const isBug = error instanceof TypeError && !("code" in error);
+      if (error instanceof Refusal || isBug) throw error;
       const code = String((error as { code?: unknown } | undefined)?.code ?? "unknown");
       const cause = FULL.test(code) ? "The server's disk is full" : "The server cannot use its database";
       throw Object.assign(new Refusal("unavailable", `${cause}. Nothing was changed; try again shortly.`), {
@@ -83,9 +84,10 @@ export class Database {
     });
   }
 
-  /** Deleted rows linger in SQLite's write-ahead log until it is emptied. */
+  /** Deleted rows linger in SQLite's write-ahead log until it is emptied. If that fails now, the next upkeep does it. */
   async eraseDeleted(): Promise<void> {
-    if (this.dialect === "sqlite") await this.run((db) => sql`pragma wal_checkpoint(truncate)`.execute(db));
+    if (this.dialect === "sqlite")
+      await this.run((db) => sql`pragma wal_checkpoint(truncate)`.execute(db)).catch(() => undefined);
   }
 
   async close(): Promise<void> {

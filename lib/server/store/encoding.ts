@@ -11,6 +11,9 @@ import type { SnapshotRow } from "./tables";
 export const pack = (value: unknown): Buffer => gzipSync(stringify(value), { level: 3 });
 export const unpack = (body: Uint8Array): Buffer<ArrayBuffer> => gunzipSync(new Uint8Array(body));
 
+/** gzip ends with it. */
+export const unpackedSize = (body: Uint8Array): number => Buffer.from(body.subarray(-4)).readUInt32LE();
+
 export const workloadColumn = (workload: string): string => visible(workload).slice(0, 500);
 
 /** What is worked out from a snapshot's sources and stored beside them. */

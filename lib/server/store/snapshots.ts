@@ -59,12 +59,12 @@ export class Snapshots {
   /** Resolves once the snapshot is durable. */
   async create({
     dump,
-    expiresAt,
+    expiresAt: wanted,
     title,
     note,
     capturedAt,
     collectionId,
-  }: NewSnapshot): Promise<{ id: string; deleteToken: string }> {
+  }: NewSnapshot): Promise<{ id: string; deleteToken: string; expiresAt: number | null }> {
     const [id, deleteToken, now] = [newId(), newToken(), this.now()];
     const described = { title: title || null, note: note || null, collection_id: collectionId ?? null };
     const sources = dump.sources.map((source, position) => ({ snapshot_id: id, position, body: pack(source) }));
@@ -74,14 +74,14 @@ export class Snapshots {
       derived.summaries.length + derived.sightings.reduce((sum, { sighting }) => sum + sighting.length, 0),
     );
 
-    await this.database.transaction(async (db) => {
+    return this.database.transaction(async (db) => {
       if ((await storedBytes(db)) + bytes > this.database.settings.quotaBytes) {
         throw new Refusal(
           "unavailable",
           "The server's storage quota is used up. Delete old links, or ask its operator to raise INSPECTDECK_QUOTA_MB.",
         );
       }
-      if (collectionId) await outlive(db, collectionId, expiresAt);
+      const expiresAt = await withinCollection(db, described.collection_id, wanted);
       await db
         .insertInto("snapshots")
         .values({
@@ -100,8 +100,8 @@ export class Snapshots {
         .execute();
       for (const rows of batches(sources)) await db.insertInto("sources").values(rows).execute();
       await insertDerived(db, id, described.collection_id, derived);
+      return { id, deleteToken, expiresAt };
     });
-    return { id, deleteToken };
   }
 
   async find(id: string): Promise<SnapshotRow> {
@@ -154,7 +154,17 @@ export class Snapshots {
   /** Works a snapshot's summaries out again, so that an old link gains from new rules. */
   async refresh(id: string): Promise<void> {
     const row = await this.find(id);
-    const derived = derive(await this.dump(row), row);
+    let derived: Derived;
+    try {
+      derived = derive(await this.dump(row), row);
+    } catch (error) {
+      if (error instanceof Refusal && error.code === "unavailable") throw error;
+      // The old summaries stay, so that one snapshot that today's rules fail on holds up no other.
+      await this.database.run((db) =>
+        db.updateTable("snapshots").set({ summary_version: SUMMARY_VERSION }).where("id", "=", id).execute(),
+      );
+      throw error;
+    }
     await this.database.transaction(async (db) => {
       const { numUpdatedRows } = await db
         .updateTable("snapshots")
@@ -171,16 +181,23 @@ export class Snapshots {
 
   async staleIds(limit: number): Promise<string[]> {
     const rows = await this.database.run((db) =>
-      db.selectFrom("snapshots").select("id").where("summary_version", "<", SUMMARY_VERSION).limit(limit).execute(),
+      db
+        .selectFrom("snapshots")
+        .select("id")
+        .where("summary_version", "<", SUMMARY_VERSION)
+        .where("envelope_version", "<=", ENVELOPE_VERSION)
+        .limit(limit)
+        .execute(),
     );
     return rows.map(({ id }) => id);
   }
 
-  async setExpiry(id: string, token: string | null, expiresAt: number | null): Promise<void> {
+  async setExpiry(id: string, token: string | null, wanted: number | null): Promise<number | null> {
     const { collection_id: collectionId } = await this.authorised(id, token);
-    await this.database.transaction(async (db) => {
+    return this.database.transaction(async (db) => {
+      const expiresAt = await withinCollection(db, collectionId, wanted);
       await db.updateTable("snapshots").set({ expires_at: expiresAt }).where("id", "=", id).execute();
-      if (collectionId) await outlive(db, collectionId, expiresAt);
+      return expiresAt;
     });
   }
 
@@ -199,7 +216,7 @@ export class Snapshots {
       );
       erased += Number(numDeletedRows);
     }
-    if (erased > 0) await this.database.eraseDeleted();
+    await this.database.eraseDeleted();
     return erased;
   }
 
@@ -230,14 +247,16 @@ async function storedBytes(db: Db): Promise<number> {
   return Number(total ?? 0);
 }
 
-/** A collection lasts at least as long as anything in it. */
-async function outlive(db: Db, collectionId: string, expiresAt: number | null): Promise<void> {
-  await db
-    .updateTable("collections")
-    .set({ expires_at: expiresAt })
+/** Nothing in a collection outlasts it. */
+async function withinCollection(db: Db, collectionId: string | null, expiresAt: number | null): Promise<number | null> {
+  if (collectionId === null) return expiresAt;
+  const collection = await db
+    .selectFrom("collections")
+    .select("expires_at")
     .where("id", "=", collectionId)
-    .where("expires_at", "<", expiresAt ?? Number.MAX_SAFE_INTEGER)
-    .execute();
+    .executeTakeFirst();
+  if (!collection) throw notFound();
+  return collection.expires_at === null ? expiresAt : Math.min(collection.expires_at, expiresAt ?? Infinity);
 }
 
 async function insertDerived(

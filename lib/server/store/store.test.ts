@@ -135,7 +135,15 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
       { workload: "web", snapshots: 26 },
     ]);
     expect(await collections.observations(id, "web")).toHaveLength(26);
-    expect((await collections.find(id)).expires_at).toBe(now + 2 * HOUR);
+
+    const brief = await snapshots.create({ dump: await dumpNamed("web"), expiresAt: now + HOUR / 2, collectionId: id });
+    const capped = await snapshots.create({ dump: await dumpNamed("web"), expiresAt: null, collectionId: id });
+    expect(capped.expiresAt).toBe(now + HOUR);
+    await collections.setExpiry(id, deleteToken, null);
+    expect([(await snapshots.find(brief.id)).expires_at, (await snapshots.find(capped.id)).expires_at]).toEqual([
+      now + HOUR / 2,
+      null,
+    ]);
 
     await expect(collections.authorise(id, deleteToken, "add")).rejects.toMatchObject({ code: "forbidden" });
     await expect(collections.delete(id, addToken)).rejects.toMatchObject({ code: "forbidden" });

@@ -9,7 +9,7 @@ import { isoTime } from "@/lib/server/store/snapshots";
 export const POST = route("collections", async (request) => {
   const { name, expires } = queryOf(request, collectionQuery);
   const expiresAt = expiryTime(expires, Date.now());
-  const created = await services().store.collections.create(name, expiresAt);
+  const created = await services().jobs.run("createCollection", { name, expiresAt });
   const url = `${originOf(request)}/c/${created.id}`;
   return json({ ...created, url, name, expiresAt: isoTime(expiresAt) }, 201, { location: url });
 });

@@ -11,11 +11,11 @@ export const GET = route<{ id: string }>("collection", async (request, { id }) =
 
 export const PATCH = route<{ id: string }>("collection", async (request, { id }) => {
   const expiresAt = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
-  await services().store.collections.setExpiry(id, request.headers.get("x-delete-token"), expiresAt);
+  await services().jobs.run("setCollectionExpiry", { id, token: request.headers.get("x-delete-token"), expiresAt });
   return json({ id, expiresAt: isoTime(expiresAt) });
 });
 
 export const DELETE = route<{ id: string }>("collection", async (request, { id }) => {
-  await services().store.collections.delete(id, request.headers.get("x-delete-token"));
+  await services().jobs.run("deleteCollection", { id, token: request.headers.get("x-delete-token") });
   return new Response(null, { status: 204 });
 });

@@ -12,12 +12,16 @@ export const GET = route<{ id: string }>("snapshot", async (_, { id }) => {
 });
 
 export const PATCH = route<{ id: string }>("snapshot", async (request, { id }) => {
-  const expiresAt = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
-  await services().store.snapshots.setExpiry(id, request.headers.get("x-delete-token"), expiresAt);
+  const wanted = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
+  const expiresAt = await services().jobs.run("setSnapshotExpiry", {
+    id,
+    token: request.headers.get("x-delete-token"),
+    expiresAt: wanted,
+  });
   return json({ id, expiresAt: isoTime(expiresAt) });
 });
 
 export const DELETE = route<{ id: string }>("snapshot", async (request, { id }) => {
-  await services().store.snapshots.delete(id, request.headers.get("x-delete-token"));
+  await services().jobs.run("deleteSnapshot", { id, token: request.headers.get("x-delete-token") });
   return new Response(null, { status: 204 });
 });
