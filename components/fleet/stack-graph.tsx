@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Globe } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
+import { useIsBelow } from "@/components/hooks/use-is-below";
 import { ViewLink } from "@/components/ui/links";
 import { VerdictIcon } from "@/components/ui/status";
 import type { Stack, StackNode } from "@/lib/analysis/stack";
@@ -11,14 +12,16 @@ import { layoutOf } from "./stack-layout";
 export const PROBLEMS = { down: "target is down", "no-shared-network": "no shared network" };
 
 export function StackGraph({ nodes, edges }: Stack): ReactElement {
+  const isNarrow = useIsBelow("md");
   const {
     width,
     height,
     centres,
     node: size,
+    isCrowded,
     isCompact,
     busiest,
-  } = useMemo(() => layoutOf({ nodes, edges }), [nodes, edges]);
+  } = useMemo(() => layoutOf({ nodes, edges }, isNarrow), [nodes, edges, isNarrow]);
   const [focus, setFocus] = useState<string>();
   return (
     <MapViewport
@@ -39,14 +42,14 @@ export function StackGraph({ nodes, edges }: Stack): ReactElement {
               key={i}
               className={clsx(
                 problem ? "text-bad" : isFocused ? "text-accent" : "text-edge",
-                !isFocused && (focus ? "opacity-20" : isCompact && (problem ? "opacity-60" : "opacity-30")),
+                !isFocused && (focus ? "opacity-20" : isCrowded && (problem ? "opacity-60" : "opacity-30")),
               )}
             >
               <path
                 d={`M${x1} ${a.y} C${x1 + side * 65} ${a.y} ${x2 - side * 65} ${b.y} ${x2 - side * 6} ${b.y}`}
                 fill="none"
                 stroke="currentColor"
-                strokeWidth={(problem && !isCompact) || isFocused ? 2 : 1.25}
+                strokeWidth={(problem && !isCrowded) || isFocused ? 2 : 1.25}
                 strokeDasharray={problem ? "5 4" : undefined}
               />
               <path d={`M${x2} ${b.y} l${-side * 8} -4 v8 z`} fill="currentColor" />

@@ -13,6 +13,7 @@ export interface Size {
 }
 
 export interface StackLayout extends Size {
+  isCrowded: boolean;
   isCompact: boolean;
   node: Size;
   centres: Map<string, Point>;
@@ -22,15 +23,16 @@ export interface StackLayout extends Size {
 
 type Placed = Size & Pick<StackLayout, "centres">;
 
-const COMPACT_ABOVE = 30;
+const CROWDED_ABOVE = 30;
 const FULL_NODE = { width: 220, height: 66 };
 const COMPACT_NODE = { width: 148, height: 30 };
 const MARGIN = 16;
 const MOST_ROWS = 20;
 const GAPS = { row: 8, column: 16, rank: 64 };
 
-export function layoutOf(stack: Stack): StackLayout {
-  const isCompact = stack.nodes.length > COMPACT_ABOVE;
+export function layoutOf(stack: Stack, isNarrow: boolean): StackLayout {
+  const isCrowded = stack.nodes.length > CROWDED_ABOVE;
+  const isCompact = isCrowded || isNarrow;
   const node = isCompact ? COMPACT_NODE : FULL_NODE;
   const ranked = placeInRanks(stack, node);
   const placed = isCompact ? wrapRanks(ranked.centres) : ranked;
@@ -41,7 +43,7 @@ export function layoutOf(stack: Stack): StackLayout {
         String,
       ).values(),
     ].sort((a, b) => b.length - a.length)[0] ?? [];
-  return { ...placed, isCompact, node, busiest: placed.centres.get(busiest) ?? { x: 0, y: 0 } };
+  return { ...placed, isCrowded, isCompact, node, busiest: placed.centres.get(busiest) ?? { x: 0, y: 0 } };
 }
 
 function placeInRanks({ nodes, edges }: Stack, node: Size): Placed {

@@ -158,8 +158,10 @@ export function TimeChart(props: Props): ReactElement {
       ))}
       <div className="sticky bottom-0 flex items-center bg-panel text-xs text-muted">
         <span className="mr-auto tabular-nums">
-          The axis spans {formatDuration(length)} from {clockOf(start, zone).slice(0, 16)}{" "}
-          {zone === "utc" ? "UTC" : "local time"}
+          The axis spans {formatDuration(length)} from{" "}
+          <span className="whitespace-nowrap">
+            {clockOf(start, zone).slice(0, 16)} {zone === "utc" ? "UTC" : "local time"}
+          </span>
         </span>
         {zoomed && (
           <button className="link mr-2 h-6" onClick={() => setZoomed(undefined)}>

@@ -77,7 +77,7 @@ export function DataTable<Row>({
   const columns = offered.filter(({ isFilled }) => !isFilled || rows.some(isFilled));
   const order = sortKey ? view.get(sortKey) : null;
   const keyed = columns.filter(({ value }) => value);
-  const keyedIds = keyed.map(({ id }) => id).join();
+  const keyedIds = String(keyed.map(({ id }) => id));
   const data = useMemo(() => rows.map((item) => ({ item })), [rows]);
   const definitions = useMemo(
     () =>
