@@ -1,3 +1,4 @@
+import { ANYWHERE, cutOfPart, joinCuts } from "@/lib/intake/cuts";
 import type { FoundDocument } from "@/lib/intake/found";
 import { MAX_CONTAINERS, tooLarge } from "@/lib/intake/limits";
 import type { Container, Dump, Source } from "@/lib/model/container";
@@ -7,12 +8,13 @@ import { Refusal } from "@/lib/model/refusal";
 import { formatCount, listOf, plural } from "@/lib/model/units";
 import { isAttachment, isEvent, subjectOf, withEvents, withLog } from "./attachments";
 import { dockerDisk } from "./docker-disk";
-import { dockerInspect } from "./docker-inspect";
-import { isHostConfig, wrapFragment } from "./docker/detect";
-import { configSchema, hostConfigSchema, stateSchema } from "./docker/schema";
+import { isHostConfig } from "./docker/detect";
+import { configSchema, dockerSchema, hostConfigSchema, stateSchema } from "./docker/schema";
 import { isEnvelope, openEnvelope } from "./envelope";
+import { isUnpaired, pair, pairHostConfigs, type HostConfigFile } from "./host-configs";
 import { refuseDocument, refuseLoneEvents, refuseText } from "./near-misses";
 import { Notices } from "./notices";
+import { restorePart, wrappedDumps } from "./parts";
 import { formatOf, FORMATS, readSource } from "./registry";
 import { recase } from "./validate";
 
@@ -24,7 +26,7 @@ export interface Origin {
   bundled: boolean;
 }
 
-interface Candidate {
+export interface Candidate {
   source: Source;
   origin: Origin;
   kind: "whole" | "on-disk" | "fragment";
@@ -43,18 +45,27 @@ const SPELLINGS = [
 export class Assembly {
   readonly notices = new Notices();
   private readonly candidates: Candidate[] = [];
-  private readonly hostConfigs: (FoundDocument & { origin: Origin })[] = [];
+  private readonly hostConfigs: HostConfigFile[] = [];
   private readonly events: JsonObject[] = [];
   private readonly logs = new Map<string, string>();
   private firstRefusal: Refusal | undefined;
   private skipped = 0;
 
-  addDocument({ document, cutAt }: FoundDocument, origin: Origin): void {
-    if (this.place(document, cutAt, origin)) return;
+  addDocument(found: FoundDocument, origin: Origin): void {
+    const { document, cutAt, lacksStart } = found;
+    if (this.place(found, origin)) return;
+    const wrapped = wrappedDumps(found);
+    if (wrapped.length > 0) {
+      for (const inner of wrapped) this.place(inner, origin);
+      return this.notices.add(
+        "repaired",
+        `${origin.prefix}The dump was inside another document and was taken out of it.`,
+      );
+    }
     // Trying every spelling is slow, and a file of strangers is not going to turn into containers.
     for (const schema of this.skipped < 100 ? SPELLINGS : []) {
       const recased = recase(schema, document);
-      if (isObject(recased) && this.place(recased, cutAt, origin)) {
+      if (isObject(recased) && this.place({ document: recased, cutAt: cutAt && ANYWHERE }, origin)) {
         return this.notices.add(
           "repaired",
           `${origin.prefix}Keys were in another letter case and were read in the runtime's own.`,
@@ -62,10 +73,10 @@ export class Assembly {
       }
     }
     if (cutAt !== undefined) {
-      return this.refuse(
-        new Refusal("unreadable", "The text ends before anything that tells a container. Copy the whole output."),
-        origin,
-      );
+      const cause = lacksStart
+        ? "starts inside an object that cannot be told"
+        : "ends before anything that tells a container";
+      return this.refuse(new Refusal("unreadable", `The text ${cause}. Copy the whole output.`), origin);
     }
     // A folder holds all sorts of JSON; only what was meant as a dump is worth a notice.
     if (origin.bundled) this.firstRefusal ??= refuseDocument(document);
@@ -84,7 +95,10 @@ export class Assembly {
   }
 
   finish(): Dump {
-    this.pairHostConfigs();
+    for (const { document, cutAt, origin } of pairHostConfigs(this.candidates, this.hostConfigs, this.notices)) {
+      const source = sourceOf({ HostConfig: document }, cutAt === undefined ? undefined : `/HostConfig${cutAt}`);
+      this.add({ source, origin, kind: "fragment" });
+    }
     const events = groupBy(this.events, subjectOf);
     const inFolder = groupBy(this.candidates, ({ origin }) => origin.folder);
     const sources: Source[] = [];
@@ -134,85 +148,62 @@ export class Assembly {
   }
 
   /** Files a document where it belongs, or answers false if it is of no known kind. */
-  private place(document: JsonObject, cutAt: string | undefined, origin: Origin): boolean {
+  private place(found: FoundDocument, origin: Origin): boolean {
+    const { document, cutAt, lacksStart } = found;
     const format = formatOf(document);
     const last = this.candidates.at(-1);
     if (isEnvelope(document)) {
       const { sources, notices } = openEnvelope(document);
       for (const source of sources) this.add({ source, origin, kind: "whole" });
       for (const { code, message } of notices) this.notices.add(code, message);
-    } else if (format === dockerInspect && !("Id" in document || "ID" in document) && cutAt === undefined) {
-      this.addFragment(document, origin);
+    } else if (format?.schema === dockerSchema && format !== dockerDisk && !("Id" in document || "ID" in document)) {
+      this.addFragment(found, origin);
     } else if (format) {
-      const source = cutAt === undefined ? { documents: [document] } : { documents: [document], cutAt: `/0${cutAt}` };
-      this.add({ source, origin, kind: format === dockerDisk ? "on-disk" : "whole" });
+      this.add({ source: sourceOf(document, cutAt), origin, kind: format === dockerDisk ? "on-disk" : "whole" });
     } else if (Array.isArray(document.items)) {
       this.addItems(document.items.filter(isObject), cutAt, origin);
     } else if (isEvent(document)) {
       this.events.push(document);
     } else if (isAttachment(document) && last?.origin === origin) {
       last.source.documents.push(document);
-    } else if (isHostConfig(document)) {
+    } else if (isHostConfig(document) && !lacksStart) {
       // In one file, as `inspectdeck redact` writes it, it follows the config that it belongs to.
       if (last?.origin === origin && isUnpaired(last)) pair(last, { document, cutAt });
       else this.hostConfigs.push({ document, cutAt, origin });
     } else {
-      const wrapped = wrapFragment(document);
-      if (wrapped) this.addFragment(wrapped, origin);
-      return wrapped !== undefined;
+      const part = restorePart(found);
+      if (part) this.addFragment(part, origin);
+      return part !== undefined;
     }
     return true;
   }
 
   private addItems(items: JsonObject[], cutAt: string | undefined, origin: Origin): void {
-    const cutInLast = `/items/${items.length - 1}`;
     for (const [i, document] of items.entries()) {
-      const isCut = i === items.length - 1 && (cutAt === "" || cutAt?.startsWith(cutInLast));
-      this.addDocument({ document, cutAt: isCut ? cutAt?.slice(cutInLast.length) : undefined }, origin);
+      // YAML that is cut short does not say where, but it can only be in the last item.
+      const isCutLast = cutAt === "" && i === items.length - 1;
+      this.addDocument({ document, cutAt: isCutLast ? "" : cutOfPart(cutAt, `/items/${i}`) }, origin);
     }
   }
 
   /** Parts that follow each other in one text and do not overlap are parts of one container. */
-  private addFragment(document: JsonObject, origin: Origin): void {
+  private addFragment({ document, cutAt }: FoundDocument, origin: Origin): void {
     const last = this.candidates.at(-1);
     const earlier = last?.kind === "fragment" && last.origin === origin ? last.source.documents[0] : undefined;
-    if (last && earlier && Object.keys(document).every((key) => !Object.hasOwn(earlier, key))) {
-      last.source.documents[0] = { ...earlier, ...document };
-    } else this.add({ source: { documents: [document] }, origin, kind: "fragment" });
+    const isApart = (other: JsonObject): boolean => Object.keys(document).every((key) => !Object.hasOwn(other, key));
+    if (last && earlier && "status" in earlier === "status" in document && isApart(earlier)) {
+      const joined = sourceOf({ ...earlier, ...document }, joinCuts(cutOfPart(last.source.cutAt, "/0"), cutAt));
+      last.source = { ...joined, documents: [...joined.documents, ...last.source.documents.slice(1)] };
+    } else this.add({ source: sourceOf(document, cutAt), origin, kind: "fragment" });
   }
 
   private add(candidate: Candidate): void {
     if (this.candidates.push(candidate) > MAX_CONTAINERS) throw tooMany();
   }
-
-  /** hostconfig.json holds no id. It goes with the one config in its folder, or the only one there is. */
-  private pairHostConfigs(): void {
-    const unpaired = this.candidates.filter(isUnpaired);
-    const configs = groupBy(unpaired, ({ origin }) => origin.folder);
-    for (const [folder, hosts] of groupBy(this.hostConfigs, ({ origin }) => origin.folder)) {
-      const isOnlyPair = unpaired.length === 1 && this.hostConfigs.length === 1 && !hosts[0].origin.bundled;
-      const [config, ...rivals] = isOnlyPair ? unpaired : (configs.get(folder) ?? []);
-      if (config && rivals.length === 0 && hosts.length === 1) pair(config, hosts[0]);
-      else if (config) {
-        this.notices.add(
-          "unpaired",
-          "hostconfig.json holds no id, so it could not be matched to its config.v2.json. Drop the containers' folders instead.",
-        );
-      } else {
-        for (const { document, origin } of hosts)
-          this.add({ source: { documents: [{ HostConfig: document }] }, origin, kind: "fragment" });
-      }
-    }
-  }
 }
 
-function isUnpaired({ kind, source }: Candidate): boolean {
-  return kind === "on-disk" && source.documents.length === 1;
-}
-
-function pair({ source }: Candidate, { document, cutAt }: FoundDocument): void {
-  source.documents.push(document);
-  if (cutAt !== undefined) source.cutAt ??= `/1${cutAt}`;
+function sourceOf(document: JsonObject, cutAt: string | undefined): Source {
+  return cutAt === undefined ? { documents: [document] } : { documents: [document], cutAt: `/0${cutAt}` };
 }
 
 function tooMany(): Refusal {

@@ -1,5 +1,5 @@
 import type { Command, EnvVar, Label, Port, Ref, Workload } from "@/lib/model/container";
-import { isObject, pointerSegment, type Json } from "@/lib/model/json";
+import { isObject, pointerSegment, valueAt, type Json, type JsonObject } from "@/lib/model/json";
 import type { TextMap } from "./fields";
 
 export function envOf(entries: string[], at: Ref): EnvVar[] {
@@ -41,7 +41,10 @@ export function kubeletPorts(labels: Label[] | null): Port[] | null {
   if (!label || !Array.isArray(declared)) return null;
   return declared.filter(isObject).flatMap(({ containerPort, protocol, name, hostPort, hostIP }) => {
     if (typeof containerPort !== "number") return [];
-    const requested = hostPort ? [{ ip: typeof hostIP === "string" ? hostIP : "", port: String(hostPort) }] : [];
+    const requested =
+      hostPort && typeof hostPort !== "object"
+        ? [{ ip: typeof hostIP === "string" ? hostIP : "", port: String(hostPort) }]
+        : [];
     return {
       port: containerPort,
       protocol: typeof protocol === "string" ? protocol.toLowerCase() : "tcp",
@@ -51,6 +54,12 @@ export function kubeletPorts(labels: Label[] | null): Port[] | null {
       at: label.at,
     };
   });
+}
+
+/** The state word of what crictl inspects, such as `CONTAINER_EXITED`, or "" in any other document. */
+export function criStateOf(document: JsonObject): string {
+  const state = valueAt(document, "status", "state");
+  return typeof state === "string" ? state : "";
 }
 
 export function parseEmbedded(json: string | undefined): Json | undefined {

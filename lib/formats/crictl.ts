@@ -1,7 +1,6 @@
 import { blankContainer, NO_STATE, type Container, type Status } from "@/lib/model/container";
-import { valueAt } from "@/lib/model/json";
 import { instantOfNanoseconds } from "@/lib/model/time";
-import { capabilityNames, cpusOf, kubeletPorts, labelsOf } from "./common";
+import { capabilityNames, cpusOf, criStateOf, kubeletPorts, labelsOf } from "./common";
 import { bytesOf, flag, integer, list, numberOf, object, text, textMap, texts, time, z } from "./fields";
 import { NOISE, type Format } from "./format";
 import { applyOciSpec, OCI_MODELLED, OCI_VOLATILE, ociSpecSchema } from "./oci-spec";
@@ -77,7 +76,7 @@ const PROPAGATIONS = new Map<unknown, string>([
 const NODE_NAMESPACE = 2;
 
 export const crictl: Format = {
-  matches: (document) => String(valueAt(document, "status", "state")).startsWith("CONTAINER_"),
+  matches: (document) => criStateOf(document).startsWith("CONTAINER_"),
   schema,
   read(source, warn) {
     const inspected = validate(schema, source.documents[0] ?? {}, /^status(\.(id|state|exitCode|\w+edAt))?$/, warn);
@@ -85,6 +84,7 @@ export const crictl: Format = {
     if (inspected.info?.runtimeSpec) applyOciSpec(container, inspected.info.runtimeSpec, "/0/info/runtimeSpec");
     readStatus(container, inspected.status);
     if (inspected.info) readInfo(container, inspected.info);
+    if (source.cutAt !== undefined) container.incomplete = { command: "cut", env: "cut", mounts: "cut", labels: "cut" };
     return [container];
   },
   leaves: {

@@ -1,6 +1,9 @@
-import type { Note } from "@/lib/intake/found";
+import { ANYWHERE } from "@/lib/intake/cuts";
+import type { Found, Note } from "@/lib/intake/found";
 import { setMember, type JsonObject } from "@/lib/model/json";
+import { Refusal } from "@/lib/model/refusal";
 import { compact, containerSpec, containerStatus, timeOf } from "./pod/describe-container";
+import { describeLines } from "./pod/describe-lines";
 import { childOf, entriesOf, linesBelow, outlineOf, valueOf, wholeValue, type Outline } from "./pod/outline";
 
 const SECTIONS = [
@@ -13,21 +16,13 @@ const MAPPED =
   /^(Name|Namespace|Node|Start Time|Labels|Annotations|Status|Reason|Message|IPs?|Volumes|Events|(Init |Ephemeral )?Containers)$/;
 
 /** Turns the text of `kubectl describe` into Pod documents. Fields that a Pod has no place for go under `described`. */
-export function describedDocuments(text: string, start: number, note: Note): JsonObject[] {
-  const margin = /^ */.exec(text.slice(start, start + 200))?.[0].length ?? 0;
-  const top = entriesOf(
-    outlineOf(
-      text
-        .slice(start)
-        .replaceAll("\t", "  ")
-        .split("\n")
-        .map((line) => line.slice(Math.min(margin, line.search(/\S|$/)))),
-    ),
-  );
+export function describedDocuments(text: string, start: number, note: Note): Found[] {
+  const { lines, isElided } = describeLines(text, start, note);
+  const top = entriesOf(outlineOf(lines));
   const objects: Outline[][] = [];
   let skipped = text.slice(0, start).trim() !== "";
   for (const node of top) {
-    if (node.key === "Name") objects.push([]);
+    if (node.key === "Name" || objects.length === 0) objects.push([]);
     if (node.key !== null && /^[A-Z][\w -]*$/.test(node.key)) objects.at(-1)?.push(node);
     else skipped = true;
   }
@@ -36,13 +31,28 @@ export function describedDocuments(text: string, start: number, note: Note): Jso
     "partial",
     "kubectl describe leaves out the security context and more. `kubectl get pod NAME -o json` records everything.",
   );
-  return objects.map((children) => documentOf({ text: "", indent: -1, key: null, value: "", children }));
+  return objects.map((children): Found => {
+    const root = { text: "", indent: -1, key: null, value: "", children };
+    if (childOf(root, "Containers") && childOf(root, "Image") && entriesOf(childOf(root, "Containers")).length === 0) {
+      const message = "This output of kubectl describe has lost its indentation. Copy it again, from the terminal.";
+      return { broken: new Refusal("unreadable", message) };
+    }
+    const isCut = endsInContainer(root);
+    if (isCut) note("truncated", "The description ends inside a container. The rest is not recorded.");
+    return { document: documentOf(root), cutAt: isCut || isElided ? ANYWHERE : undefined };
+  });
+}
+
+function endsInContainer({ children }: Outline): boolean {
+  const last = children.findLast(({ key, children: below }) => below.length > 0 || MAPPED.test(key ?? ""));
+  return SECTIONS.some(([heading]) => heading === last?.key);
 }
 
 function documentOf(root: Outline): JsonObject {
   const metadata = compact({ name: valueOf(root, "Name"), namespace: valueOf(root, "Namespace") });
   if (childOf(root, "Pod Template")) return { kind: "workload controller", metadata };
-  if (!childOf(root, "Containers") && !childOf(root, "Node")) return { kind: "object other than a Pod", metadata };
+  if (!SECTIONS.some(([heading]) => childOf(root, heading)) && !childOf(root, "Node"))
+    return { kind: "object other than a Pod", metadata };
 
   const node = valueOf(root, "Node")?.split("/")[0];
   const spec = compact({ nodeName: node || undefined, volumes: entriesOf(childOf(root, "Volumes")).map(volumeOf) });
@@ -71,11 +81,11 @@ function documentOf(root: Outline): JsonObject {
     if (field.key && !MAPPED.test(field.key)) setMember(described, field.key, wholeValue(field));
   return {
     kind: "Pod",
-    metadata: {
+    metadata: compact({
       ...metadata,
       labels: pairsOf(childOf(root, "Labels"), /=/),
       annotations: pairsOf(childOf(root, "Annotations"), /:(?: |$)|=/),
-    },
+    }),
     spec,
     status,
     described,
@@ -83,9 +93,10 @@ function documentOf(root: Outline): JsonObject {
 }
 
 /** One pair a line. A long value goes on below its key, indented. */
-function pairsOf(node: Outline | undefined, separator: RegExp): JsonObject {
+function pairsOf(node: Outline | undefined, separator: RegExp): JsonObject | undefined {
+  if (!node) return undefined;
   const pairs: JsonObject = {};
-  if (!node || node.value === "<none>") return pairs;
+  if (node.value === "<none>") return pairs;
   let key: string | undefined;
   for (const line of [node.value, ...linesBelow(node)]) {
     const match = /^[\w./-]+[:=]/.test(line) ? separator.exec(line) : null;

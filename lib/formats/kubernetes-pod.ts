@@ -23,12 +23,14 @@ export const kubernetesPod: Format = {
 
 function readPod(source: Source, pod: Pod): Container[] {
   const isCut = source.cutAt !== undefined;
-  const labels = pod.metadata
-    ? [
-        ...labelsOf(pod.metadata.labels, "/0/metadata/labels"),
-        ...labelsOf(pod.metadata.annotations, "/0/metadata/annotations", true),
-      ]
-    : null;
+  const showsLabels = !pod.described || Boolean(pod.metadata?.labels ?? pod.metadata?.annotations);
+  const labels =
+    pod.metadata && showsLabels
+      ? [
+          ...labelsOf(pod.metadata.labels, "/0/metadata/labels"),
+          ...labelsOf(pod.metadata.annotations, "/0/metadata/annotations", true),
+        ]
+      : null;
   const addresses = pod.status?.podIPs?.flatMap(({ ip }) => ip ?? []) ?? (pod.status?.podIP ? [pod.status.podIP] : []);
   const network = {
     name: "pod",
@@ -52,13 +54,14 @@ function readPod(source: Source, pod: Pod): Container[] {
       const [specAt, statusAt] = [`/0/spec/${list.specs}/${specIndex}`, `/0/status/${list.statuses}/${statusIndex}`];
       const container = blankContainer(pod.described ? "kubectl-describe" : "kubernetes-pod", "kubectl", source);
       const coverage = isCut ? "cut" : "declared";
-      container.name = name;
+      container.name = name || null;
       container.id = status?.containerID?.replace(/^[\w-]+:\/\//, "") || null;
       container.image = spec?.image || status?.image || null;
       container.imageId = status?.imageID?.replace(/^[\w-]+:\/\//, "") || null;
       container.labels = labels;
       container.networks = pod.status && addresses.length > 0 ? [network] : null;
       container.incomplete = { env: coverage, mounts: coverage, ports: coverage, labels: coverage };
+      if (isCut) container.incomplete.command = "cut";
       container.workload = {
         kind: "pod",
         group: pod.metadata?.namespace ?? "",

@@ -1,6 +1,7 @@
 import { isObject, valueAt, type JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
 import { clip, listOf } from "@/lib/model/units";
+import { criStateOf, parseEmbedded } from "./common";
 
 const INSPECT = "`docker inspect --type container NAME`";
 const INSPECT_ALL = "`docker inspect $(docker ps -aq)`";
@@ -11,6 +12,10 @@ const CONTROLLERS =
 type Test = (has: (...keys: string[]) => boolean, document: JsonObject) => boolean;
 
 const DOCUMENTS: [Test, string][] = [
+  [
+    (has) => has("Project", "Service", "State"),
+    "This is the output of `docker compose ps`, which has no configuration. Run `docker inspect $(docker compose ps -aq)`.",
+  ],
   [
     (has) => has("Names", "Command") || has("Names", "Image"),
     `This is the output of \`docker ps\`, which has no state or configuration. Run ${INSPECT_ALL}.`,
@@ -40,7 +45,7 @@ const DOCUMENTS: [Test, string][] = [
     "This describes a Podman pod, not its containers. Run `podman inspect $(podman ps -aq --filter pod=POD)`.",
   ],
   [
-    (_, document) => String(valueAt(document, "status", "state")).startsWith("SANDBOX_"),
+    (_, document) => criStateOf(document).startsWith("SANDBOX_"),
     "This is `crictl inspectp`, which describes a Pod's sandbox. Run `crictl inspect $(crictl ps -aq --pod POD_ID)`.",
   ],
   [
@@ -91,6 +96,15 @@ export function refuseLoneEvents(): Refusal {
   );
 }
 
+/** This table passes for YAML, so it is looked for before any document is. */
+export function refuseCrictlTable(text: string): Refusal | undefined {
+  if (!/^ID: \w+\n(?:\w+: .*\n){0,3}State: CONTAINER_/m.test(text.slice(0, 2000))) return undefined;
+  return new Refusal(
+    "not-a-container",
+    "This is `crictl inspect -o table`, which has no configuration. Run `crictl inspect -o json CONTAINER_ID`.",
+  );
+}
+
 /** The same for a text in which no document was found. */
 export function refuseText(whole: string): Refusal {
   const text = whole
@@ -124,13 +138,18 @@ export function refuseText(whole: string): Refusal {
       `This is what a Go template prints, not JSON. Run ${INSPECT} without --format, or with --format '{{json .}}'.`,
     );
   }
-  if (/^[[{]/.test(text) || /^["\d]/.test(text)) return refuseJsonWithoutObjects(text);
+  if (startsLikeJson(text)) return refuseJsonWithoutObjects(text);
   if (/[\0-\x08\ufffd]/.test(text))
     return new Refusal("unreadable", `This is a binary file, not a container dump. Run ${INSPECT}.`);
   return new Refusal(
     "unreadable",
     `There is no JSON, YAML or \`kubectl describe\` output in this text. Run ${INSPECT} or ${GET_POD}.`,
   );
+}
+
+/** Logs start with digits and brackets too: `2026-01-02 …`, `[INFO] …`, `[12:00:01] …`. */
+function startsLikeJson(text: string): boolean {
+  return /^(?:\{|\[\s*(?:[[{"']|$))/.test(text) || parseEmbedded(text) !== undefined;
 }
 
 function refuseJsonWithoutObjects(text: string): Refusal {

@@ -4,6 +4,7 @@ import type { Entry } from "@/lib/intake/entry";
 import type { Found, Note } from "@/lib/intake/found";
 import { firstJsonOffset } from "@/lib/intake/json-documents";
 import { Budget, LOCAL_LIMITS, type Limits } from "@/lib/intake/limits";
+import { withoutLinePrefixes } from "@/lib/intake/line-prefixes";
 import { firstDescribeOffset } from "@/lib/intake/sniff";
 import { straightenIndented } from "@/lib/intake/typography";
 import { unpack, type InputFile } from "@/lib/intake/unpack";
@@ -13,9 +14,11 @@ import { clip } from "@/lib/model/units";
 import { Assembly, type Origin } from "./assembly";
 import { eventsInText } from "./attachments";
 import { describedDocuments } from "./kubectl-describe";
-import { refuseText } from "./near-misses";
+import { refuseCrictlTable, refuseText } from "./near-misses";
 
 export type { InputFile };
+
+const DESCRIBE_LOOKAHEAD = 16 * 1024;
 
 export interface ReadOptions {
   limits?: Limits;
@@ -44,7 +47,8 @@ export async function readDump(
   }
   if (entries === 0) {
     const message =
-      "No container dump was found there. From a Docker host, take /var/lib/docker/containers, which holds a config.v2.json for each container.";
+      "No container dump was found there. From a Docker host, take /var/lib/docker/containers, which holds a config.v2.json for each container. " +
+      "In a folder or an archive, logs (*.log), archives inside archives and files that do not start like a dump are passed over: give such a file on its own.";
     assembly.refuse(new Refusal("empty", message), originOf("", false, false));
   }
   return assembly.finish();
@@ -63,11 +67,13 @@ async function readEntry(
 ): Promise<void> {
   if (entry.role === "log") return assembly.addLog(new TextDecoder().decode(entry.bytes), origin);
   const note: Note = (code, message) => assembly.notices.add(code, origin.prefix + message);
-  const text = decodeText(entry.bytes, note);
+  const text = withoutLinePrefixes(decodeText(entry.bytes, note), note);
   if (text.startsWith('{"log":')) {
     assembly.addLog(text, origin);
     return;
   }
+  const table = refuseCrictlTable(text);
+  if (table) throw table;
   let parsed = 0;
   const onOffset = (offset: number): void => {
     onProgress?.(offset - parsed);
@@ -86,9 +92,11 @@ async function readEntry(
 
 function describedIn(text: string, note: Note): Found[] | undefined {
   const json = firstJsonOffset(text);
-  if (firstDescribeOffset(json === -1 ? text : text.slice(0, json)) === -1) return undefined;
+  // What tells a description without its header may come after the JSON in an annotation.
+  const start = firstDescribeOffset(json === -1 ? text : text.slice(0, json + DESCRIBE_LOOKAHEAD));
+  if (start === -1 || (json !== -1 && json < start)) return undefined;
   const straight = straightenIndented(text, note);
-  return describedDocuments(straight, firstDescribeOffset(straight), note).map(asFound);
+  return describedDocuments(straight, firstDescribeOffset(straight), note);
 }
 
 const asFound = (document: Extract<Found, { document: unknown }>["document"]): Found => ({ document });

@@ -1,6 +1,8 @@
+import { isUncut } from "@/lib/intake/cuts";
 import type { Container, Dump, Source } from "@/lib/model/container";
 import type { JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
+import type { Settings } from "@/lib/model/settings";
 import { applyAttachments } from "./attachments";
 import { kubeletAnnotation, workloadOf } from "./common";
 import { crictl } from "./crictl";
@@ -29,6 +31,7 @@ export function readSource(source: Source, warn: Warn = () => undefined): Contai
   if (containers.length === 0)
     throw new Refusal("invalid", "This Pod lists no containers: spec.containers is missing or empty.");
   for (const container of containers) {
+    if (source.cutAt !== undefined) dropCutLists(container);
     container.workload ??= workloadOf(container.labels);
     if (container.workload?.kind === "pod") applyKubeletMarks(container);
     if (source.documents.length > 1) applyAttachments(container);
@@ -38,6 +41,14 @@ export function readSource(source: Source, warn: Warn = () => undefined): Contai
 
 export function leavesOf({ source }: Container): Leaves {
   return (formatOf(source.documents[0] ?? {}) ?? dockerInspect).leaves;
+}
+
+/** A setting cannot be marked as incomplete, so one that is a list and lost something is not recorded. */
+function dropCutLists({ settings, at, source }: Container): void {
+  for (const name of Object.keys(settings) as (keyof Settings)[]) {
+    const ref = at[name];
+    if (Array.isArray(settings[name]) && ref && !isUncut(source.cutAt, ref)) delete settings[name];
+  }
 }
 
 /** The kubelet makes a new container for each attempt, so the engine's own count stays 0 and its timeout is unused. */

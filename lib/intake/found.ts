@@ -6,8 +6,10 @@ export type Found = FoundDocument | { broken: Refusal };
 
 export interface FoundDocument {
   document: JsonObject;
-  /** A pointer to the innermost object or list that was open where the text ended. */
+  /** A pointer to the innermost object or list that lost something, or `ANYWHERE`. */
   cutAt?: string;
+  /** It is the end of an object whose start, with the key that names it, was not copied. */
+  lacksStart?: boolean;
 }
 
 export type Note = (code: string, message: string) => void;

@@ -1,13 +1,17 @@
 import type { JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
 import { listOf } from "@/lib/model/units";
+import { joinCuts } from "./cuts";
+import { blankElisions, noteElisions, type Blanked } from "./elisions";
 import { LineCounter, type Found, type Note } from "./found";
 import { measureObject } from "./json-scan";
-import { parseTolerantly } from "./json-tolerant";
+import { parseTolerantly, type TolerantResult } from "./json-tolerant";
 import type { Budget } from "./limits";
 
 /** An object's opening, or a `"Key":` that starts a line because the opening was not copied. */
 const START = String.raw`\{\s{0,200}(?:\/\/[^\n]{0,200}\s{1,200})?"[^"\n]{0,200}"\s{0,20}:|(?<=^[ \t]{0,80})"[^"\n]{1,200}" ?:`;
+const FENCE = /^\s*```/;
+const OUTER_GOES_ON = /^\s*(?:,\s*["{]|[}\]])/;
 const MAX_BROKEN = 100;
 
 export function firstJsonOffset(text: string): number {
@@ -50,6 +54,8 @@ export function* jsonDocuments(
 class Reader {
   private readonly lines: LineCounter;
   private readonly skippedLines = new Set<number>();
+  private readonly elidedLines = new Set<number>();
+  private blanked: Blanked | undefined;
   private inArray = false;
   private damaged = false;
 
@@ -67,19 +73,38 @@ class Reader {
       const document = this.parseNatively(this.text.slice(start, extent.end), extent.values);
       if (document) return { found: { document }, end: extent.end };
     }
-    const { value, end, fault } = parseTolerantly(this.text.slice(start), this.budget);
-    if (fault) return this.recover(value, start, start + end, fault);
-    if (!extent.hasLongNumber)
+    const parsed = this.parseFrom(start, "");
+    const { value, end, fault, elidedAt } = parsed;
+    if (fault) return this.recover(parsed, start, fault);
+    if (!extent.hasLongNumber && elidedAt === undefined)
       this.note("repaired", "Comments or trailing commas, which JSON does not allow, were ignored.");
-    return { found: { document: value }, end: start + end };
+    return { found: { document: value, cutAt: elidedAt }, end };
   }
 
   /** Members that were copied without the braces around them. */
   readMembers(start: number): Step {
-    const { value, end, fault } = parseTolerantly(`{${this.text.slice(start)}`, this.budget);
-    const offset = start + end - 1;
-    const complete = !fault || (fault.openAt === "" && Object.keys(value).length > 0 && !this.continuesAfter(offset));
-    return complete ? { found: { document: value }, end: offset } : this.recover(value, start, offset, fault);
+    const parsed = this.parseFrom(start, "{");
+    const { value, end, fault, elidedAt } = parsed;
+    if (fault && (fault.openAt !== "" || Object.keys(value).length === 0 || this.continuesAfter(end)))
+      return this.recover(parsed, start, fault);
+    const lacksStart = !fault && OUTER_GOES_ON.test(this.text.slice(end, end + 200));
+    return { found: { document: value, cutAt: lacksStart ? (elidedAt ?? "") : elidedAt, lacksStart }, end };
+  }
+
+  /** Parses past elisions. The result's `end` is an offset in the whole text. */
+  private parseFrom(start: number, opening: string): TolerantResult {
+    const { text, gaps } = (this.blanked ??= blankElisions(this.text));
+    const shift = start - opening.length;
+    const ahead = gaps.filter((gap) => gap > start);
+    const parsed = parseTolerantly(
+      opening + text.slice(start),
+      this.budget,
+      undefined,
+      ahead.map((gap) => gap - shift),
+    );
+    const end = parsed.end + shift;
+    for (const gap of ahead) if (gap < end) this.elidedLines.add(this.lines.lineAt(gap));
+    return { ...parsed, end };
   }
 
   passOver(from: number, to: number): void {
@@ -91,6 +116,7 @@ class Reader {
   }
 
   finish(): void {
+    noteElisions([...this.elidedLines], this.note);
     if (this.inArray && !this.damaged && this.skippedLines.size === 0) {
       this.note("truncated", "The list is cut short after its last complete entry. Later entries are missing.");
     }
@@ -113,12 +139,17 @@ class Reader {
     }
   }
 
-  private recover(value: JsonObject, start: number, offset: number, fault: { cause: string; openAt: string }): Step {
+  private recover(
+    { value, end: offset, elidedAt }: TolerantResult,
+    start: number,
+    fault: { cause: string; openAt: string },
+  ): Step {
     this.damaged = true;
     const place = this.lines.placeOf(offset);
     if (!this.continuesAfter(offset)) {
       this.note("truncated", `The text is cut short at ${place}. What came before is shown; the rest is not recorded.`);
-      return { found: { document: value, cutAt: fault.openAt }, end: this.text.length };
+      const end = FENCE.test(this.text.slice(offset, offset + 200)) ? offset : this.text.length;
+      return { found: { document: value, cutAt: joinCuts(elidedAt, fault.openAt) }, end };
     }
     const broken = new Refusal("unreadable", `The JSON is broken at ${place}: ${fault.cause}.`);
     return { found: { broken }, end: this.nextEntry(start, offset) };
@@ -127,6 +158,7 @@ class Reader {
   /** Whether JSON goes on after a fault, which tells damage in the middle from a text that simply ends. */
   private continuesAfter(offset: number): boolean {
     const rest = this.text.slice(offset, offset + 100_000);
+    if (FENCE.test(rest)) return false;
     const lineEnd = rest.indexOf("\n");
     const laterLines = lineEnd === -1 ? "" : rest.slice(lineEnd);
     if (/^[ \t]*(?:[{[]?"[^"\n]{1,200}" ?:|[}\]],?[ \t]*$)/m.test(laterLines)) return true;

@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { pointerSegment, setMember, type Json, type JsonObject } from "@/lib/model/json";
+import { joinCuts } from "./cuts";
 import { MAX_DEPTH, tooDeep, type Budget } from "./limits";
 
 export interface TolerantResult {
@@ -9,6 +10,8 @@ export interface TolerantResult {
   end: number;
   /** `openAt` points to the innermost object or list that was open. */
   fault?: { cause: string; openAt: string };
+  /** Where the gaps that were passed fell, as one cut pointer. */
+  elidedAt?: string;
 }
 
 const CAUSES: Record<string, string> = {
@@ -29,12 +32,27 @@ const STOP = new Error("stop");
 /**
  * Parses the object that `text` starts with. Slower than `JSON.parse`, but it keeps the digits of long integers, allows
  * comments and trailing commas, and on a fault gives what came before it. It never completes a value that was cut.
+ * `gaps` are the rising offsets at which something was left out.
  */
-export function parseTolerantly(text: string, budget?: Budget, maxDepth = MAX_DEPTH): TolerantResult {
+export function parseTolerantly(
+  text: string,
+  budget?: Budget,
+  maxDepth = MAX_DEPTH,
+  gaps: number[] = [],
+): TolerantResult {
   const result: TolerantResult = { value: {}, end: text.length };
   const open: { node: JsonObject | Json[]; key: string | number }[] = [];
   let key = "";
+  let passedGaps = 0;
 
+  const openAt = (): string =>
+    open
+      .slice(1)
+      .map((level) => pointerSegment(level.key))
+      .join("");
+  const passGaps = (offset: number): void => {
+    for (; (gaps[passedGaps] ?? Infinity) < offset; passedGaps++) result.elidedAt = joinCuts(result.elidedAt, openAt());
+  };
   const add = (value: Json): string | number => {
     budget?.spendValues(1);
     const parent = open.at(-1)?.node;
@@ -42,18 +60,20 @@ export function parseTolerantly(text: string, budget?: Budget, maxDepth = MAX_DE
     if (parent) setMember(parent, key, value);
     return key;
   };
-  const begin = (node: JsonObject | Json[]): void => {
+  const begin = (node: JsonObject | Json[], offset: number): void => {
+    passGaps(offset);
     if (open.push({ node, key: add(node) }) > maxDepth) throw tooDeep();
   };
   const fail = (cause: string, offset: number): never => {
-    const openAt = open.slice(1).map((level) => pointerSegment(level.key));
-    result.fault = { cause, openAt: openAt.join("") };
+    passGaps(offset);
+    result.fault = { cause, openAt: openAt() };
     result.end = offset;
     throw STOP;
   };
   const close = (offset: number, length: number): void => {
     // The library reports the end of an object before it reports that the bracket is missing.
     if (length === 0 || !"]}".includes(text.charAt(offset))) fail("a closing bracket is missing", offset);
+    passGaps(offset);
     open.pop();
     if (open.length > 0) return;
     result.end = offset + 1;
@@ -64,8 +84,8 @@ export function parseTolerantly(text: string, budget?: Budget, maxDepth = MAX_DE
     visit(
       text,
       {
-        onObjectBegin: () => begin(open.length === 0 ? result.value : {}),
-        onArrayBegin: () => begin([]),
+        onObjectBegin: (offset) => begin(open.length === 0 ? result.value : {}, offset),
+        onArrayBegin: (offset) => begin([], offset),
         onObjectEnd: close,
         onArrayEnd: close,
         onObjectProperty: (name) => void (key = name),

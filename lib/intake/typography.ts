@@ -4,10 +4,7 @@ const ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u200b\ufeff";
 const CURLY = "\u201c\u201d\u201e";
 const HAS_ODD = new RegExp(`[${ODD_SPACES}${CURLY}]`);
 
-const STRAIGHT_STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?`;
-// A curly quote closes a string only where JSON could go on after it; any other is part of the value.
-const CURLY_STRING = String.raw`[${CURLY}]((?:\\.|[^\\\n])*?)(?:([${CURLY}"])(?=\s{0,20}(?:[:,}\]]|$))|\\?$)`;
-const JSON_TOKENS = new RegExp(`${STRAIGHT_STRING}|${CURLY_STRING}|([${ODD_SPACES}]+)`, "gm");
+const JSON_GOES_ON = /^\s{0,20}(?:[:,}\]]|$)/;
 const ESCAPED_CURLY = new RegExp(String.raw`\\(.)`, "g");
 
 /** Undoes what chat windows and word processors do to JSON's syntax. The same characters inside a value stay. */
@@ -15,21 +12,50 @@ export function straightenJson(text: string, note: Note): string {
   if (!HAS_ODD.test(text)) return text;
   let quotes = false;
   let spaces = false;
-  const straightened = text.replace(JSON_TOKENS, (whole, inner?: string, closing?: string, odd?: string) => {
-    if (odd !== undefined) {
-      spaces = true;
-      return " ".repeat(odd.length);
+  const pieces: string[] = [];
+  let copied = 0;
+  const starts = new RegExp(`["${CURLY}]|[${ODD_SPACES}]+`, "g");
+  for (let match = starts.exec(text); match; match = starts.exec(text)) {
+    const { 0: token, index } = match;
+    if (token === '"') {
+      starts.lastIndex = endOfString(text, index) + 1;
+      continue;
     }
-    if (inner === undefined) return whole;
-    quotes = true;
-    const content = inner.replace(ESCAPED_CURLY, (escape, character: string) =>
-      CURLY.includes(character) ? '\\"' : escape,
-    );
-    return `"${content}${closing ? '"' : ""}`;
-  });
+    pieces.push(text.slice(copied, index));
+    if (CURLY.includes(token)) {
+      quotes = true;
+      const end = endOfString(text, index);
+      const isClosed = end < text.length && text[end] !== "\n";
+      pieces.push('"', text.slice(index + 1, end).replace(ESCAPED_CURLY, straightEscape), isClosed ? '"' : "");
+      starts.lastIndex = isClosed ? end + 1 : end;
+    } else {
+      spaces = true;
+      pieces.push(" ".repeat(token.length));
+    }
+    copied = starts.lastIndex;
+  }
   if (quotes) note("repaired", "Typographic quotes were read as plain ones.");
   if (spaces) note("repaired", "Non-breaking spaces were read as plain ones.");
-  return straightened;
+  return pieces.join("") + text.slice(copied);
+}
+
+const straightEscape = (escape: string, character: string): string => (CURLY.includes(character) ? '\\"' : escape);
+
+/** The offset of a string's closing quote, or of the end of its line. A pattern would overflow on a long string. */
+function endOfString(text: string, start: number): number {
+  const isStraight = text[start] === '"';
+  for (let i = start + 1; i < text.length; i++) {
+    const character = text.charAt(i);
+    if (character === "\n") return i;
+    if (character === "\\" && text[i + 1] !== "\n") i++;
+    else if (isStraight) {
+      if (character === '"') return i;
+    } else if (character === '"' || CURLY.includes(character)) {
+      // A curly string closes only where JSON could go on after it; any other quote is part of the value.
+      if (JSON_GOES_ON.test(text.slice(i + 1, i + 23).split("\n", 1)[0] ?? "")) return i;
+    }
+  }
+  return text.length;
 }
 
 const INDENTATION = new RegExp(

@@ -2,6 +2,8 @@ import { parseDocument } from "yaml";
 import { isObject, setMember, type Json, type JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
 import { formatRoughBytes, listOf, MIB } from "@/lib/model/units";
+import { ANYWHERE } from "./cuts";
+import { isElisionLine, noteElisions } from "./elisions";
 import type { Found, Note } from "./found";
 import { MAX_DEPTH, tooDeep, tooLarge, type Budget } from "./limits";
 
@@ -12,9 +14,15 @@ const MAX_DOCUMENT = 4 * MIB;
 const TOP_LEVEL_LINE = /^(?:$|[ \t]|#|- |-$|[A-Za-z_][\w./-]*:(?:\s|$))/;
 const MESSAGE_LINE = /^(?:warning|warn|error|sudo|bash|zsh|note):/i;
 
+const BLOCK_SCALAR_START = /(?:: |- )[|>][+\d-]{0,2} *$/;
+const FOLDED_LENGTH = 70;
+/** Each mark costs a look at the lines above it, and nobody elides this often by hand. */
+const MAX_ELISION_MARKS = 2000;
+
 interface Piece {
   firstLine: number;
   lines: string[];
+  isElided?: boolean;
 }
 
 /** The YAML documents from offset `start` on. A line that cannot be YAML, such as a prompt, ends a document. */
@@ -30,10 +38,19 @@ function splitDocuments(text: string, start: number, note: Note): Piece[] {
   const pieces: Piece[] = [];
   let piece: Piece | undefined;
   let inProse = false;
-  for (const [i, indented] of text.slice(start).split("\n").entries()) {
+  const elided: number[] = [];
+  let marks = 0;
+  const lines = text
+    .slice(start)
+    .split("\n")
+    .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+  for (const [i, line] of lines.entries()) {
     const number = before.length + i + 1;
-    const line = indented.startsWith(indent) ? indented.slice(indent.length) : indented;
-    if (/^(---|\.\.\.)(\s|$)/.test(line)) {
+    if (piece && isElisionLine(line) && ++marks <= MAX_ELISION_MARKS && isGap(lines, i, piece)) {
+      elided.push(number);
+      piece.isElided = true;
+      piece.lines.push("");
+    } else if (/^(---|\.\.\.)(\s|$)/.test(line)) {
       piece = undefined;
       inProse = false;
     } else if (
@@ -57,11 +74,35 @@ function splitDocuments(text: string, start: number, note: Note): Piece[] {
       `Text around the YAML was skipped (line${skipped.length > 1 ? "s" : ""} ${listOf(skipped.map(String))}).`,
     );
   }
+  noteElisions(elided, note);
   return pieces;
 }
 
+/** In YAML, `...` can also end a document or be a line of a text value. */
+function isGap(lines: string[], i: number, piece: Piece): boolean {
+  const line = lines[i] ?? "";
+  const above = piece.lines.slice(-1000);
+  if (line.trimEnd() === "...") {
+    const next = lines.slice(i + 1, i + 10).find((later) => later.trim() !== "") ?? "";
+    const key = /^\w+:/.exec(next)?.[0];
+    if (!key) return /^(?: |- )/.test(next);
+    return !/^(?:apiVersion|kind):/.test(key) && !above.some((earlier) => earlier.startsWith(key));
+  }
+  let depth = line.search(/\S/);
+  const previous = above.at(-1) ?? "";
+  if (previous.length > FOLDED_LENGTH && previous.search(/[^\s-]/) < depth) return false;
+  for (const earlier of above.reverse()) {
+    const own = earlier.search(/\S/);
+    if (own === -1 || own >= depth) continue;
+    const keyColumn = /^ *- [\w./-]+:/.test(earlier) ? own + 2 : own;
+    if (BLOCK_SCALAR_START.test(earlier) && keyColumn < depth) return false;
+    depth = own;
+  }
+  return true;
+}
+
 function splitLongList(piece: Piece): Piece[] {
-  const { lines, firstLine } = piece;
+  const { lines, firstLine, isElided } = piece;
   const items = lines.indexOf("items:");
   if (items === -1 || lines.reduce((size, line) => size + line.length, 0) < SPLIT_LISTS_ABOVE) return [piece];
   const dash = /^ *- /.exec(lines[items + 1] ?? "")?.[0];
@@ -69,15 +110,20 @@ function splitLongList(piece: Piece): Piece[] {
   const pieces: Piece[] = [];
   for (let i = items + 1; i < lines.length && !/^\w/.test(lines[i] ?? ""); i++) {
     const line = lines[i] ?? "";
-    if (line.startsWith(dash)) pieces.push({ firstLine: firstLine + i, lines: [] });
+    if (line.startsWith(dash)) pieces.push({ firstLine: firstLine + i, lines: [], isElided });
     pieces.at(-1)?.lines.push(line);
   }
   return pieces;
 }
 
-function* parsePiece({ lines, firstLine }: Piece, isLast: boolean, budget: Budget, note: Note): Generator<Found> {
+function* parsePiece(
+  { lines, firstLine, isElided }: Piece,
+  isLast: boolean,
+  budget: Budget,
+  note: Note,
+): Generator<Found> {
   let parsed = parse(lines);
-  let cutAt: string | undefined;
+  let cutAt = isElided ? ANYWHERE : undefined;
   const lastLine = lines.findLastIndex((line) => line.trim() !== "");
   const [error] = parsed.errors;
   if (error) {
@@ -99,7 +145,7 @@ function* parsePiece({ lines, firstLine }: Piece, isLast: boolean, budget: Budge
       "truncated",
       `The text is cut short at line ${firstLine + lastLine}. What came before is shown; the rest is not recorded.`,
     );
-    cutAt = "";
+    cutAt ??= "";
   }
   const value = toJson(expandAliases(parsed), 1, budget);
   for (const document of Array.isArray(value) ? value : [value]) if (isObject(document)) yield { document, cutAt };

@@ -40,9 +40,19 @@ export function isHostConfig(document: JsonObject): boolean {
   return has(document, "NetworkMode") && has(document, "RestartPolicy", "Binds") && !has(document, "State");
 }
 
+/** The end of a part of an inspect entry, which has lost the keys that usually tell it, put back where it belongs. */
+export function wrapTail(document: JsonObject): JsonObject | undefined {
+  if (has(document, "RestartPolicy", "ReadonlyRootfs", "Memory", "PidsLimit", "MaskedPaths"))
+    return { HostConfig: document };
+  if (has(document, "Entrypoint", "WorkingDir")) return { Config: document };
+  return has(document, "Networks") ? { NetworkSettings: document } : undefined;
+}
+
 /** A part of an inspect entry that was printed or copied alone, put back where it belongs. */
 export function wrapFragment(document: JsonObject): JsonObject | undefined {
   if (has(document, "Id", "ID", "Names")) return undefined;
+  // A health probe has an ExitCode too, which is not the container's.
+  if (has(document, "Output")) return undefined;
   if (has(document, "FailingStreak")) return { State: { Health: document } };
   if (has(document, ...STATE_KEYS)) return { State: document };
   if (has(document, "Env") && has(document, "Cmd", "Image", "Hostname")) return { Config: document };

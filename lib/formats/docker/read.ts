@@ -1,3 +1,4 @@
+import { isUncut } from "@/lib/intake/cuts";
 import {
   blankContainer,
   type Command,
@@ -14,14 +15,21 @@ import { isHostConfig } from "./detect";
 import { readMounts } from "./mounts";
 import { readNetworks, readPorts } from "./network";
 import { REFS } from "./refs";
-import { CORE_FIELDS, dockerSchema, hostConfigSchema, type DockerDocument, type Parsed } from "./schema";
+import {
+  CORE_FIELDS,
+  dockerSchema,
+  hostConfigSchema,
+  type DockerDocument,
+  type HostConfig,
+  type Parsed,
+} from "./schema";
 import { readSettings } from "./settings";
 import { readState } from "./state";
 
 export function parseDocker({ documents: [first = {}, second], cutAt }: Source, warn: Warn): Parsed {
   const main = validate(dockerSchema, first, CORE_FIELDS, warn);
   // A cut at the top leaves every object below it whole.
-  const isWhole = (at: string): boolean => cutAt === undefined || !`${cutAt}/`.startsWith(`${at}/`);
+  const isWhole = (at: string): boolean => isUncut(cutAt, at);
   if (second && isHostConfig(second))
     return { main, host: validate(hostConfigSchema, second, /^$/, warn), hostAt: "/1", isWhole };
   return { main, host: main.HostConfig ?? undefined, hostAt: "/0/HostConfig", isWhole };
@@ -51,7 +59,7 @@ export function readDocker(format: FormatId, tool: Tool, source: Source, parsed:
       ...labelsOf(config.Annotations, "/0/Config/Annotations", true),
     ];
   }
-  container.settings = readSettings(parsed);
+  container.settings = readSettings(source.cutAt === undefined ? parsed : withoutCutSettings(parsed));
   const dependsOn = labelValue(container.labels, "com.docker.compose.depends_on");
   if (dependsOn !== undefined)
     container.settings.dependsOn = dependsOn.split(",").flatMap((entry) => entry.split(":")[0] || []);
@@ -60,14 +68,30 @@ export function readDocker(format: FormatId, tool: Tool, source: Source, parsed:
   if (!host?.NanoCpus && host?.CpuQuota) container.at = { ...container.at, cpus: `${parsed.hostAt}/CpuQuota` };
 
   const { incomplete } = container;
-  if (!isWhole("/0/Args")) incomplete.command = "cut";
+  if (
+    !(main.Path ? ["/0/Args"] : ["/0/Args", "/0/Config/Cmd", "/0/Config/Entrypoint"]).every(isWhole) ||
+    (main.Path && main.Args === undefined && !isWhole("/0"))
+  )
+    incomplete.command = "cut";
   if (!isWhole("/0/Config/Env")) incomplete.env = "cut";
   if (!isWhole("/0/Config/Labels")) incomplete.labels = "cut";
   if (!isWhole("/0/NetworkSettings")) incomplete.networks = "cut";
   if (!host || !config || !isWhole(parsed.hostAt) || !isWhole("/0/Config")) incomplete.ports = "cut";
   const hasMountList = (main.Mounts ?? main.MountPoints ?? main.Volumes) !== undefined;
-  if (!host || !hasMountList || !isWhole("/0/Mounts") || !isWhole("/0/MountPoints")) incomplete.mounts = "cut";
+  if (!host || !hasMountList || !isWhole("/0/Mounts") || !isWhole("/0/MountPoints") || !isWhole(parsed.hostAt))
+    incomplete.mounts = "cut";
   return container;
+}
+
+/** What is missing from these lists and objects reads as a default, so those that lost something are left out. */
+function withoutCutSettings(parsed: Parsed): Parsed {
+  const { main, host, hostAt, isWhole } = parsed;
+  const kept = Object.entries(host ?? {}).filter(
+    ([key, value]) => typeof value !== "object" || value === null || isWhole(`${hostAt}/${key}`),
+  );
+  const Config =
+    main.Config && !isWhole("/0/Config/Healthcheck") ? { ...main.Config, Healthcheck: undefined } : main.Config;
+  return { ...parsed, main: { ...main, Config }, host: host && (Object.fromEntries(kept) as HostConfig) };
 }
 
 /** `Path` and `Args` already are the entrypoint and the command together. */

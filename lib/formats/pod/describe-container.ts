@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/model/json";
+import { UNNAMED } from "./describe-lines";
 import { childOf, entriesOf, linesBelow, valueOf, wholeValue, type Outline } from "./outline";
 
 type Loose = { [key: string]: Json | Loose | Loose[] | undefined };
@@ -19,6 +20,8 @@ export function timeOf(text: string | undefined): string | undefined {
 const integerOf = (text: string | undefined): number | undefined =>
   text && /^-?\d{1,15}$/.test(text) ? Number(text) : undefined;
 
+const nameOf = ({ key, text }: Outline): string => (key === UNNAMED ? "" : (key ?? text));
+
 export function containerSpec(node: Outline): JsonObject {
   const words = (key: string): string[] | undefined => {
     const list = childOf(node, key);
@@ -33,32 +36,33 @@ export function containerSpec(node: Outline): JsonObject {
     return line && { described: wholeValue(line) };
   };
   return compact({
-    name: node.key ?? node.text,
+    name: nameOf(node),
     image: valueOf(node, "Image"),
     command: words("Command"),
     args: words("Args"),
-    ports: portsOf(node),
+    ports: (childOf(node, "Port") ?? childOf(node, "Ports")) && portsOf(node),
     resources: compact({ limits: quantities("Limits"), requests: quantities("Requests") }),
     livenessProbe: probe("Liveness"),
     readinessProbe: probe("Readiness"),
     startupProbe: probe("Startup"),
     envFrom: entriesOf(childOf(node, "Environment Variables from")).map(envSourceOf),
-    env: entriesOf(childOf(node, "Environment")).map(variableOf),
-    volumeMounts: entriesOf(childOf(node, "Mounts")).flatMap(mountOf),
+    env: childOf(node, "Environment") && entriesOf(childOf(node, "Environment")).map(variableOf),
+    volumeMounts: childOf(node, "Mounts") && entriesOf(childOf(node, "Mounts")).flatMap(mountOf),
   });
 }
 
 export function containerStatus(node: Outline): JsonObject[] {
   const state = stateOf(childOf(node, "State"));
-  if (!state) return [];
+  const lastState = stateOf(childOf(node, "Last State"));
+  if (!state && !lastState) return [];
   const ready = valueOf(node, "Ready");
   return [
     compact({
-      name: node.key ?? node.text,
+      name: nameOf(node),
       containerID: valueOf(node, "Container ID"),
       imageID: valueOf(node, "Image ID"),
       state,
-      lastState: stateOf(childOf(node, "Last State")),
+      lastState,
       ready: ready === undefined ? undefined : ready === "True",
       restartCount: integerOf(valueOf(node, "Restart Count")),
     }),

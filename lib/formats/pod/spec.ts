@@ -57,6 +57,12 @@ export function applySpec(container: Container, pod: Pod, spec: PodContainer, at
       at: `${at}/ports/${i}`,
     };
   });
+
+  // A whole Pod leaves out a list that is empty. A description or a cut text may just not show it.
+  if (!pod.described && container.source.cutAt === undefined) return;
+  if (!spec.env) container.env = null;
+  if (!spec.volumeMounts) container.mounts = null;
+  if (!spec.ports) container.ports = null;
 }
 
 function variableOf({ name, value, valueFrom }: Variable, at: Ref): EnvVar {
