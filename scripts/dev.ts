@@ -1,4 +1,5 @@
 // The dashboard with hot reloading. The API's jobs are bundled once: restart after changing what they use.
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { resolve } from "node:path";
 import next from "next";
@@ -11,6 +12,7 @@ process.env.NEXT_TELEMETRY_DISABLED = "1";
 const settings = readSettings(process.env);
 const outdir = "node_modules/.cache/inspectdeck";
 await bundle({ "job-worker": "lib/server/jobs/worker.ts" }, outdir);
+writeFileSync(resolve(outdir, "package.json"), '{"type":"module"}');
 await startServices(settings, resolve(outdir, "job-worker.js"));
 
 const httpServer = createServer((request, response) => void app.getRequestHandler()(request, response));

@@ -270,7 +270,7 @@ export function labelOf(container: Pick<Container, "labels">, name: string): Lab
 
 /** The name to show: a kubelet's `k8s_app_pod_namespace_uid_3` reads better as `app`. */
 export function displayName({ name, id, workload }: Pick<Container, "name" | "id" | "workload">): string {
-  if (workload?.kind === "pod") return workload.name;
+  if (workload?.kind === "pod" && workload.name) return workload.name;
   return name ?? id?.slice(0, 12) ?? "unnamed container";
 }
 

@@ -75,6 +75,13 @@ test.each([
     pod({}, terminated({ exitCode: 137 }), { status: { reason: "DeadlineExceeded" } }),
     /^killed: .*Kubernetes ended the Pod \(DeadlineExceeded/,
   ],
+  [
+    "a preempted Pod",
+    pod({}, terminated({ exitCode: 143 }), {
+      status: { conditions: [{ type: "DisruptionTarget", status: "True", reason: "PreemptionByScheduler" }] },
+    }),
+    /^terminated: .*PreemptionByScheduler/,
+  ],
   ["a dead container", docker({ state: { Status: "dead" } }), /^dead/],
   [
     "a probe that times out",

@@ -11,7 +11,7 @@ import { Refusal } from "@/lib/model/refusal";
 import { workloadKey } from "@/lib/model/workload";
 import type { SampleName } from "@/lib/samples/samples";
 import { listItems } from "../library";
-import { addLocal, containerFor, dumpFor, replaceLocal, summariesFor } from "./snapshots";
+import { addLocal, containerFor, freshDump, replaceLocal, summariesFor } from "./snapshots";
 
 export type PickedFile = InputFile & { content: Blob };
 
@@ -80,7 +80,7 @@ export async function openHandoff(id: string): Promise<string[]> {
 
 /** Adds `docker events` to a local snapshot. */
 export async function attachEvents(id: string, files: PickedFile[]): Promise<void> {
-  const dump = await dumpFor(id);
+  const dump = await freshDump(id);
   const joined = await readDump([{ path: "", content: new Blob([writeEnvelope(dump)]) }, ...files]);
   const unmatched = joined.notices.find(({ code }) => code === "events-unmatched");
   if (unmatched) throw new Refusal("not-a-container", unmatched.message);
@@ -89,7 +89,7 @@ export async function attachEvents(id: string, files: PickedFile[]): Promise<voi
 
 /** Sets the log of a container in a local snapshot. An empty one removes it. */
 export async function attachLog(id: string, key: string, log: Blob): Promise<void> {
-  const [dump, { source, part }] = [await dumpFor(id), await containerFor(id, key)];
+  const [dump, { source, part }] = [await freshDump(id), await containerFor(id, key)];
   const text = decodeText(new Uint8Array(await log.slice(-LOG_TAIL_BYTES).arrayBuffer()), () => undefined);
   await replaceLocal(
     id,

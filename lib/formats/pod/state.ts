@@ -79,10 +79,19 @@ function applyPodProblem({ state, at }: Container, { status, described }: Pod): 
   const unscheduled = conditions.findIndex(
     ({ type, status }) => type === "PodScheduled" && /^false$/i.test(String(status)),
   );
+  const disrupted = conditions.findIndex(
+    ({ type, status }) => type === "DisruptionTarget" && /^true$/i.test(String(status)),
+  );
   const failedEvent = described?.events?.findLastIndex(({ reason }) => reason === "FailedScheduling") ?? -1;
   if (status?.reason) {
     state.podProblem = { reason: status.reason, message: status.message || null };
     at.podProblem = "/0/status/reason";
+  } else if (disrupted >= 0) {
+    state.podProblem = {
+      reason: conditions[disrupted]?.reason || "DisruptionTarget",
+      message: conditions[disrupted]?.message || null,
+    };
+    at.podProblem = `/0/status/conditions/${disrupted}`;
   } else if (unscheduled >= 0) {
     const message = conditions[unscheduled]?.message || described?.events?.[failedEvent]?.message || null;
     state.podProblem = { reason: conditions[unscheduled]?.reason || "Unschedulable", message };

@@ -1,0 +1,115 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { root } from "../scripts/setup.js";
+import { atMost, medians, report, timed } from "./measure.js";
+import { upload } from "./server.js";
+
+async function inFreshPage(browser, work) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  return work(page).finally(() => page.close());
+}
+
+export async function drop({ browser, server, files }) {
+  const longTasks = [];
+  const ours = () =>
+    inFreshPage(browser, async (page) => {
+      await page.goto(server.url, { waitUntil: "networkidle" });
+      await page.evaluate(() => {
+        const tasks = [0];
+        new PerformanceObserver((list) => tasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
+          type: "longtask",
+        });
+        window.result = new Promise((resolve) => {
+          const watch = (start) => {
+            if (!document.querySelector("table[aria-label=Containers] tr[data-index]"))
+              return requestAnimationFrame(() => watch(start));
+            const ms = performance.now() - start;
+            setTimeout(() => resolve({ ms, longest: Math.max(...tasks) }), 500);
+          };
+          addEventListener("change", () => watch(performance.now()), { capture: true, once: true });
+        });
+      });
+      await page.getByLabel("Dumps to open").setInputFiles(files[5000]);
+      const { ms, longest } = await page.evaluate(() => window.result);
+      longTasks.push(longest);
+      return ms;
+    });
+  const bare = () =>
+    inFreshPage(browser, async (page) => {
+      await page.setContent("<input type=file>");
+      await page.locator("input").setInputFiles(files[5000]);
+      return page.evaluate(async () => {
+        const start = performance.now();
+        JSON.parse(await document.querySelector("input").files[0].text());
+        return performance.now() - start;
+      });
+    });
+  atMost("drop to usable table, 5,000, beside reading and `JSON.parse`", ...(await medians(5, ours, bare)), "ms", 4);
+  const longest = Math.max(...longTasks.slice(1));
+  report(
+    "the longest main-thread task meanwhile (0: none over 50 ms)",
+    longest,
+    undefined,
+    "ms",
+    "",
+    "at most 100 ms",
+    longest <= 100,
+  );
+}
+
+export async function permalink({ browser, server, files }) {
+  const links = [`${await upload(server, files[5000])}?c=2500`, await upload(server, files[1])];
+  const timeTo = (role, name) =>
+    links.map(
+      (link) => () =>
+        inFreshPage(browser, (page) =>
+          timed(() => page.goto(link, { waitUntil: "commit" }).then(() => page.getByRole(role, { name }).waitFor())),
+        ),
+    );
+  atMost(
+    "time to verdict in a 5,000-container share, beside a share of one",
+    ...(await medians(5, ...timeTo("region", "Verdict"))),
+    "ms",
+    2,
+  );
+  atMost("the same, until every tab is usable", ...(await medians(3, ...timeTo("navigation", "Views"))), "ms", 2);
+}
+
+const scriptsIn = (html) => [...html.matchAll(/<script src="([^"]+)"(?![^>]*noModule)/g)].map(([, path]) => path);
+const gzippedKb = (folder, paths) =>
+  [...new Set(paths)].reduce(
+    (sum, path) => sum + gzipSync(readFileSync(join(folder, path.replace("/_next/", ".next/")))).length,
+    0,
+  ) / 1000;
+
+export async function size({ browser, server, files }) {
+  const emptyApp = join(import.meta.dirname, "empty-app");
+  execFileSync(process.execPath, [join(root, "node_modules/next/dist/bin/next"), "build"], {
+    cwd: emptyApp,
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
+  });
+  const empty = gzippedKb(emptyApp, scriptsIn(readFileSync(join(emptyApp, ".next/server/app/index.html"), "utf8")));
+  for (const [name, url] of [
+    ["/", server.url],
+    ["/s/{id}", await upload(server, files[1])],
+  ]) {
+    const paths = await inFreshPage(browser, async (page) => {
+      await page.goto(url, { waitUntil: "networkidle" });
+      return page.evaluate(() =>
+        [...document.scripts].filter(({ src, noModule }) => src && !noModule).map(({ src }) => new URL(src).pathname),
+      );
+    });
+    const ours = gzippedKb(join(root, "dist/web"), paths);
+    report(
+      `first-load JavaScript of \`${name}\`, beside an empty Next page`,
+      ours,
+      empty,
+      "KB",
+      `${Math.round(ours - empty)} KB more`,
+      "at most 90 KB more",
+      ours - empty <= 90,
+    );
+  }
+}

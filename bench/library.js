@@ -1,0 +1,117 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { create } from "jsondiffpatch";
+import { onPath } from "../scripts/chromium.js";
+import { BIN } from "../scripts/server-process.js";
+import { atMost, medians, report, timed } from "./measure.js";
+
+const run = (program, ...args) => execFileSync(program, args, { maxBuffer: 1e9 });
+
+export async function list({ files }) {
+  if (!onPath("jq")) return console.log("| list | jq is not installed | | | | not measured |");
+  const [ours, jq] = await medians(
+    5,
+    () => timed(() => run(process.execPath, BIN, "list", files[5000])),
+    () => timed(() => run("jq", "-r", ".[] | [.Name, .State.Status, .State.ExitCode] | @tsv", files[5000])),
+  );
+  report(
+    "`inspectdeck list`, 5,000, beside jq",
+    ours,
+    jq,
+    "ms",
+    `${(jq / ours).toFixed(2)}× faster`,
+    "1.5× or more",
+    jq / ours >= 1.5,
+  );
+}
+
+export async function read({ files, subjectsUrl }) {
+  const once = (count, how, key) => () =>
+    JSON.parse(run(process.execPath, join(import.meta.dirname, "read-once.js"), subjectsUrl, files[count], how))[key];
+  const [ours, bare, tenth] = await medians(
+    5,
+    once(5000, "ours", "ms"),
+    once(5000, "bare", "ms"),
+    once(500, "ours", "ms"),
+  );
+  atMost("read, validate and judge 5,000, beside `JSON.parse`", ours, bare, "ms", 3);
+  atMost(
+    "the same, peak memory",
+    ...(await medians(1, once(5000, "ours", "mib"), once(5000, "bare", "mib"))),
+    "MiB",
+    2,
+  );
+  atMost("the same, 5,000 beside 500", ours, tenth, "ms", 11);
+}
+
+export async function compare({ subjects: { fleet, readDump, comparisonJson } }) {
+  const hosts = [fleet(500), fleet(500, "other").reverse()].map((entries) =>
+    Buffer.from(JSON.stringify(entries, null, 4)),
+  );
+  const differ = create({ objectHash: (item, index) => item.Name ?? item.Destination ?? `#${index}` });
+  const [ours, theirs] = await medians(
+    5,
+    () =>
+      timed(async () =>
+        comparisonJson(...(await Promise.all(hosts.map((content) => readDump([{ path: "", content }]))))),
+      ),
+    () => timed(() => differ.diff(...hosts.map((content) => JSON.parse(content)))),
+  );
+  atMost("read and compare two hosts of 500, beside jsondiffpatch", ours, theirs, "ms", 1);
+}
+
+const HOSTILE = [
+  "a",
+  " ",
+  "a=",
+  "-a ",
+  '"',
+  "\\",
+  "://",
+  "a:",
+  "@",
+  "/a",
+  "${",
+  "eyJ",
+  "password=",
+  "xoxb-a-",
+  "\n ",
+  "{",
+  "1",
+  "a,",
+  "mount ",
+  "exec ",
+];
+
+/** A value ten times as long should take about ten times as long. Quadratic time would show as a hundred. */
+export async function longValues({ subjects: { inspectEntry, readDump, analysisJson, comparisonJson, redact } }) {
+  const cost = (unit, size) =>
+    timed(async () => {
+      const value = unit.repeat(size / unit.length);
+      const entry = inspectEntry({
+        name: "a",
+        env: { DB_HOST: value, TOKEN: `${value}x` },
+        cmd: ["sh", "-c", value],
+        labels: { a: value },
+        mounts: [`/${value}:/${value}`],
+        state: { Status: "created", Error: value },
+      });
+      const [dump, plain] = await Promise.all(
+        [entry, inspectEntry({ name: "a" })].map((one) =>
+          readDump([{ path: "", content: Buffer.from(JSON.stringify(one)) }]),
+        ),
+      );
+      analysisJson(dump);
+      comparisonJson(dump, plain);
+      await redact(dump.sources);
+      for (const lead of ["", '{"a":', "kind: Pod\n", "Name: a\nNamespace: b\n"])
+        await readDump([{ path: "", content: Buffer.from(lead + value) }]).catch(() => {});
+    });
+  await cost("a", 1000);
+  let worst = { long: 0 };
+  for (const unit of HOSTILE) {
+    const [short, long] = [await cost(unit, 100_000), await cost(unit, 1_000_000)];
+    if (!(long / short < worst.long / worst.short)) worst = { unit, short, long };
+  }
+  atMost(`1 MB values beside 100 KB, the worst of ${HOSTILE.length} patterns`, worst.long, worst.short, "ms", 30);
+}

@@ -1,0 +1,10 @@
+// Reads a file in a fresh process, as a user's would, and prints the time and the peak memory that it took.
+import { readFileSync } from "node:fs";
+
+const [subjects, file, how] = process.argv.slice(2);
+const { readDump, summariesOf } = how === "ours" ? await import(subjects) : {};
+const content = readFileSync(file);
+const start = performance.now();
+const { length } =
+  how === "ours" ? summariesOf(await readDump([{ path: "", content }])) : JSON.parse(content.toString());
+console.log(JSON.stringify({ length, ms: performance.now() - start, mib: process.resourceUsage().maxRSS / 1024 }));

@@ -1,0 +1,8 @@
+// What the benchmark runs in its own process. It is bundled as the product is, so that no loader is measured.
+export { summariesOf } from "@/lib/analysis/summary";
+export { analysisJson, comparisonJson } from "@/lib/api/shapes";
+export { readDump } from "@/lib/formats/read-dump";
+export { redact } from "@/lib/redact/redact";
+export { inspectEntry } from "@/lib/samples/inspect-entry";
+export { crashLoopEntry } from "@/lib/samples/samples";
+export { fleet } from "./fleet";

@@ -1,0 +1,171 @@
+import { readFileSync } from "node:fs";
+import { inspectEntry } from "../lib/samples/inspect-entry";
+import { crashLoopEntry, shopStack } from "../lib/samples/samples";
+import { button, drop, expect, fixture, home, open, paste, region, rows, tab, test } from "./harness";
+
+test("a dropped dump shows its verdict and every view", async ({ page }) => {
+  await open(page, [crashLoopEntry()]);
+  await expect(region(page, "Verdict")).toContainText(
+    "exited with code 1 after 42s. The kubelet has restarted it 214 times",
+  );
+  await expect(rows(page, "Moments")).toHaveText([/Created/, /Started/, /Finished.*09:14:45\.207719302 UTC/]);
+  await expect(region(page, "Findings")).toContainText("RATES_API_URL ends in an invisible character");
+
+  await tab(page, "Args");
+  await rows(page, "Arguments")
+    .filter({ hasText: "--tls-key-file" })
+    .getByRole("link", { name: "/etc/ledger/tls" })
+    .click();
+  await expect(page.locator("tr[aria-current]")).toContainText(/\/etc\/ledger\/tls.*read-only/);
+  await page.getByRole("searchbox").fill("spool");
+  await expect(rows(page, "Mounts")).toHaveCount(1);
+
+  await tab(page, "Services");
+  await expect(region(page, "Variables")).toContainText("32 variables, 28 of them folded into 3 services");
+  await page.getByRole("button", { name: /statsd.*8125\/udp/ }).click();
+  await expect(rows(page, "Variables")).toHaveCount(13);
+  await page.reload();
+  await expect(rows(page, "Variables")).toHaveCount(13);
+
+  await region(page, "Verdict").getByRole("link", { name: "restartCount" }).click();
+  await expect(page.locator("li[aria-current]")).toContainText('restartCount: "214"');
+  await expect(page.locator("li[aria-current]")).toBeInViewport();
+  await page.goBack();
+  await expect(region(page, "Service map")).toBeVisible();
+});
+
+test("secrets are masked in every view until they are revealed", async ({ page }) => {
+  await open(page, "captured/docker/secrets/inspect.json");
+  for (const name of ["Overview", "Args", "Services", "Env", "Labels", "Source"]) {
+    await tab(page, name);
+    expect(await page.content()).not.toContain("fake-");
+  }
+  await tab(page, "Env");
+  await button(page, "Reveal secrets").click();
+  await expect(region(page, "Variables")).toContainText("fake-env-pass");
+});
+
+test("what the file does not record says so, and says how to get it", async ({ page }) => {
+  await open(page, "captured/docker/oom/config.v2.json");
+  await tab(page, "Runtime");
+  await expect(region(page, "Limits")).toContainText(/Memory limitnot recorded.*hostconfig\.json.*docker inspect oom/);
+});
+
+test("times switch between UTC and local", async ({ browser, baseURL }) => {
+  const page = await browser.newPage({ timezoneId: "Asia/Kolkata", baseURL });
+  await open(page, [crashLoopEntry()]);
+  await button(page, "Local").click();
+  await expect(rows(page, "Moments").first()).toContainText("14:44:02.418273645 +05:30");
+});
+
+test("a folder, an archive and a paste open too", async ({ page }) => {
+  await home(page);
+  await page.getByLabel("Folder to open").setInputFiles(fixture("captured/docker/oom-child"));
+  await expect(rows(page, "Containers")).toHaveCount(2);
+  await open(page, "captured/other/containers-dir.tar.gz");
+  await expect(rows(page, "Containers")).toHaveCount(29);
+  await home(page);
+  await paste(page, readFileSync(fixture("describe-pod.txt"), "utf8"));
+  await page.getByRole("link", { name: "orders", exact: true }).click();
+  await expect(rows(page, "Moments").filter({ hasText: "Event: Unhealthy" })).toContainText(
+    "about 2026-03-12 09:07:30",
+  );
+});
+
+test("bad input names its cause and leaves what was open", async ({ page }) => {
+  await open(page, "captured/docker/oom/inspect.json");
+  await paste(page, '{\n  "Id": "a"\n  "State": {}\n}');
+  await expect(page.getByText("line 3, column 3")).toBeVisible();
+  await drop(page, inspectEntry({ name: "a", state: { ExitCode: "two" } }));
+  await expect(page.getByText("State.ExitCode")).toBeVisible();
+  await expect(region(page, "Verdict")).toContainText("out of memory");
+});
+
+test("many containers open on a table, with the broken first", async ({ page }) => {
+  await open(page, "captured/other/whole-host.json");
+  await expect(rows(page, "Containers").first()).not.toContainText("Running");
+  await page.getByRole("searchbox").fill("docker.sock");
+  await expect(rows(page, "Containers")).toHaveText([/exposed.*matches mount/]);
+  await page.getByRole("searchbox").fill("");
+  await page.getByLabel("Any verdict").selectOption("killed");
+  await button(page, "Name").click();
+  await expect(rows(page, "Containers")).toHaveText([/^host-kill/, /^killed/, /^stop-timeout/]);
+});
+
+test("a stack has a map, lanes and its shared mounts", async ({ page }) => {
+  await open(page, shopStack(true));
+  await page.getByLabel("No groups").selectOption("project");
+  await expect(rows(page, "Containers").first()).toContainText("shop 5 containers");
+  await tab(page, "Stack map");
+  await expect(rows(page, "Connections").first()).toContainText(/shop-proxy-1shop-web-1.*target is down/);
+  await tab(page, "Timeline");
+  await button(page, "Zoom in").click();
+  await expect(button(page, "Show all")).toBeVisible();
+  await tab(page, "Shared mounts");
+  await expect(rows(page, "Shared mounts")).toHaveText([/shop_media.*shop-web-1.*shop-proxy-1/]);
+});
+
+test("thousands of containers keep few rows in the page", async ({ page }) => {
+  await open(
+    page,
+    Array.from({ length: 2000 }, (_, i) => inspectEntry({ name: `c-${i}` })),
+  );
+  await page.keyboard.press("End");
+  await expect(page.getByRole("link", { name: "c-1999" })).toBeVisible();
+  expect(await rows(page, "Containers").count()).toBeLessThan(100);
+});
+
+test("events and a log join the open snapshot", async ({ page }) => {
+  await open(page, "captured/docker/stop-timeout/inspect.json");
+  await drop(page, "captured/other/events.ndjson");
+  await expect(region(page, "Verdict")).toContainText("A stop timed out");
+  await paste(page, "starting\npanic: nil map, token=fake-in-log-1\ngoroutine 1");
+  await button(page, "Use it as this container's log").click();
+  await expect(region(page, "Verdict")).toContainText("Its log says “panic: nil map, token=secret 1”");
+  await page.reload();
+  await expect(region(page, "Log").locator("[data-fatal]")).toContainText("panic: nil map");
+});
+
+test("the library survives a reload, and can search, rename and remove", async ({ page }) => {
+  for (const name of ["A crash loop", "An OOM kill"]) {
+    await home(page);
+    if (name === "An OOM kill") await page.getByText("How to make a dump").click();
+    await page.getByRole("button", { name }).click();
+    await expect(region(page, "Verdict")).toBeVisible();
+  }
+  await home(page);
+  await button(page, "Rename Sample: crash loop").click();
+  await page.getByLabel("Title").fill("Friday's outage");
+  await button(page, "Save").click();
+  await expect(page.getByRole("link", { name: "Friday's outage" })).toBeVisible();
+  await page.reload();
+  await page.getByRole("searchbox").fill("ledger");
+  await expect(rows(page, "Snapshots")).toHaveText([/Friday's outage/]);
+  await button(page, "Remove Friday's outage").click();
+  await button(page, "Remove from the library").click();
+  await page.getByRole("searchbox").fill("");
+  await expect(rows(page, "Snapshots")).toHaveText([/out of memory/]);
+});
+
+test("the export dialog gives a command with secrets as references", async ({ page }) => {
+  await open(page, "captured/docker/secrets/inspect.json");
+  await button(page, "Export").click();
+  await expect(page.getByRole("dialog")).toContainText('--env DB_PASSWORD="${DB_PASSWORD}"');
+  await button(page, "Compose file").click();
+  await page.getByLabel("Write secrets out").check();
+  await expect(page.getByRole("dialog")).toContainText("DB_PASSWORD: fake-env-pass");
+});
+
+test("the keyboard reaches fields, views and the list of shortcuts", async ({ page }) => {
+  await open(page, [crashLoopEntry()]);
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill("trusted");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("tr[aria-current]")).toContainText("--trusted-cidr");
+  await page.keyboard.press("5");
+  await expect(region(page, "Mounts")).toBeVisible();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog")).toContainText("Reveal secrets");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});
