@@ -10,9 +10,9 @@ import { startServer } from "../scripts/server-process.js";
 import { build, root } from "../scripts/setup.js";
 import { drop, permalink, size } from "./browser.js";
 import { compare, list, longValues, read } from "./library.js";
-import { latency, memory, throughput } from "./server.js";
+import { collection, latency, memory, throughput } from "./server.js";
 
-const BENCHMARKS = { list, read, compare, drop, throughput, permalink, latency, size, longValues, memory };
+const BENCHMARKS = { list, read, compare, drop, throughput, permalink, latency, size, longValues, memory, collection };
 
 build();
 await bundle({ subjects: "bench/subjects.ts" }, "node_modules/.cache/bench");

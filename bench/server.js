@@ -73,3 +73,25 @@ export async function memory({ server, folder, subjects: { fleet } }) {
     peak < 2048,
   );
 }
+
+export async function collection({ server, subjects: { fleet } }) {
+  const post = async (path, init) =>
+    (await fetch(`${server.url}/api/v1/collections${path}`, { method: "POST", ...init })).json();
+  const bodies = fleet(50).map((entry) => JSON.stringify(entry));
+  const urls = [];
+  for (const size of [10_000, 100]) {
+    const { id, addToken } = await post("?name=bench");
+    const add = async (first) => {
+      for (let i = first; i < size; i += 4)
+        await post(`/${id}/snapshots?redact=false`, { body: bodies[i % 50], headers: { "x-add-token": addToken } });
+    };
+    await Promise.all([0, 1, 2, 3].map(add));
+    urls.push(`${server.url}/api/v1/collections/${id}?q=memory`);
+  }
+  atMost(
+    "a searched page of a collection of 10,000, beside one of 100",
+    ...(await medians(9, ...urls.map((url) => () => timed(() => get(url))))),
+    "ms",
+    10,
+  );
+}

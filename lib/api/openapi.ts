@@ -1,4 +1,4 @@
-import { z } from "@/lib/formats/fields";
+import * as z from "zod";
 import * as schemas from "./schemas";
 
 interface Operation {

@@ -1,9 +1,9 @@
+import * as z from "zod";
 import { SEVERITIES } from "@/lib/analysis/rules/rule";
 import { CLAIM_KINDS, VERDICT_CODES } from "@/lib/analysis/verdict/judgement";
 import { CHANGE_KINDS } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
-import { z } from "@/lib/formats/fields";
 import { FORMAT_LABELS, STATUSES, type FormatId } from "@/lib/model/container";
 import { REFUSAL_CODES } from "@/lib/model/refusal";
 import { parseInstant } from "@/lib/model/time";

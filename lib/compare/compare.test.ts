@@ -14,7 +14,7 @@ const shown = (a, b) =>
     .filter(isShown)
     .map(({ section, key, kind }) => `${section} ${key} ${kind}`);
 const between = (a, b) => shown(docker({ name: "a", ...a }), docker({ name: "b", ...b }));
-const rowOf = (a, b, key) => compareContainers(a, b).find((row) => row.key === key);
+const rowOf = (a, b, key) => compareContainers(a, b, { unchanged: true }).find((row) => row.key === key);
 const volume = (digit) => [`${digit.repeat(64)}:/data`];
 
 describe("by meaning", () => {
@@ -212,6 +212,16 @@ describe("properties", () => {
       compared++;
     }
     expect(compared).toBeGreaterThan(10);
+  });
+
+  test("the changes are the same with and without the unchanged rows", () => {
+    const containers = [...documents, ...jsonOf("captured/other/whole-host.json")].map(containerOf);
+    const property = fc.property(fc.constantFrom(...containers), fc.constantFrom(...containers), (a, b) => {
+      expect(compareContainers(a, b).filter(isChange)).toEqual(
+        compareContainers(a, b, { unchanged: true }).filter(isChange),
+      );
+    });
+    fc.assert(property, seeded(200));
   });
 
   test("swapping the sides mirrors the result", () => {

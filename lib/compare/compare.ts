@@ -1,7 +1,7 @@
 import type { Container, ListName } from "@/lib/model/container";
 import { isShown, type Row } from "./change";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
-import { factsOf } from "./facts";
+import { factsOf, type FactOptions } from "./facts";
 import { rawRows } from "./raw";
 
 const LISTS: Partial<Record<Section, ListName>> = {
@@ -15,15 +15,18 @@ const LISTS: Partial<Record<Section, ListName>> = {
 
 export const idOf = ({ section, key }: Pick<Fact, "section" | "key">): string => `${section} ${key}`;
 
-/** Every row of a comparison, the unchanged ones included, with the likeliest causes first. */
-export function compareContainers(before: Container, after: Container): Row[] {
+/** The rows of a comparison, the likeliest causes first. Only with `unchanged` are all of those that are the same among them. */
+export function compareContainers(before: Container, after: Container, { unchanged = false } = {}): Row[] {
   const remade =
     before.name !== null &&
     before.name === after.name &&
     before.id !== after.id &&
     before.tool === after.tool &&
     before.workload?.kind !== "pod";
-  const [ours, theirs] = [factsById(before, remade), factsById(after, remade)];
+  const [ours, theirs] = [
+    factsById(before, { remade, unlike: unchanged ? undefined : after }),
+    factsById(after, { remade, unlike: unchanged ? undefined : before }),
+  ];
   const rows: Row[] = [];
   const followers = new Map<Row, string>();
   for (const id of new Set([...ours.keys(), ...theirs.keys()])) {
@@ -51,8 +54,8 @@ export function compareContainers(before: Container, after: Container): Row[] {
 
 const rank = ({ key }: Row): number => (key === "program" || key === "Status" || key === "Networks" ? 0 : 1);
 
-export function factsById(container: Container, remade = false): Map<string, Fact> {
-  return new Map(factsOf(container, { remade }).map((fact) => [idOf(fact), fact]));
+export function factsById(container: Container, options?: FactOptions): Map<string, Fact> {
+  return new Map(factsOf(container, options).map((fact) => [idOf(fact), fact]));
 }
 
 /** Whether an entry that `other` has and `container` lacks is really absent, and not merely unrecorded. */
@@ -87,6 +90,8 @@ function rowOf(a: Fact | undefined, b: Fact | undefined, before: Container, afte
   if (row.before === null && row.after === null) return undefined;
 
   if (a && b) {
+    // What a swap limit means depends on the memory limit, and an unchanged one is still no change.
+    if (row.section === "limits" && a.value === b.value) return row;
     const likeness = likenessOf(a, b);
     if (likeness === "different") return { ...row, kind: "changed", reason: amountsTo(row) };
     if (likeness === "unknown") return { ...row, kind: "unknown", reason: whyUnknown(row) };

@@ -12,6 +12,7 @@ import {
   type Mount,
 } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/model/group";
+import { isEqual } from "@/lib/model/json";
 import type { Fact } from "./fact";
 import { settingFacts } from "./setting-facts";
 
@@ -32,18 +33,23 @@ const GENERATED_LABEL = new RegExp(
 export interface FactOptions {
   /** The container was made again under the same name, so a new anonymous volume means lost data. */
   remade?: boolean;
+  /** Leave out what is identical in this other container, which is most of the work. */
+  unlike?: Container;
 }
 
-export function factsOf(container: Container, { remade = false }: FactOptions = {}): Fact[] {
+export function factsOf(container: Container, { remade = false, unlike }: FactOptions = {}): Fact[] {
+  const other = unlike?.format === container.format ? unlike : undefined;
+  const differs = (...parts: (keyof Container)[]): boolean =>
+    !other || parts.some((part) => !isEqual(container[part], other[part]));
   return [
-    ...imageFacts(container),
-    ...argFacts(container),
-    ...envFacts(container),
-    ...(container.mounts ?? []).map((mount) => mountFact(mount, container, remade)),
+    ...(differs("image", "imageId") ? imageFacts(container) : []),
+    ...(differs("command") ? argFacts(container) : []),
+    ...(differs("env", "envFrom") ? envFacts(container) : []),
+    ...(differs("mounts") ? (container.mounts ?? []).map((mount) => mountFact(mount, container, remade)) : []),
     ...networkFacts(container),
-    ...settingFacts(container),
-    ...stateFacts(container),
-    ...labelFacts(container),
+    ...settingFacts(container, other),
+    ...(differs("state") ? stateFacts(container) : []),
+    ...(differs("labels") ? labelFacts(container) : []),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { Leaves } from "@/lib/formats/format";
 import { leavesOf } from "@/lib/formats/registry";
 import type { Container } from "@/lib/model/container";
 import { unique } from "@/lib/model/group";
-import { isObject, member, stringify, type Json } from "@/lib/model/json";
+import { isEqual, isObject, member, stringify, type Json } from "@/lib/model/json";
 import type { Row } from "./change";
 import { likenessOfText } from "./fact";
 
@@ -122,7 +122,8 @@ function differences(ours: Value, theirs: Value, { unordered }: Leaves): Differe
     return keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)).map(({ item }) => item);
   };
   const visit = (before: Value, after: Value): void => {
-    if (isEqual(before, after)) return;
+    // An object is walked anyway, and checking it first would read what differs twice.
+    if (before === after || (!isObject(before) && isEqual(before, after))) return;
     const isList = Array.isArray(before) || Array.isArray(after);
     if (isList && unordered.test(path.join("."))) {
       [before, after] = [before, after].map((value) => (Array.isArray(value) ? sorted(value) : value));
@@ -136,7 +137,8 @@ function differences(ours: Value, theirs: Value, { unordered }: Leaves): Differe
       return;
     }
     const keysOf = (value: Value): string[] => (value && typeof value === "object" ? Object.keys(value) : []);
-    for (const key of unique([...keysOf(before), ...keysOf(after)]).sort()) {
+    for (const key of [...keysOf(before), ...keysOf(after).filter((key) => member(before, key) === undefined)]) {
+      if (member(before, key) === member(after, key)) continue;
       if (!isList) path.push(key);
       visit(member(before, key), member(after, key));
       if (!isList) path.pop();
@@ -144,12 +146,4 @@ function differences(ours: Value, theirs: Value, { unordered }: Leaves): Differe
   };
   visit(ours, theirs);
   return found;
-}
-
-function isEqual(a: Value, b: Value): boolean {
-  if (a === b) return true;
-  if (!a || !b || typeof a !== "object" || typeof b !== "object" || Array.isArray(a) !== Array.isArray(b)) return false;
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(member(a, key), member(b, key)));
 }

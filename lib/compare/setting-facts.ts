@@ -1,4 +1,5 @@
 import type { Container } from "@/lib/model/container";
+import { isEqual } from "@/lib/model/json";
 import { SETTING_NAMES, SETTINGS, showSetting, type SettingName } from "@/lib/model/settings";
 import type { Fact } from "./fact";
 
@@ -94,9 +95,10 @@ export function hasGeneratedHostname({
   );
 }
 
-export function settingFacts(container: Container): Fact[] {
+export function settingFacts(container: Container, unlike?: Container): Fact[] {
   const { settings, labels, at } = container;
-  const facts = SETTING_NAMES.filter((name) => !TOLD_ELSEWHERE.has(name)).map((name): Fact => {
+  const differs = (name: SettingName): boolean => !unlike || !isEqual(settings[name], unlike.settings[name]);
+  const facts = SETTING_NAMES.filter((name) => differs(name) && !TOLD_ELSEWHERE.has(name)).map((name): Fact => {
     const { group, label } = SETTINGS[name];
     const value = showSetting(settings, name) ?? (name === "dependsOn" && labels ? "none" : null);
     return {
@@ -107,7 +109,9 @@ export function settingFacts(container: Container): Fact[] {
       ...(value === null ? undefined : REFINEMENTS[name]?.(container, value)),
     };
   });
-  return [...facts, capabilitiesFact(container)];
+  return differs("capAdd") || differs("capDrop") || differs("capabilities")
+    ? [...facts, capabilitiesFact(container)]
+    : facts;
 }
 
 /** Docker lists what was asked for, Podman the difference from its own defaults, and OCI the result. */

@@ -1,10 +1,10 @@
+import * as z from "zod";
 import { LOG_LINES } from "@/lib/intake/limits";
 import type { Container, ContainerEvent, Source } from "@/lib/model/container";
 import { isObject, stringify, valueAt, type Json, type JsonObject } from "@/lib/model/json";
 import { instantOfNanoseconds, parseInstant } from "@/lib/model/time";
 import { clip } from "@/lib/model/units";
 import { parseEmbedded } from "./common";
-import { z } from "./fields";
 
 // Events and logs ride along as further documents of the container's source, so that they are stored, redacted and
 // cited like everything else.

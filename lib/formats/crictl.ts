@@ -1,7 +1,8 @@
+import * as z from "zod";
 import { blankContainer, NO_STATE, type Container, type Status } from "@/lib/model/container";
 import { instantOfNanoseconds } from "@/lib/model/time";
 import { capabilityNames, cpusOf, criStateOf, kubeletPorts, labelsOf } from "./common";
-import { bytesOf, flag, integer, list, numberOf, object, text, textMap, texts, time, z } from "./fields";
+import { bytesOf, flag, integer, list, numberOf, object, text, textMap, texts, time } from "./fields";
 import { NOISE, type Format } from "./format";
 import { applyOciSpec, OCI_MODELLED, OCI_VOLATILE, ociSpecSchema } from "./oci-spec";
 import { validate } from "./validate";

@@ -1,7 +1,8 @@
+import * as z from "zod";
 import { blankContainer, labelOf, NO_STATE, type Status } from "@/lib/model/container";
 import { isObject } from "@/lib/model/json";
 import { labelsOf } from "./common";
-import { integer, numberOf, object, text, textMap, time, z } from "./fields";
+import { integer, numberOf, object, text, textMap, time } from "./fields";
 import { NOISE, type Format } from "./format";
 import { nameFromLabels } from "./oci-config";
 import { applyOciSpec, OCI_MODELLED, OCI_VOLATILE, ociSpecSchema } from "./oci-spec";

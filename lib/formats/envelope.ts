@@ -1,8 +1,8 @@
+import * as z from "zod";
 import { parseTolerantly } from "@/lib/intake/json-tolerant";
 import type { Source } from "@/lib/model/container";
 import { isObject, stringify, type JsonObject } from "@/lib/model/json";
 import { Refusal, type Notice } from "@/lib/model/refusal";
-import { z } from "./fields";
 
 export const ENVELOPE_VERSION = 1;
 

@@ -3,10 +3,17 @@ import type { Instant } from "@/lib/model/container";
 import { parseInstant } from "@/lib/model/time";
 import type { Bytes } from "@/lib/model/units";
 
-export { z };
-
 // In a browser zod's probe for `eval` would break the content security policy.
-if (typeof process === "undefined" || !process.versions?.node) z.config({ jitless: true });
+const mayCompile = typeof process !== "undefined" && Boolean(process.versions?.node);
+if (!mayCompile) z.config({ jitless: true });
+
+const compiledSchemas = new Map<z.ZodType, z.ZodType>();
+
+/** The schema as generated code, where that is allowed. */
+export function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
+  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, mayCompile ? z.compile(schema) : schema);
+  return compiledSchemas.get(schema) as Schema;
+}
 
 /** Go writes null for an empty list or map, and people trim dumps, so every field may be null or missing. */
 export const object = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).nullish();

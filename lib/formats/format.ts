@@ -1,6 +1,6 @@
+import type * as z from "zod";
 import type { Container, Source } from "@/lib/model/container";
 import type { JsonObject } from "@/lib/model/json";
-import type { z } from "./fields";
 
 export type Warn = (message: string) => void;
 

@@ -1,8 +1,9 @@
+import * as z from "zod";
 import type { Container, Mount, Ref } from "@/lib/model/container";
 import { isObject, type Json } from "@/lib/model/json";
 import type { Settings } from "@/lib/model/settings";
 import { capabilityNames, commandOf, cpusOf, envOf, labelsOf, ulimitOf } from "./common";
-import { bytesOf, flag, integer, list, numberOf, object, pairsOf, text, textMap, texts, z } from "./fields";
+import { bytesOf, flag, integer, list, numberOf, object, pairsOf, text, textMap, texts } from "./fields";
 
 export const ociSpecSchema = z.object({
   ociVersion: text,

@@ -1,14 +1,15 @@
+import type * as z from "zod";
 import { isObject, member, setMember, stringify, type Json, type JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
 import { listOf } from "@/lib/model/units";
-import type { z } from "./fields";
+import { compiled } from "./fields";
 import type { Warn } from "./format";
 
 type Path = (string | number)[];
 
 /** Parses a document. A fault in a core field refuses it; any other costs that field and a warning. */
 export function validate<Output>(schema: z.ZodType<Output>, document: JsonObject, core: RegExp, warn: Warn): Output {
-  const first = schema.safeParse(document);
+  const first = compiled(schema).safeParse(document);
   if (first.success) return first.data;
 
   const pruned = structuredClone(document);

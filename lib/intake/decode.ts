@@ -24,18 +24,25 @@ export function decodeText(bytes: Uint8Array, note: Note): string {
 
 function decodeCharacters(bytes: Uint8Array, note: Note): string {
   const encoding = encodingOf(bytes);
+  const whole = new TextDecoder(encoding).decode(bytes);
+  if (!whole.includes("\ufffd") || isValid(bytes, encoding)) return whole;
+  // Streaming holds back a character that the end of the file cuts in two.
+  const text = new TextDecoder(encoding).decode(bytes, { stream: true });
+  if (!text.includes("\ufffd")) return text;
+  if (encoding !== "utf-8" || /[^\0-\x7f\ufffd]/.test(text)) {
+    note("repaired", `Some bytes are not valid ${encoding.toUpperCase()}. They show as \ufffd.`);
+    return text;
+  }
+  note("repaired", "The text is not UTF-8 and was read as Windows-1252. Accented letters may be wrong.");
+  return new TextDecoder("windows-1252").decode(bytes);
+}
+
+function isValid(bytes: Uint8Array, encoding: string): boolean {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return true;
   } catch {
-    // Streaming holds back a character that the end of the file cuts in two.
-    const text = new TextDecoder(encoding).decode(bytes, { stream: true });
-    if (!text.includes("\ufffd")) return text;
-    if (encoding !== "utf-8" || /[^\0-\x7f\ufffd]/.test(text)) {
-      note("repaired", `Some bytes are not valid ${encoding.toUpperCase()}. They show as \ufffd.`);
-      return text;
-    }
-    note("repaired", "The text is not UTF-8 and was read as Windows-1252. Accented letters may be wrong.");
-    return new TextDecoder("windows-1252").decode(bytes);
+    return false;
   }
 }
 

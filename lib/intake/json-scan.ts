@@ -8,33 +8,39 @@ export interface Extent {
   hasLongNumber: boolean;
 }
 
-const [QUOTE, BACKSLASH, COMMA, NEWLINE, SPACE] = [0x22, 0x5c, 0x2c, 0x0a, 0x20];
-const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [0x7b, 0x7d, 0x5b, 0x5d];
-const SAFE_DIGITS = 15;
+const BACKSLASH = 0x5c;
+const STRIDE = 64;
+/** Passes over up to STRIDE plain strings and short numbers at once, which is far quicker than a loop over characters. */
+const PLAIN = new RegExp(String.raw`[^"{}[\]\d]*(?:(?:"[^"\\]*"|\d{1,15}(?!\d))[^"{}[\]\d]*){0,${STRIDE}}`, "y");
+const DIGITS = /\d+/y;
+
+function endOfMatch(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
 
 /** Finds where the object at `start` ends by counting brackets, so that limits hold before anything is parsed. */
-export function measureObject(text: string, start: number, limit = text.length): Extent {
+export function measureObject(text: string, start: number): Extent {
   let depth = 0;
   let values = 0;
-  let digits = 0;
   let hasLongNumber = false;
-  for (let i = start; i < limit; i++) {
-    const code = text.charCodeAt(i);
-    if (code === SPACE || code === NEWLINE) continue;
-    if (code >= 0x30 && code <= 0x39) {
-      if (++digits > SAFE_DIGITS) hasLongNumber = true;
-      continue;
-    }
-    digits = 0;
-    if (code === QUOTE) {
-      i = endOfString(text, i);
-    } else if (code === COMMA) {
-      values++;
-    } else if (code === OPEN_BRACE || code === OPEN_BRACKET) {
-      values += 4;
+  for (let i = endOfMatch(PLAIN, text, start); i < text.length; i = endOfMatch(PLAIN, text, Math.min(i, text.length))) {
+    const character = text[i];
+    if (character === "{" || character === "[") {
+      values += 6;
       if (++depth > MAX_DEPTH) throw tooDeep();
-    } else if ((code === CLOSE_BRACE || code === CLOSE_BRACKET) && --depth === 0) {
-      return { end: i + 1, values, hasLongNumber };
+      i++;
+    } else if (character === "}" || character === "]") {
+      i++;
+      if (--depth === 0) return { end: i, values, hasLongNumber };
+    } else {
+      const end = character === '"' ? endOfString(text, i) + 1 : endOfMatch(DIGITS, text, i);
+      const isLongNumber = character !== '"' && end - i > 15;
+      hasLongNumber ||= isLongNumber;
+      // Unless this value is what stopped it, a whole stride was passed.
+      values += isLongNumber || text.slice(i, end).includes("\\") ? 1 : STRIDE;
+      i = end;
     }
   }
   return { end: null, values, hasLongNumber };

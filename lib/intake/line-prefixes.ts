@@ -12,7 +12,7 @@ const SAMPLE_LENGTH = 4096;
 
 /** Removes what mail programs, CI logs, `cat -n` and pagers put at the start of lines. Line numbers stay true. */
 export function withoutLinePrefixes(original: string, note: Note): string {
-  let text = original.includes("--More--") ? original.replace(PAGER_PROMPT, "") : original;
+  let text = original.includes("More--") ? original.replace(PAGER_PROMPT, "") : original;
   if (text.length < original.length) note("repaired", "A pager's --More-- prompts were removed.");
   for (const [name, pattern] of PREFIXES) {
     if (!startsMostLines(pattern, text.slice(0, SAMPLE_LENGTH))) continue;

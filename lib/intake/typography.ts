@@ -2,14 +2,15 @@ import type { Note } from "./found";
 
 const ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u200b\ufeff";
 const CURLY = "\u201c\u201d\u201e";
-const HAS_ODD = new RegExp(`[${ODD_SPACES}${CURLY}]`);
+// A search for each character is many times quicker on a large text than one regular expression for all.
+const hasOdd = (text: string): boolean => [...ODD_SPACES, ...CURLY].some((character) => text.includes(character));
 
 const JSON_GOES_ON = /^\s{0,20}(?:[:,}\]]|$)/;
 const ESCAPED_CURLY = new RegExp(String.raw`\\(.)`, "g");
 
 /** Undoes what chat windows and word processors do to JSON's syntax. The same characters inside a value stay. */
 export function straightenJson(text: string, note: Note): string {
-  if (!HAS_ODD.test(text)) return text;
+  if (!hasOdd(text)) return text;
   let quotes = false;
   let spaces = false;
   const pieces: string[] = [];
@@ -67,7 +68,7 @@ const CURLY_SCALAR = new RegExp(`(?<=: |- )[${CURLY}]([^${CURLY}"\\n]*)[${CURLY}
 
 /** The same for text that is laid out by indentation: YAML and `kubectl describe`. */
 export function straightenIndented(text: string, note: Note): string {
-  if (!HAS_ODD.test(text)) return text;
+  if (!hasOdd(text)) return text;
   const spaced = text.replace(INDENTATION, (lead) => lead.replace(ODD_SPACE, " "));
   if (spaced !== text) note("repaired", "Non-breaking spaces were read as plain ones.");
   // Where straight quotes survive, curly ones were meant.

@@ -46,3 +46,21 @@ export function stringify(value: unknown, indent?: number): string {
     return marked.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
   }
 }
+
+/** With plain loops, because a comparison of two hosts spends most of its time here. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && !isEqual(a[i], b[i])) return false;
+    return true;
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  const [keys, others] = [Object.keys(a), Object.keys(b)];
+  if (keys.length !== others.length) return false;
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i] ?? "";
+    if ((key !== others[i] && !Object.hasOwn(b, key)) || (a[key] !== b[key] && !isEqual(a[key], b[key]))) return false;
+  }
+  return true;
+}

@@ -1,6 +1,6 @@
+import * as z from "zod";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
-import { z } from "@/lib/formats/fields";
 import { MIB } from "@/lib/model/units";
 
 const whole = (least: number, most: number, fallback: number) => {

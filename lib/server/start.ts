@@ -46,7 +46,7 @@ export async function startServices(settings: ServerSettings, jobScript: string)
   });
 
   let upkeep = keepUp(started);
-  const timer = setInterval(() => (upkeep = upkeep.then(() => keepUp(started))), UPKEEP_INTERVAL_MS).unref();
+  const timer = setInterval(() => void (upkeep = upkeep.then(() => keepUp(started))), UPKEEP_INTERVAL_MS).unref();
   return async () => {
     clearInterval(timer);
     await started.jobs.close();

@@ -15,18 +15,15 @@ const UNITS: Record<string, number> = { k: 1024, m: MIB, g: 1024 * MIB };
 
 /** The last heap size that is set, since that is the one that counts. */
 function heapOf({ env, command }: Subject): { setting: string; bytes: number; at: Ref } | undefined {
-  const texts = [...(env ?? []), ...(command?.argv.map((value, i) => ({ value, at: command.at[i] ?? "" })) ?? [])];
-  return texts
-    .flatMap(({ value, at }) =>
-      value && (value.includes("-Xmx") || value.includes("--max"))
-        ? [...value.matchAll(HEAP)].map(([setting, java, unit = "", node]) => ({
-            setting,
-            at,
-            bytes: node ? Number(node) * MIB : Number(java) * (UNITS[unit.toLowerCase()] ?? 1),
-          }))
-        : [],
-    )
-    .at(-1);
+  const setsHeap = (text: string | null): boolean => text !== null && text.search(HEAP) >= 0;
+  const word = command?.argv.findLastIndex(setsHeap) ?? -1;
+  const found =
+    word >= 0
+      ? { value: command?.argv[word], at: command?.at[word] ?? "" }
+      : env?.findLast(({ value }) => setsHeap(value));
+  const [setting, java, unit = "", node] = (found && [...(found.value ?? "").matchAll(HEAP)].at(-1)) ?? [];
+  if (!found || !setting) return undefined;
+  return { setting, at: found.at, bytes: node ? Number(node) * MIB : Number(java) * (UNITS[unit.toLowerCase()] ?? 1) };
 }
 
 export const RUNTIME_RULES: Rule[] = [

@@ -64,7 +64,7 @@ export async function comparePair(before: ContainerRef, after: ContainerRef, rev
     ),
     source: stringify(leavesOf(container).of(container), 2),
   }));
-  return { sides, rows: compareContainers(...pair), isMasked };
+  return { sides, rows: compareContainers(...pair, { unchanged: true }), isMasked };
 }
 
 /** The changes between two containers, for the marks of a history. */

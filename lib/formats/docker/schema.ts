@@ -1,4 +1,5 @@
-import { flag, integer, list, map, object, text, textMap, texts, time, z } from "../fields";
+import * as z from "zod";
+import { flag, integer, list, map, object, text, textMap, texts, time } from "../fields";
 
 /** Podman 4 and older join the entrypoint into one string, and the API accepts a string for either. */
 const words = z.union([z.array(z.string()), z.string()], "expected a list of words").nullish();

@@ -1,4 +1,5 @@
-import { flag, integer, list, object, scalar, text, textMap, texts, time, z } from "../fields";
+import * as z from "zod";
+import { flag, integer, list, object, scalar, text, textMap, texts, time } from "../fields";
 
 const named = object({ name: text, key: text });
 const scalars = list(scalar);

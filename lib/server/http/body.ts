@@ -6,8 +6,11 @@ import { services } from "../services";
 /** How many uploads of the largest size may be held in memory at once. */
 const MAX_BUFFERED_UPLOADS = 10;
 
-/** Reads a request's body, enforcing the size limit as it arrives, and holds it until `use` is done. */
-export async function withUpload<Result>(request: Request, use: (upload: Upload) => Promise<Result>): Promise<Result> {
+/** Reads a request's body, enforcing the size limit as it arrives, and holds it until `handle` is done. */
+export async function withUpload<Result>(
+  request: Request,
+  handle: (upload: Upload) => Promise<Result>,
+): Promise<Result> {
   const shared = services();
   const limit = shared.settings.maxUploadBytes;
   const tooLarge = (): Refusal =>
@@ -30,7 +33,7 @@ export async function withUpload<Result>(request: Request, use: (upload: Upload)
       if (shared.bufferedBytes > MAX_BUFFERED_UPLOADS * limit)
         throw new Refusal("unavailable", "The server is busy with other uploads. Try again shortly.");
     }
-    return await use({ contentType: request.headers.get("content-type") ?? "", body: buffer.subarray(0, size) });
+    return await handle({ contentType: request.headers.get("content-type") ?? "", body: buffer.subarray(0, size) });
   } finally {
     shared.bufferedBytes -= size;
   }

@@ -1,4 +1,4 @@
-import type { z } from "@/lib/formats/fields";
+import type * as z from "zod";
 import { Refusal } from "@/lib/model/refusal";
 import { describeFault } from "../log";
 import { services } from "../services";

@@ -30,7 +30,7 @@ export class Database {
     const db = await this.open();
     try {
       await migrate(db, this.dialect);
-      if (this.dialect === "sqlite") await useWriteAheadLog(db);
+      if (this.dialect === "sqlite") await switchToWriteAheadLog(db);
     } finally {
       await db.destroy();
     }
@@ -125,7 +125,7 @@ export class Database {
 }
 
 /** SQLite does not wait for its turn to change this mode, so a second server that is starting has to try again. */
-async function useWriteAheadLog(db: Db): Promise<void> {
+async function switchToWriteAheadLog(db: Db): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
       return void (await sql`pragma journal_mode=wal`.execute(db));
