@@ -90,8 +90,8 @@ function rowOf(a: Fact | undefined, b: Fact | undefined, before: Container, afte
   if (row.before === null && row.after === null) return undefined;
 
   if (a && b) {
-    // What a swap limit means depends on the memory limit, and an unchanged one is still no change.
-    if (row.section === "limits" && a.value === b.value) return row;
+    // What a setting means can depend on others, as swap does on memory, and an unchanged one is still no change.
+    if ((row.section === "limits" || row.section === "security") && a.value === b.value) return row;
     const likeness = likenessOf(a, b);
     if (likeness === "different") return { ...row, kind: "changed", reason: amountsTo(row) };
     if (likeness === "unknown") return { ...row, kind: "unknown", reason: whyUnknown(row) };

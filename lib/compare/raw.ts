@@ -51,7 +51,7 @@ export function rawRows(before: Container, after: Container, hasChanges: boolean
     const { path } = difference;
     if (!isComplete && (difference.before === undefined || difference.after === undefined)) continue;
     const volatile = leaves.volatile.find(([pattern]) => pattern.test(path))?.[1];
-    if (leaves.modelled.test(path) && !volatile) restated.push(difference);
+    if (!volatile && leaves.modelled.test(path)) restated.push(difference);
     else rows.push(rowOf(difference, volatile ?? sameness(difference, before, after)));
   }
 

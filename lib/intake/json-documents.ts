@@ -9,7 +9,7 @@ import { parseTolerantly, type TolerantResult } from "./json-tolerant";
 import type { Budget } from "./limits";
 
 /** An object's opening, or a `"Key":` that starts a line because the opening was not copied. */
-const START = String.raw`\{\s{0,200}(?:\/\/[^\n]{0,200}\s{1,200})?"[^"\n]{0,200}"\s{0,20}:|(?<=^[ \t]{0,80})"[^"\n]{1,200}" ?:`;
+const START = String.raw`\{\s{0,200}(?:\/\/[^\n]{0,200}\s{1,200})?"[^"\n]{0,200}"\s{0,20}:|"(?<=^[ \t]{0,80}")[^"\n]{1,200}" ?:`;
 const FENCE = /^\s*```/;
 const OUTER_GOES_ON = /^\s*(?:,\s*["{]|[}\]])/;
 const MAX_BROKEN = 100;

@@ -1,6 +1,7 @@
 import type { Span } from "@/lib/secrets/span";
 
 const PREFIX = 6;
+const BASE = 31;
 
 /**
  * Whether a secret can be removed wherever it occurs. One that is short, a plain word or a number also occurs for other
@@ -33,30 +34,51 @@ export function spellingsOf(secret: string): string[] {
 
 function hashAt(text: string, offset: number): number {
   let hash = 0;
-  for (let i = offset; i < offset + PREFIX; i++) hash = (hash * 31 + text.charCodeAt(i)) & 0x3fffffff;
+  for (let i = offset; i < offset + PREFIX; i++) hash = (hash * BASE + text.charCodeAt(i)) & 0x3fffffff;
   return hash;
 }
 
-/** Finds any of many strings in one pass over a text, by an index of their first characters and their lengths. */
+/** The hash of each of a text's beginnings, from which the hash of any stretch follows without reading it again. */
+function runningHashes(text: string): Int32Array {
+  const hashes = new Int32Array(text.length + 1);
+  for (let i = 0, hash = 0; i < text.length; i++)
+    hashes[i + 1] = hash = (Math.imul(hash, BASE) + text.charCodeAt(i)) | 0;
+  return hashes;
+}
+
+function baseToThe(length: number): number {
+  let power = 1;
+  for (let i = 0; i < length; i++) power = Math.imul(power, BASE);
+  return power;
+}
+
+/** Finds any of many strings in one pass over a text, by an index of their first characters, lengths and hashes. */
 export class CopyFinder {
-  private readonly lengths = new Map<number, Set<number>>();
+  private readonly powersByPrefixAndLength = new Map<number, Map<number, number>>();
+  private readonly hashes = new Set<number>();
   private readonly known = new Set<string>();
   private readonly short: string[] = [];
 
   add(text: string): void {
     if (text.length < PREFIX) return void this.short.push(text);
-    const hash = hashAt(text, 0);
-    this.lengths.set(hash, (this.lengths.get(hash) ?? new Set<number>()).add(text.length));
+    if (this.known.has(text)) return;
+    const prefix = hashAt(text, 0);
+    const powers = this.powersByPrefixAndLength.get(prefix) ?? new Map<number, number>();
+    this.powersByPrefixAndLength.set(prefix, powers.set(text.length, baseToThe(text.length)));
+    this.hashes.add(runningHashes(text)[text.length] ?? 0);
     this.known.add(text);
   }
 
   find(text: string, reason: string): Span[] {
     const spans: Span[] = [];
+    let running: Int32Array | undefined;
     for (let start = 0; this.known.size > 0 && start <= text.length - PREFIX; start++) {
       let end = start;
-      for (const length of this.lengths.get(hashAt(text, start)) ?? []) {
-        if (start + length > end && start + length <= text.length && this.known.has(text.slice(start, start + length)))
-          end = start + length;
+      for (const [length, power] of this.powersByPrefixAndLength.get(hashAt(text, start)) ?? []) {
+        if (start + length <= end || start + length > text.length) continue;
+        running ??= runningHashes(text);
+        const hash = ((running[start + length] ?? 0) - Math.imul(running[start] ?? 0, power)) | 0;
+        if (this.hashes.has(hash) && this.known.has(text.slice(start, start + length))) end = start + length;
       }
       if (end === start) continue;
       spans.push({ start, end, reason });
