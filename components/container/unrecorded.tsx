@@ -6,7 +6,7 @@ import { nextStep } from "@/lib/analysis/verdict/next-step";
 import type { Container, ListName } from "@/lib/model/container";
 
 /** How to get what this dump leaves out. */
-export function fullerDump(container: Container): { advice: string; command: string } {
+function fullerDump(container: Container): { advice: string; command: string } {
   const { format, tool, source } = container;
   const inspect = nextStep(
     { ...container, tool: tool === "ctr" || tool === "runc" ? "nerdctl" : tool },

@@ -27,6 +27,7 @@ export function ContainerChoice({
     };
   });
   const matching = all.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()));
+  const matchingSources = matching.map(({ source }) => source);
   const isChosen = new Set(chosen);
   const set = (sources: number[], on: boolean): void => {
     const changed = new Set(sources);
@@ -47,28 +48,10 @@ export function ContainerChoice({
           onChange={({ target }) => setQuery(target.value)}
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
         />
-        <button
-          type="button"
-          className="button"
-          onClick={() =>
-            set(
-              matching.map(({ source }) => source),
-              true,
-            )
-          }
-        >
+        <button type="button" className="button" onClick={() => set(matchingSources, true)}>
           All
         </button>
-        <button
-          type="button"
-          className="button"
-          onClick={() =>
-            set(
-              matching.map(({ source }) => source),
-              false,
-            )
-          }
-        >
+        <button type="button" className="button" onClick={() => set(matchingSources, false)}>
           None
         </button>
       </div>

@@ -113,7 +113,7 @@ function namesOf({ name, id, workload, networks, settings }: Container): string[
   return unique([...names, ...addresses].flatMap((text) => text?.toLowerCase() || []));
 }
 
-export function publishedPorts({ ports }: Container): string[] {
+function publishedPorts({ ports }: Container): string[] {
   return unique(
     (ports ?? []).flatMap(({ port, protocol, live, requested }) =>
       ((live?.length ? live : requested) ?? []).map((binding) => `${binding.port || "any"}:${port}/${protocol}`),

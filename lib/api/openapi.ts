@@ -21,7 +21,7 @@ const deletion = { token: "X-Delete-Token", status: 204, answer: null } as const
 const extension = { query: schemas.expiryQuery, token: "X-Delete-Token", answer: schemas.extended } as const;
 const sharing = { query: schemas.shareQuery, parts: ["file"], status: 201, answer: schemas.createdSnapshot };
 
-export const OPERATIONS: Record<string, Record<string, Operation>> = {
+const OPERATIONS: Record<string, Record<string, Operation>> = {
   "/api/health": { get: { summary: "Whether the server can use its store", answer: schemas.health } },
   "/api/v1/analyze": {
     post: { summary: "Read a dump. Stores nothing, redacts nothing", parts: ["file"], answer: schemas.analysis },

@@ -156,7 +156,7 @@ export const summary = z.object({
 
 const expiresAt = z.string().nullable().describe("null if it never expires.");
 
-export const snapshotInfo = z.object({
+const snapshotInfo = z.object({
   id: z.string(),
   title: text,
   note: text,

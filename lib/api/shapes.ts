@@ -9,7 +9,7 @@ import type { Analysis, Comparison, ContainerJson } from "./schemas";
 
 type Read = Pick<Dump, "containers" | "notices">;
 
-export function containerJson(container: Container): ContainerJson {
+function containerJson(container: Container): ContainerJson {
   const { id, name, image, format, workload, state, command, settings } = container;
   const { status, exitCode, oomKilled, restartCount, createdAt, startedAt, finishedAt, error } = state;
   return {

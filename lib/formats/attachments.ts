@@ -5,6 +5,7 @@ import { isObject, stringify, valueAt, type Json, type JsonObject } from "@/lib/
 import { instantOfNanoseconds, parseInstant } from "@/lib/model/time";
 import { clip } from "@/lib/model/units";
 import { parseEmbedded } from "./common";
+import "./fields"; // Configures zod before a schema is made.
 
 // Events and logs ride along as further documents of the container's source, so that they are stored, redacted and
 // cited like everything else.

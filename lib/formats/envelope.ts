@@ -3,6 +3,7 @@ import { parseTolerantly } from "@/lib/intake/json-tolerant";
 import type { Source } from "@/lib/model/container";
 import { isObject, stringify, type JsonObject } from "@/lib/model/json";
 import { Refusal, type Notice } from "@/lib/model/refusal";
+import "./fields"; // Configures zod before a schema is made.
 
 export const ENVELOPE_VERSION = 1;
 

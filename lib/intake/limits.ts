@@ -3,7 +3,7 @@ import { formatCount, formatRoughBytes, MIB } from "@/lib/model/units";
 
 export const MAX_CONTAINERS = 25_000;
 export const MAX_DEPTH = 100;
-export const MAX_ARCHIVE_ENTRIES = 1_000_000;
+const MAX_ARCHIVE_ENTRIES = 1_000_000;
 export const LOG_LINES = 200;
 
 export interface Limits {

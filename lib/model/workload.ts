@@ -5,7 +5,7 @@ const GENERATED = "[bcdfghjklmnpqrstvwxz2456789]";
 const POD_SUFFIX = new RegExp(`(-${GENERATED}{6,10}|-\\d{8,10})?-${GENERATED}{5}$`);
 
 /** The Deployment, DaemonSet or Job behind a Pod, from its name, which is all that a runtime's dump has. */
-export function ownerOf(pod: string): string {
+function ownerOf(pod: string): string {
   return pod.replace(POD_SUFFIX, "");
 }
 

@@ -8,7 +8,7 @@ import { workloadColumn } from "./encoding";
 import { infoOf, isLive, isoTime, notFound, wrongToken } from "./snapshots";
 import type { Tables } from "./tables";
 
-export const PAGE_SIZE = 50;
+const PAGE_SIZE = 50;
 const MAX_OBSERVATIONS = 2000;
 const MAX_WORKLOADS = 500;
 const NEVER = Number.MAX_SAFE_INTEGER;
