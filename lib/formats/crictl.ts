@@ -1,25 +1,17 @@
 import * as z from "zod";
-import { blankContainer, NO_STATE, type Container, type Status } from "@/lib/model/container";
+import { blankContainer, NO_STATE, type Container, type Status, type Instant } from "@/lib/model/container";
 import { instantOfNanoseconds } from "@/lib/model/time";
 import { capabilityNames, cpusOf, criStateOf, kubeletPorts, labelsOf } from "./common";
-import { bytesOf, flag, integer, list, numberOf, object, text, textMap, texts, time } from "./fields";
+import { bytesOf, flag, instantOf, integer, list, numberOf, object, text, textMap, texts, time } from "./fields";
 import { NOISE, type Format } from "./format";
 import { applyOciSpec, OCI_MODELLED, OCI_VOLATILE, ociSpecSchema } from "./oci-spec";
 import { validate } from "./validate";
 
 /** The CRI's own answer has nanoseconds since the epoch; crictl formats them. */
-const criTime = z
-  .union(
-    [
-      z
-        .string()
-        .regex(/^\d+$/)
-        .transform((digits) => instantOfNanoseconds(BigInt(digits))),
-      time,
-    ],
-    "expected a time",
-  )
-  .optional();
+const NANOSECONDS = /^\d+$/;
+const criTime = z.union([z.string().regex(NANOSECONDS), time], "expected a time").optional();
+const criInstant = (value: z.infer<typeof criTime>): Instant | null =>
+  value && NANOSECONDS.test(value) ? instantOfNanoseconds(BigInt(value)) : instantOf(value);
 
 const schema = z.object({
   status: z.object({
@@ -124,9 +116,9 @@ function readStatus(container: Container, status: Inspected["status"]): void {
     reason: status.reason || null,
     message: status.message || null,
     error: failedToStart ? status.message || null : null,
-    createdAt: status.createdAt ?? null,
-    startedAt: status.startedAt ?? null,
-    finishedAt: status.finishedAt ?? null,
+    createdAt: criInstant(status.createdAt),
+    startedAt: criInstant(status.startedAt),
+    finishedAt: criInstant(status.finishedAt),
     restartCount: numberOf(status.metadata?.attempt) ?? null,
   };
   if (status.mounts !== undefined) {

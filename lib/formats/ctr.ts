@@ -2,7 +2,7 @@ import * as z from "zod";
 import { blankContainer, labelOf, NO_STATE, type Status } from "@/lib/model/container";
 import { isObject } from "@/lib/model/json";
 import { labelsOf } from "./common";
-import { integer, numberOf, object, text, textMap, time } from "./fields";
+import { instantOf, integer, numberOf, object, text, textMap, time } from "./fields";
 import { NOISE, type Format } from "./format";
 import { nameFromLabels } from "./oci-config";
 import { applyOciSpec, OCI_MODELLED, OCI_VOLATILE, ociSpecSchema } from "./oci-spec";
@@ -39,10 +39,10 @@ export const ctr: Format = {
     const restarts = labelOf(container, "containerd.io/restart.count");
     container.state = {
       ...NO_STATE,
-      createdAt: record.CreatedAt ?? null,
+      createdAt: instantOf(record.CreatedAt),
       status: TASK_STATUSES.get(task?.Status) ?? null,
       exitCode: numberOf(task?.ExitStatus) ?? null,
-      finishedAt: task?.ExitTime ?? null,
+      finishedAt: instantOf(task?.ExitTime),
       restartCount: restarts && /^\d+$/.test(restarts.value) ? Number(restarts.value) : null,
     };
     container.at = {

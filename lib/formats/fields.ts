@@ -18,7 +18,13 @@ export function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
 /** Go writes null for an empty list or map, and people trim dumps, so every field may be null or missing. */
 export const object = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).nullish();
 export const list = <Item extends z.ZodType>(item: Item) => z.array(item).nullish();
-export const map = <Item extends z.ZodType>(item: Item) => z.record(z.string(), item).nullish();
+
+/** zod's record passes over a key named `__proto__`, whose value would then be read unchecked. */
+const lacksProtoKey = z.custom(
+  (value) => !Object.hasOwn(Object(value), "__proto__"),
+  "expected no key named __proto__",
+);
+export const map = <Item extends z.ZodType>(item: Item) => lacksProtoKey.pipe(z.record(z.string(), item)).nullish();
 
 export const text = z.string().nullish();
 export const texts = list(z.string());
@@ -36,7 +42,7 @@ export const scalar = z
   .custom<string | number | bigint | boolean>((value) => typeof value !== "object", "expected text")
   .nullish();
 
-/** A map of text that is checked in place: zod's own record would copy it and lose a key named `__proto__`. */
+/** A map of text, such as labels, where any key is data. */
 export const textMap = z
   .custom<Record<string, z.infer<typeof scalar>>>(
     (value) =>
@@ -48,15 +54,17 @@ export const textMap = z
   .nullish();
 export type TextMap = z.infer<typeof textMap>;
 
+/** Read it with `instantOf`. */
 export const time = z
-  .string()
-  .transform((value, context): Instant | null => {
-    const instant = parseInstant(value);
-    if (instant !== undefined) return instant;
-    context.issues.push({ code: "custom", input: value, message: "expected a time such as 2026-04-08T08:25:24Z" });
-    return null;
-  })
+  .custom<string>(
+    (value) => typeof value === "string" && parseInstant(value) !== undefined,
+    "expected a time such as 2026-04-08T08:25:24Z",
+  )
   .nullish();
+
+export function instantOf(value: string | null | undefined): Instant | null {
+  return parseInstant(value ?? "") ?? null;
+}
 
 export function numberOf(value: Integer): number | undefined {
   return value === null || value === undefined ? undefined : Number(value);

@@ -159,6 +159,14 @@ describe("JSON", () => {
     expect(again.containers[0].state.startedAt).toMatch(/^2026-02-10T10:05:30\.455\d{6}Z$/);
   });
 
+  test("a mount or port named __proto__ is not read unchecked", async () => {
+    const { containers, notices } = await readText(
+      '{"ID":"a","State":{"Running":true},"MountPoints":{"__proto__":null}}',
+    );
+    expect(containers[0]?.mounts).toBeNull();
+    expect(notices).toMatchObject([{ code: "field-ignored", message: expect.stringContaining("MountPoints") }]);
+  });
+
   test.each(["", ',"Big":12345678901234567890'])("__proto__ is only data", async (more) => {
     const { containers } = await readText(
       `{"Id":"a","State":{"Status":"running"},"Config":{"Labels":{"__proto__":"x"}},"__proto__":{"Name":"evil"}${more}}`,

@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { isObject, member, setMember, stringify, type Json, type JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
 import { listOf } from "@/lib/model/units";
@@ -7,14 +7,16 @@ import type { Warn } from "./format";
 
 type Path = (string | number)[];
 
-/** Parses a document. A fault in a core field refuses it; any other costs that field and a warning. */
-export function validate<Output>(schema: z.ZodType<Output>, document: JsonObject, core: RegExp, warn: Warn): Output {
-  const first = compiled(schema).safeParse(document);
-  if (first.success) return first.data;
+/**
+ * A fault in a core field refuses the document; any other costs that field and a warning.
+ * It is checked in place, since a copy would take as long again. So a schema must not transform.
+ */
+export function validate<Valid>(schema: z.ZodType<Valid>, document: JsonObject, core: RegExp, warn: Warn): Valid {
+  if (z.validate(compiled(schema), document)) return document as Valid;
 
   const pruned = structuredClone(document);
   const faults = new Map<string, string>();
-  for (const issue of first.error.issues) {
+  for (const issue of schema.safeParse(document).error?.issues ?? []) {
     const path = issue.path as Path;
     // Dropping one item would shift the pointers to its neighbours, so the whole list goes.
     const field = path.slice(0, path.findLastIndex((key) => typeof key === "string") + 1);
@@ -24,10 +26,9 @@ export function validate<Output>(schema: z.ZodType<Output>, document: JsonObject
     if (isObject(parent)) delete parent[String(field.at(-1))];
     if (!faults.has(showPath(field))) faults.set(showPath(field), fault);
   }
-  const second = schema.safeParse(pruned);
-  if (!second.success) throw new Refusal("invalid", `${listOf([...faults.values()], 3)}.`);
+  if (!z.validate(schema, pruned)) throw new Refusal("invalid", `${listOf([...faults.values()], 3)}.`);
   warn(`${listOf([...faults.values()], 3)}. ${faults.size === 1 ? "It shows" : "They show"} as not recorded.`);
-  return second.data;
+  return pruned as Valid;
 }
 
 function showPath(path: Path): string {
@@ -53,6 +54,7 @@ const fold = (key: string): string => key.toLowerCase().replaceAll("_", "");
 export function recase(schema: z.core.$ZodType, value: Json): Json {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (def.type === "optional" || def.type === "nullable") return recase(def.innerType, value);
+  if (def.type === "pipe") return recase(def.out, value);
   if (def.type === "array" && Array.isArray(value)) return value.map((item) => recase(def.element, item));
   if (!isObject(value) || (def.type !== "object" && def.type !== "record")) return value;
 

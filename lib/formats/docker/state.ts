@@ -1,6 +1,5 @@
 import { NO_STATE, STATUSES, type Health, type State, type Status } from "@/lib/model/container";
-import { parseInstant } from "@/lib/model/time";
-import { numberOf } from "../fields";
+import { instantOf, numberOf } from "../fields";
 import type { DockerDocument } from "./schema";
 
 type DockerState = NonNullable<DockerDocument["State"]>;
@@ -20,9 +19,9 @@ export function readState({ State: state, Created, RestartCount, HasBeenManually
     exitCode: numberOf(state?.ExitCode) ?? null,
     oomKilled: state?.OOMKilled ?? null,
     error: state?.Error || null,
-    createdAt: Created ?? null,
-    startedAt: state?.StartedAt ?? null,
-    finishedAt: state?.FinishedAt ?? null,
+    createdAt: instantOf(Created),
+    startedAt: instantOf(state?.StartedAt),
+    finishedAt: instantOf(state?.FinishedAt),
     restartCount: numberOf(RestartCount) ?? null,
     stoppedByUser: HasBeenManuallyStopped ?? state?.StoppedByUser ?? null,
     health: state ? healthOf(state) : null,
@@ -38,7 +37,7 @@ function statusOf(state: DockerState): Status | null {
   if (state.RemovalInProgress) return "removing";
   if (state.Dead) return "dead";
   if (state.StartedAt === undefined) return null;
-  return state.StartedAt === null ? "created" : "exited";
+  return instantOf(state.StartedAt) === null ? "created" : "exited";
 }
 
 function healthOf(state: DockerState): Health | null {
@@ -49,8 +48,8 @@ function healthOf(state: DockerState): Health | null {
     status: health.Status.toLowerCase(),
     failingStreak: numberOf(health.FailingStreak) ?? null,
     probes: (health.Log ?? []).map((probe, i) => ({
-      startedAt: parseInstant(probe.Start ?? "") ?? null,
-      finishedAt: parseInstant(probe.End ?? "") ?? null,
+      startedAt: instantOf(probe.Start),
+      finishedAt: instantOf(probe.End),
       exitCode: numberOf(probe.ExitCode) ?? null,
       output: probe.Output ?? "",
       at: `/0/State/${key}/Log/${i}`,

@@ -1,4 +1,5 @@
 import type { Container, ContainerEvent } from "@/lib/model/container";
+import { instantOf } from "../fields";
 import type { Pod } from "./schema";
 
 const UNIT_MS: Record<string, number> = { s: 1e3, m: 60e3, h: 3600e3, d: 86400e3, y: 365 * 86400e3 };
@@ -30,7 +31,8 @@ export function eventsOf(pod: Pod, container: Container, names: string[]): Conta
 
   const anchors = own.flatMap(({ reason, age, ageMs }) => {
     const isOnlyStart = reason === "Started" && !age?.includes("(") && container.state.restartCount === 0;
-    const time = reason === "Scheduled" ? pod.status?.startTime : isOnlyStart ? container.state.startedAt : null;
+    const time =
+      reason === "Scheduled" ? instantOf(pod.status?.startTime) : isOnlyStart ? container.state.startedAt : null;
     return time && ageMs !== null ? [{ ageMs, describedAt: Date.parse(time) + ageMs }] : [];
   });
   const describedAt = anchors.toSorted((a, b) => a.ageMs - b.ageMs)[0]?.describedAt;

@@ -1,5 +1,5 @@
 import { NO_STATE, type Container, type Ref, type Run } from "@/lib/model/container";
-import { numberOf } from "../fields";
+import { instantOf, numberOf } from "../fields";
 import type { Pod, PodContainerStatus } from "./schema";
 
 type Terminated = NonNullable<NonNullable<PodContainerStatus["state"]>["terminated"]>;
@@ -21,7 +21,7 @@ export function applyState(
   statusAt: Ref,
 ): void {
   const { at } = container;
-  const state = (container.state = { ...NO_STATE, createdAt: pod.metadata?.creationTimestamp ?? null });
+  const state = (container.state = { ...NO_STATE, createdAt: instantOf(pod.metadata?.creationTimestamp) });
   at.createdAt = "/0/metadata/creationTimestamp";
   applyPodProblem(container, pod);
   if (!status) {
@@ -50,7 +50,7 @@ export function applyState(
     return;
   }
   if (running) {
-    [state.status, state.startedAt] = ["running", running.startedAt ?? null];
+    [state.status, state.startedAt] = ["running", instantOf(running.startedAt)];
     at.status = at.startedAt = `${statusAt}/state/running/startedAt`;
   } else if (terminated) {
     state.status = "exited";
@@ -69,8 +69,8 @@ function runOf({ exitCode, reason, message, startedAt, finishedAt }: Terminated)
     oomKilled: reasonTells ? reason === "OOMKilled" : null,
     reason: reason || null,
     message: message || null,
-    startedAt: startedAt ?? null,
-    finishedAt: finishedAt ?? null,
+    startedAt: instantOf(startedAt),
+    finishedAt: instantOf(finishedAt),
   };
 }
 
