@@ -1,4 +1,4 @@
-import { lazy, Suspense, type ReactElement } from "react";
+import { lazy, Suspense, useMemo, type ReactElement } from "react";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
@@ -40,7 +40,7 @@ export function FleetView({ overview, onChange }: { overview: Overview; onChange
 
   const broken = summaries.filter(({ verdict }) => toneOf(verdict) === "bad").length;
   const running = summaries.filter(({ status }) => status === "running").length;
-  const sequence = sequenceOf(summaries);
+  const sequence = useMemo(() => sequenceOf(summaries), [summaries]);
   return (
     <>
       <PageHead

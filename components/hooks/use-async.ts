@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { startTransition, useEffect, useEffectEvent, useState } from "react";
 import { engine } from "@/lib/browser/engine";
 import type { WorkerApi } from "@/lib/browser/worker/main";
 
@@ -19,7 +19,8 @@ export function useAsync<Data>(key: string, load: () => Promise<Data>): Loaded<D
   useEffect(() => {
     let isCurrent = true;
     run().then(
-      (data) => isCurrent && setAnswer({ to: question, data }),
+      // As a transition, so that React renders thousands of rows in slices and the page stays responsive.
+      (data) => isCurrent && startTransition(() => setAnswer({ to: question, data })),
       (error: Error) => isCurrent && setAnswer({ to: question, error }),
     );
     return () => void (isCurrent = false);
