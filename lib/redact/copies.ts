@@ -2,6 +2,7 @@ import type { Span } from "@/lib/secrets/span";
 
 const PREFIX = 6;
 const BASE = 31;
+const FILTER_MASK = 0xffff;
 
 /**
  * Whether a secret can be removed wherever it occurs. One that is short, a plain word or a number also occurs for other
@@ -55,6 +56,7 @@ function baseToThe(length: number): number {
 /** Finds any of many strings in one pass over a text, by an index of their first characters, lengths and hashes. */
 export class CopyFinder {
   private readonly powersByPrefixAndLength = new Map<number, Map<number, number>>();
+  private readonly mayBePrefix = new Uint8Array(FILTER_MASK + 1);
   private readonly hashes = new Set<number>();
   private readonly known = new Set<string>();
   private readonly short: string[] = [];
@@ -63,6 +65,7 @@ export class CopyFinder {
     if (text.length < PREFIX) return void this.short.push(text);
     if (this.known.has(text)) return;
     const prefix = hashAt(text, 0);
+    this.mayBePrefix[prefix & FILTER_MASK] = 1;
     const powers = this.powersByPrefixAndLength.get(prefix) ?? new Map<number, number>();
     this.powersByPrefixAndLength.set(prefix, powers.set(text.length, baseToThe(text.length)));
     this.hashes.add(runningHashes(text)[text.length] ?? 0);
@@ -73,8 +76,10 @@ export class CopyFinder {
     const spans: Span[] = [];
     let running: Int32Array | undefined;
     for (let start = 0; this.known.size > 0 && start <= text.length - PREFIX; start++) {
+      const prefix = hashAt(text, start);
+      if (!this.mayBePrefix[prefix & FILTER_MASK]) continue;
       let end = start;
-      for (const [length, power] of this.powersByPrefixAndLength.get(hashAt(text, start)) ?? []) {
+      for (const [length, power] of this.powersByPrefixAndLength.get(prefix) ?? []) {
         if (start + length <= end || start + length > text.length) continue;
         running ??= runningHashes(text);
         const hash = ((running[start + length] ?? 0) - Math.imul(running[start] ?? 0, power)) | 0;

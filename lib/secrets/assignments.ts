@@ -6,10 +6,14 @@ const ASSIGNMENT =
   /(?<![\w.-])([\w.-]{1,120})(\\?["']\]?|\]|)( {0,20}=>(?: {1,20}|(?=["']))| {1,20}= {0,20}|= ?|: ?)(?!=|\/\/)/g;
 /** Other ways to give a name a value. The first group is the name, and the value follows the match. */
 const LEADS = [
-  // {"name":"DB_PASSWORD","value":"x"} in JSON that does not parse, and the same in YAML.
-  /\b(?:name|key)\\?["']?: ?\\?["']?([\w.-]{1,120})\\?["']?[,\s]{1,40}\\?["']?value\\?["']?: ?/gi,
+  // {"name":"DB_PASSWORD","value":"x"} in JSON that does not parse, and the same in YAML and XML.
+  /\b(?:name|key)\\?["']?[:=] ?\\?["']?([\w.-]{1,120})\\?["']?[,\s]{1,40}\\?["']?value\\?["']?[:=] ?/gi,
   // define('DB_PASSWORD', 'x')
   /\b(?:define|setenv|setProperty|ini_set)\( ?["']([\w.-]{1,120})["'] ?,\s{0,20}(?=["'])/gi,
+  // Configuration files that put only a space between the two: nginx, OpenLDAP, keepalived and .netrc.
+  /\b(?:\w{1,10}_set_header|add_header) {1,20}([\w-]{1,60}) {1,20}/g,
+  /\b(rootpw|bindpw|auth_pass)[ \t]{1,20}(?=[^\s=:])/g,
+  /\blogin \S{1,100}\s{1,20}(password) {1,20}(?=\S{1,200}(?:\n|$| machine ))/g,
   // /password:x, but not the volume /password:/run/password
   /(?<!\S)\/([\w-]{0,30}password|pass|pwd|token|api-?key):(?!\/|r[ow]\b)/gi,
 ];
@@ -59,9 +63,11 @@ function assignedSecret(text: string, match: RegExpExecArray): Span[] {
   const start = match.index + lead.length;
   const before = text.charAt(match.index - 1);
   const isQuotedName = /["']/.test(closing);
-  if (operator === ":" && !isQuotedName && !/^(x-[\w-]+|authorization)$/i.test(name)) return [];
+  const isQuotedValue = /["']/.test(text.charAt(start)) && before !== "" && "{,".includes(before);
+  if (operator === ":" && !isQuotedName && !isQuotedValue && !/^(x-[\w-]+|authorization)$/i.test(name)) return [];
   // "[auth]: failed" is a line of a log.
   if (closing === "]" && operator.startsWith(":")) return [];
+  if (name === "key" && /^"[^"]{0,120}" value=/.test(text.slice(start, start + 130))) return [];
   if (operator !== "=") {
     const ahead = text.slice(start, start + 100);
     if (name === "key" || before === "/" || /^[[{]/.test(ahead)) return [];

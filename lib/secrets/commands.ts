@@ -15,7 +15,7 @@ interface Argument {
 const REDIS_CLIENTS = ["redis-cli", "valkey-cli", "keydb-cli"];
 const ARGUMENTS: Argument[] = [
   { programs: ["mc", "mcli"], after: / (alias set|config host add) \S+ \S+ \S+$| admin user add \S+ \S+$/ },
-  { programs: ["htpasswd"], after: / -[a-zA-Z]{0,5}b[a-zA-Z]{0,5}( [^\s>]+)+$/, isLast: true },
+  { programs: ["htpasswd", "mosquitto_passwd"], after: / -[a-zA-Z]{0,5}b[a-zA-Z]{0,5}( [^\s>]+)+$/, isLast: true },
   { programs: ["rabbitmqctl"], after: / (add_user|change_password|authenticate_user) \S+$/ },
   { programs: REDIS_CLIENTS, after: / auth( [^\s>]+)?$/i, isLast: true },
   {
@@ -24,6 +24,10 @@ const ARGUMENTS: Argument[] = [
     prefix: /^>(?![>&])/,
   },
   { programs: ["mysqladmin", "mariadb-admin"], after: / password$/ },
+  { programs: ["ngrok", "grafana", "grafana-cli", "pihole"], after: /[ -](authtoken|admin-password|setpassword)$/ },
+  { programs: ["jenkins-agent", "jenkins-slave"], after: /^/, prefix: /^(?=[\da-f]{64}$)/ },
+  { programs: ["curl"], after: / (-b|--cookie)$/, prefix: /^[\w.-]+=/ },
+  { programs: ["xfreerdp"], after: /^/, prefix: /^\/p:/ },
   { programs: ["aws"], after: / configure set \S*(secret_access_key|session_token)$/ },
   { programs: ["npm", "pnpm", "yarn"], after: / set \S*(token|password|_auth)$/i },
   { programs: ["vault", "bao"], after: / (login|unseal)( -\S+=\S+| -no-\S+)*$/, prefix: /^(?!-|[a-z_]+=.)/ },

@@ -3,6 +3,9 @@ import { splitAtPlaceholders } from "@/lib/model/placeholder";
 const MAX_LENGTH = 500;
 const SWITCH = /^(true|false|yes|no|y|n|on|off|0|1|none|null|nil|enabled|disabled|\*+|<[\w -]+>)$/i;
 const REFERENCE = /^(\$\{?[A-Z_][A-Z0-9_]*\}?|\$\{\w+\}|\$\(.+\)|`.+`|\{\{.*\}\}|%[A-Z_]+%|arn:aws:\S+)$/;
+/** Where a secret manager keeps it. A fault in the path is a common reason for a failed start. */
+const MANAGED =
+  /^((vault:|ref\+\w+:\/\/|(op|sm|berglas):\/\/)[\w .-]+\/[\w ./#-]+|projects\/[\w-]+\/secrets\/[\w/-]+)$/;
 const METHOD =
   /^(basic|bearer|digest|trust|md5|scram-sha-\d+|plain|password|token|oauth2?|oidc|ldap|saml|jwt|anonymous|required|optional|auto|default|simple|internal|need|want|requested|[\d.]{1,5}(ms|[smhd])?)$/i;
 
@@ -22,6 +25,7 @@ const SETTINGS: [words: RegExp, value: RegExp][] = [
   [/\b(proxy|fastcgi|uwsgi|scgi|grpc) pass$/, /^((https?|grpcs?):\/\/\S+|unix:\/\S+|[a-z][a-z\d.-]*:\d{2,5})$/],
   [/\b(s3|gcs|blob|kms|tls|ssl) key$/, /^[a-z][a-z\d_.-]*(\/[a-z\d_.=-]*)+$/],
   [/\b(existing|pull|tls|ssl|cert|certificate) secrets?$|^salt (master|minion)$|\btoken role$/, OBJECT_NAMES],
+  [/\b(redis|queue|stream) key$/, /^[a-z_]{1,20}([:.-][a-z_]{1,20})+$/],
   [/^salt master$/, /^[\d.]{7,15}$/],
   [/^checksum /, /^[\da-f]{32,128}$/],
   [/\blicen[sc]e$/, /^([A-Za-z -]{1,16}|[A-Za-z -]{2,16}[\d.]{1,5}[A-Za-z+-]*|https?:\/\/[\w./-]+)$/],
@@ -30,7 +34,12 @@ const SETTINGS: [words: RegExp, value: RegExp][] = [
 /** Whether a value is nothing to hide, whatever it is called: a switch, a path, a reference, or a mask already. */
 export function isHarmless(value: string): boolean {
   if (value.length > MAX_LENGTH) return false;
-  return value === "" || SWITCH.test(value) || REFERENCE.test(value) || isPath(value) || isOnlyPlaceholders(value);
+  return (
+    value === "" ||
+    [SWITCH, REFERENCE, MANAGED].some((pattern) => pattern.test(value)) ||
+    isPath(value) ||
+    isOnlyPlaceholders(value)
+  );
 }
 
 export function isOnlyPlaceholders(value: string): boolean {

@@ -1,10 +1,18 @@
 import { isHarmless } from "./harmless";
 import { captured, type Span } from "./span";
 
+/** Addresses that let in whoever knows them. A name that is secret anyway loses its whole value instead. */
+const PRIVATE_ADDRESS =
+  /^(?!.*(secret|token|pass|key|cred))(.*[^a-z])?((web)?hook|notif(y|ication)|ping|healthcheck|heartbeat|push|gotify|rpc)s?(.?(ur[li]s?|endpoint))?$/i;
+/** A part of a path that changes between letters, digits and cases as no word does. */
+const RANDOM_SEGMENT = /(?<!\/)\/(?=(?:[\w-]{0,40}?(?:\d[A-Za-z]|[a-z][A-Z]|[A-Z]\d)){2})([\w.-]{12,200})/dg;
+
 /** Variables of which only parts are secret, and only the name tells which. The first group is the secret. */
 const LISTS: [name: RegExp, entry: RegExp][] = [
   [/otlp[\w.]{0,20}headers$/i, /(?:^|,) ?[\w-]{1,100}=(?:(?:Bearer|Basic|Token) )?([^,]+)/dg],
-  [/(ftp|smb|samba)_users?$/i, /(?<!\S)[^\s:;]{1,100}[:;]([^\s:;]+)/dg],
+  [/(ftp|smb|samba|auth)_users?$/i, /(?<![^\s,])[^\s,:;]{1,100}[:;]([^\s:;]+)/dg],
+  [/^REDIS_HOSTS$/, /:\d{2,5}:\d{1,3}:([^,]+)/dg],
+  [PRIVATE_ADDRESS, RANDOM_SEGMENT],
   [/(https?|all|ftp|socks)_?proxy$/i, /^[^\s:]{1,100}:(?!\/\/)(\S{1,500})@/dg],
 ];
 
@@ -13,6 +21,7 @@ export function isSecretList(name: string): boolean {
 }
 
 export function listedSecrets(name: string, value: string, reason: string): Span[] {
+  if (isHarmless(value)) return [];
   return LISTS.filter(([pattern]) => pattern.test(name))
     .flatMap(([, entry]) => captured(entry, value, reason))
     .filter(({ start, end }) => !isHarmless(value.slice(start, end)));

@@ -7,16 +7,18 @@ export { isHarmless, isOnlyPlaceholders } from "./harmless";
 const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 const MIGHT_BE_SECRET =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|_users?$/i;
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|_users?$|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
 const PASSWORD_WORD =
-  /^(pw|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
+  /^(pw|psw|mdp|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
   /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv)key|credential)s?\d*$|^(creds|salt|pepper)$/;
 /** Only as the last word: `REDIS_AUTH`, but not `AUTH_BACKEND`. */
-const SECRET_ENDINGS = wordSet("auth basicauth authorization cookie sig signature jwt bearer pat hmac key keys");
+const SECRET_ENDINGS = wordSet(
+  "auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
+);
 /** Last words that make a secret only together. */
 const SECRET_PHRASE =
-  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string)$/;
+  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|(t?otp|mfa|wallet) seed|(access|activation|invite|recovery|registration) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string)$/;
 /** Anywhere in a name: `API_KEY_OPENAI`. */
 const KIND_OF_KEY = /\b(api|private|encryption|signing|license) key\b/;
 /** Last words that only tell one of several apart: `API_KEY_PROD`, `TOKEN_URL_V2`. */

@@ -25,6 +25,13 @@ const SHAPES: [RegExp, string][] = [
   [/jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/dg, "password in a connection string"],
   [/\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|PASSWORD) {1,5}'([^'\n]{1,200})'/dgi, "password in SQL"],
   [/(?:^|[\s"'])(?:requirepass|masterauth) {1,5}["']?([^\s"']{1,500})/dgm, "Redis password"],
+  [/\.(?:auth|changeUserPassword)\( ?\\?["'][^"'\n]{1,100}["'], ?\\?["']([^"'\\\n]{1,200})/dg, "MongoDB password"],
+  [/\buser_[\w.-]{1,100}=\\?"(?<=LoginModule[^;]{1,1000})([^"\\\n]{1,200})/dg, "password in a JAAS configuration"],
+  [
+    /(?:\.infura\.io(?:\/ws)?\/v3|\.alchemy(?:api\.io|\.com)\/v2|\.quiknode\.pro|\/\/hc-ping\.com|\bgotifys?:\/\/[^\s/]{1,200})\/([\w.-]{12,200})/dg,
+    "token in a URL",
+  ],
+  [/\bnats:\/\/([^\s:/@,]{1,200})@/dg, "token in a URL"],
   [/-pass(?:in|out)? {1,5}pass:(\S{1,200})/dg, "password for OpenSSL"],
   [/<(?:password|secret|token)>([^<]{1,500})</dgi, "password in XML"],
   [/secret_?access_?key["']?\s{0,20}(?:=>|[:=])\s{0,20}["']?([a-z\d/+=]{40,200})/dgi, "AWS secret key"],
@@ -66,7 +73,8 @@ function urlPasswords(text: string): Span[] {
     const [user, password] =
       colon === -1 ? ["", rest.slice(0, end)] : [rest.slice(0, colon), rest.slice(colon + 1, end)];
     const isPathWithAt = /[/?#]/.test(user) || /^\[[\da-f]*$/i.test(user) || /^\d{1,5}[/?#,]/.test(password);
-    const isToken = (word: string): boolean => word.length >= 16 && /^[\w-]+$/.test(word) && /\d/.test(word);
+    const isToken = (word: string): boolean =>
+      word.length >= (/[a-z][A-Z]/.test(word) ? 12 : 16) && /^[\w-]+$/.test(word) && /\d/.test(word);
     const start = index + 3;
     if (isPathWithAt) return [];
     if (colon === -1) return isToken(password) ? { start, end: start + end, reason: "token in a URL" } : [];

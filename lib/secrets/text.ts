@@ -32,7 +32,8 @@ export function secretsInValue(name: string, value: string): Span[] {
 export function secretsInWords(words: string[]): Span[][] {
   const byPlace = commandSecrets(words);
   return words.map((word, i) => {
-    if (byPlace[i]?.length) return byPlace[i];
+    // A flag's name may tell only one of the secrets in a URL.
+    if (byPlace[i]?.length) return word.includes("://") ? [...byPlace[i], ...secretsInText(word)] : byPlace[i];
     const isScript = /^(-[a-z]*c|CMD-SHELL|\/c|-command)$/i.test(words[i - 1] ?? "") && /\s/.test(word);
     const [lead, name] = (!isScript && /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word)) || [];
     return lead && name && !name.includes("://")
