@@ -7,11 +7,15 @@ import type { Bytes } from "@/lib/model/units";
 const mayCompile = typeof process !== "undefined" && Boolean(process.versions?.node);
 if (!mayCompile) z.config({ jitless: true });
 
+/** Compiling takes longer than checking a few documents without it. */
+const USES_BEFORE_COMPILING = 20;
 const compiledSchemas = new Map<z.ZodType, z.ZodType>();
+let uses = 0;
 
-/** The schema as generated code, where that is allowed. */
+/** The schema as generated code, where that is allowed and pays. */
 export function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
-  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, mayCompile ? z.compile(schema) : schema);
+  if (!mayCompile || ++uses <= USES_BEFORE_COMPILING) return schema;
+  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
   return compiledSchemas.get(schema) as Schema;
 }
 
