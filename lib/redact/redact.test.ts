@@ -146,3 +146,11 @@ test("a container that stays behind still gives away the secret in one that goes
   expect(envelopes).toMatchObject([{ sources: [{}], notices: [] }]);
   expect(stringify(envelopes)).not.toContain("fake-1x");
 });
+
+test.each([
+  ["curlimages/curl:8", { args: ["-u", "bob:fake-1x", "http://a"] }],
+  ["atmoz/sftp", { args: ["bob:fake-1x:1001"] }],
+  ["consul", { env: [{ name: "CONFIG", value: '{"encrypt":"fake-1x","acl":{"tokens":{"agent":"fake-2y"}}}' }] }],
+])("a Pod of %s loses its secrets", async (image, spec) => {
+  expect(stringify((await redact([pod({ image, ...spec }).source])).sources)).not.toContain("fake-");
+});

@@ -13,6 +13,7 @@ export type Visit = (text: string, spans: Span[], path: Path) => string;
 /** Keys that sound secret and only name one, as in a Pod's `secretKeyRef: {name, key}`. */
 const NAMING_KEYS = /^(key|secret|imagePullSecrets|Secrets)$/;
 const FREE_FORM = /^(labels|annotations|config|options|opts|DriverOpts)$/i;
+const MAPS_OF_SECRETS = /^(tokens|passwords|secrets|api_?keys)$/i;
 const ENV_LISTS = /^envs?$/i;
 /** Words that stand before a list's own on the command line. */
 const LEADS: Record<string, string> = { Args: "Path", Cmd: "Entrypoint", args: "command" };
@@ -38,11 +39,12 @@ export class Walker {
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
       const isPairValue = typeof pairName === "string" && (key === "value" || key === "Value");
-      const lead = Object.hasOwn(LEADS, key) ? object[LEADS[key] ?? ""] : undefined;
+      const lead = Object.hasOwn(LEADS, key) ? leadOf(object, LEADS[key] ?? "") : undefined;
       const newKey = key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))) ? key : visit(key, [], this.path);
       this.path.push(newKey);
       const isHidden = isPairValue && this.hideEnv && ENV_LISTS.test(String(this.path.at(-3)));
-      const name = isPairValue ? pairName : NAMING_KEYS.test(key) && !this.isFreeForm() ? "" : key;
+      const ownKey = this.embedded > 0 && MAPS_OF_SECRETS.test(ownName) ? `${ownName}.${key}` : key;
+      const name = isPairValue ? pairName : NAMING_KEYS.test(key) && !this.isFreeForm() ? "" : ownKey;
       const newValue =
         isHidden && typeof value !== "object"
           ? this.hidden(String(value), 0, visit)
@@ -145,6 +147,13 @@ export class Walker {
     if (!spans) this.cache.set(text, (spans = secretsInText(text)));
     return spans;
   }
+}
+
+/** Where the program is not recorded, or is only a wrapper, the image's name is the best hint at it. */
+function leadOf(object: JsonObject, key: string): Json | undefined {
+  const [lead, image] = [object[key], object.image ?? object.Image];
+  const isTold = [lead].flat().some((word) => typeof word === "string" && !word.includes("entrypoint"));
+  return isTold || typeof image !== "string" ? lead : (image.split("@")[0]?.split("/").at(-1)?.split(":")[0] ?? lead);
 }
 
 function hasSameStrings(text: string, rewritten: string): boolean {

@@ -13,7 +13,7 @@ const LEADS = [
   // Configuration files that put only a space between the two: nginx, OpenLDAP, keepalived and .netrc.
   /\b(?:\w{1,10}_set_header|add_header) {1,20}([\w-]{1,60}) {1,20}/g,
   /\b(rootpw|bindpw|auth_pass)[ \t]{1,20}(?=[^\s=:])/g,
-  /\blogin \S{1,100}\s{1,20}(password) {1,20}(?=\S{1,200}(?:\n|$| machine ))/g,
+  /\blogin \S{1,100}\s{1,20}(password) {1,20}(?=\S{1,200}(?:\n|$| machine | ?>))/g,
   // /password:x, but not the volume /password:/run/password
   /(?<!\S)\/([\w-]{0,30}password|pass|pwd|token|api-?key):(?!\/|r[ow]\b)/gi,
 ];
@@ -33,7 +33,7 @@ const STOPS: Record<string, RegExp> = {
   "'": /'|\n|$/,
 };
 const LIST_STOP = /;?\s|&&|["']?$/;
-const USUAL_STOP = /\s|;(?=\s|$|[\w ]{1,40}=)|[,&](?=[\w.-]{1,40}=)|&&|["']?$/;
+const USUAL_STOP = /\s|["'](?= ?>)|;(?=\s|$|[\w ]{1,40}=)|[,&](?=[\w.-]{1,40}=)|&&|["']?$/;
 
 /** `password=x` in a query, a DSN, mount options or a script; `password: x` in a header, YAML or broken JSON. */
 export function assignedSecrets(text: string): Span[] {

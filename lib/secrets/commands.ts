@@ -27,6 +27,7 @@ const ARGUMENTS: Argument[] = [
   { programs: ["ngrok", "grafana", "grafana-cli", "pihole"], after: /[ -](authtoken|admin-password|setpassword)$/ },
   { programs: ["jenkins-agent", "jenkins-slave"], after: /^/, prefix: /^(?=[\da-f]{64}$)/ },
   { programs: ["curl"], after: / (-b|--cookie)$/, prefix: /^[\w.-]+=/ },
+  { programs: ["sftp"], after: /^/, prefix: /^[\w.-]+:(?=[^:]+:(e:)?\d*(:|$))/, suffix: /(?<=:[^:]{1,200}):/ },
   { programs: ["xfreerdp"], after: /^/, prefix: /^\/p:/ },
   { programs: ["aws"], after: / configure set \S*(secret_access_key|session_token)$/ },
   { programs: ["npm", "pnpm", "yarn"], after: / set \S*(token|password|_auth)$/i },

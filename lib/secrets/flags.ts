@@ -13,6 +13,9 @@ interface ToolFlags {
   separator?: string;
 }
 
+/** A password may well begin with a dash; a flag is made of words. */
+const FLAG = /^--?[a-zA-Z][a-z\d._-]*$|^--?[a-z]{2,}([A-Z][a-z]+)+[A-Z]{0,3}$|^-+$/;
+
 /** Short flags mean a password only to some programs. To most, `-p` is a port. */
 const TOOLS: [RegExp, ToolFlags][] = [
   [/^(mysql(?!d$|d_)|mariadb(?!d)|7z)[\w-]*$/, { attached: /^-p/ }],
@@ -32,6 +35,8 @@ const TOOLS: [RegExp, ToolFlags][] = [
   [/^ssh-keygen$/, { separate: /^-[NP]$/ }],
   [/^slappasswd$/, { separate: /^-s$/ }],
   [/^gitlab-runner$/, { separate: /^-[rt]$/ }],
+  [/^(k3s|rke2)$/, { separate: /^-t$/ }],
+  [/^(turnserver|coturn)$/, { userAndPassword: /^(-u|--user)$/ }],
   [/^snmp(bulk)?(get|walk|set|trap)$/, { separate: /^-[cAX]$/ }],
   [/^(ttyd|gotty)$/, { userAndPassword: /^-c$/ }],
   [/^(https?|xh)$/, { userAndPassword: /^-a$/ }],
@@ -56,8 +61,7 @@ export function flagSecrets(words: string[]): Span[][] {
     const attached = word.startsWith("--") ? undefined : tool.attached?.exec(word)?.[0];
     if (attached) return shifted(commandLinePassword(word.slice(attached.length)), attached.length);
     if (equals > 0) return shifted(valueAfter(word.slice(0, equals), word.slice(equals + 1), tool), equals + 1);
-    // A password may well begin with a dash; a flag is plain lower-case words.
-    return /^--?[a-zA-Z][a-z\d.-]*$|^-+$/.test(word) ? [] : valueAfter(previous, word, tool);
+    return FLAG.test(word) ? [] : valueAfter(previous, word, tool);
   });
 }
 

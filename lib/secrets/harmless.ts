@@ -7,7 +7,7 @@ const REFERENCE = /^(\$\{?[A-Z_][A-Z0-9_]*\}?|\$\{\w+\}|\$\(.+\)|`.+`|\{\{.*\}\}
 const MANAGED =
   /^((vault:|ref\+\w+:\/\/|(op|sm|berglas):\/\/)[\w .-]+\/[\w ./#-]+|projects\/[\w-]+\/secrets\/[\w/-]+)$/;
 const METHOD =
-  /^(basic|bearer|digest|trust|md5|scram-sha-\d+|plain|password|token|oauth2?|oidc|ldap|saml|jwt|anonymous|required|optional|auto|default|simple|internal|need|want|requested|[\d.]{1,5}(ms|[smhd])?)$/i;
+  /^(basic|bearer|digest|trust|md5|scram-sha-\d+|plain|password|token|oauth2?|oidc|ldap|saml|jwt|anonymous|required|optional|strict|mandatory|auto|default|simple|internal|need|want|requested|[\d.]{1,5}(ms|[smhd])?)$/i;
 
 const WINDOWS_PATH = /^[a-zA-Z]:\\[\w.\\ -]+$/;
 const UNIX_PATH = /^(file:\/\/|~|\.{1,2})?\/[\w.@/ -]+$/;
@@ -22,7 +22,7 @@ const OBJECT_NAMES = /^[a-z][a-z\d]{0,19}([./,_-][a-z\d]{1,20})*$/;
 const SETTINGS: [words: RegExp, value: RegExp][] = [
   [/\btokens\b|\bservice port\b/, NUMBER],
   [/^(old)?pwd$/, /^\/[A-Za-z_.-]+\d*$/],
-  [/\b(proxy|fastcgi|uwsgi|scgi|grpc) pass$/, /^((https?|grpcs?):\/\/\S+|unix:\/\S+|[a-z][a-z\d.-]*:\d{2,5})$/],
+  [/\b(proxy|nginx|fastcgi|uwsgi|scgi|grpc) pass$/, /^((https?|grpcs?):\/\/\S+|unix:\/\S+|[a-z][a-z\d.-]*:\d{2,5})$/],
   [/\b(s3|gcs|blob|kms|tls|ssl) key$/, /^[a-z][a-z\d_.-]*(\/[a-z\d_.=-]*)+$/],
   [/\b(existing|pull|tls|ssl|cert|certificate) secrets?$|^salt (master|minion)$|\btoken role$/, OBJECT_NAMES],
   [/\b(redis|queue|stream) key$/, /^[a-z_]{1,20}([:.-][a-z_]{1,20})+$/],

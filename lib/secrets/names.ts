@@ -7,14 +7,14 @@ export { isHarmless, isOnlyPlaceholders } from "./harmless";
 const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 const MIGHT_BE_SECRET =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|_users?$|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|encrypt$|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|_users?$|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
 const PASSWORD_WORD =
   /^(pw|psw|mdp|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
   /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv)key|credential)s?\d*$|^(creds|salt|pepper)$/;
 /** Only as the last word: `REDIS_AUTH`, but not `AUTH_BACKEND`. */
 const SECRET_ENDINGS = wordSet(
-  "auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
+  "encrypt auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
 );
 /** Last words that make a secret only together. */
 const SECRET_PHRASE =
@@ -37,7 +37,7 @@ const DESCRIPTORS = wordSet(`
   name names id ids ref refs references arn version fingerprint prefix suffix header field param label namespace user username email issuer audience scope scopes
   enabled disabled enable required optional policy provider backend driver engine store storage manager source strategy class plugin
   env command cmd helper stdin prompt rotation reset login validators encryption authentication
-  hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
+  service svc encoder hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
 `);
 const SWITCHES = wordSet(
   "no use ask skip allow enable disable with without show hide prompt print is has max min num automount",

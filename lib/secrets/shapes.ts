@@ -24,7 +24,7 @@ const SHAPES: [RegExp, string][] = [
   ],
   [/jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/dg, "password in a connection string"],
   [/\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|PASSWORD) {1,5}'([^'\n]{1,200})'/dgi, "password in SQL"],
-  [/(?:^|[\s"'])(?:requirepass|masterauth) {1,5}["']?([^\s"']{1,500})/dgm, "Redis password"],
+  [/(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?([^\s"']{1,500})/dgm, "Redis password"],
   [/\.(?:auth|changeUserPassword)\( ?\\?["'][^"'\n]{1,100}["'], ?\\?["']([^"'\\\n]{1,200})/dg, "MongoDB password"],
   [/\buser_[\w.-]{1,100}=\\?"(?<=LoginModule[^;]{1,1000})([^"\\\n]{1,200})/dg, "password in a JAAS configuration"],
   [
@@ -32,7 +32,15 @@ const SHAPES: [RegExp, string][] = [
     "token in a URL",
   ],
   [/\bnats:\/\/([^\s:/@,]{1,200})@/dg, "token in a URL"],
-  [/-pass(?:in|out)? {1,5}pass:(\S{1,200})/dg, "password for OpenSSL"],
+  [/(?:^|-pass(?:in|out|word)? {1,5})pass:(?![ /])(\S{1,200})/dg, "password for OpenSSL"],
+  [
+    /(?<![^\s"'])(?:[\w.*-]{1,100}:){4}([^\s"']{1,200})(?=["']? {0,5}>>? {0,5}\S{0,100}pgpass)/dg,
+    "password in .pgpass",
+  ],
+  [
+    /(?<![^\s"'=])\w{1,100}\/([^\s@/]{1,200})@(?:\/\/[\w.-]{1,200}|[\w.-]{1,200}:\d{4}[/:])/dg,
+    "password in a connection string",
+  ],
   [/<(?:password|secret|token)>([^<]{1,500})</dgi, "password in XML"],
   [/secret_?access_?key["']?\s{0,20}(?:=>|[:=])\s{0,20}["']?([a-z\d/+=]{40,200})/dgi, "AWS secret key"],
   [/\.azurewebsites\.net\/[^\s?"']{0,200}\?(?:[^\s&?]{1,200}&){0,10}code=([^\s&#"']{1,500})/dg, "Azure function's key"],
