@@ -306,3 +306,48 @@ describe("sets", () => {
     ]);
   });
 });
+
+describe("changes that look like none", () => {
+  const variable = (name, value) => ({ name, value });
+  const [first, second] = [{ secretRef: { name: "a" } }, { configMapRef: { name: "b" } }];
+
+  test.each([
+    [{}, { host: { MemorySwappiness: 0 } }, ["other HostConfig.MemorySwappiness changed"]],
+    [{ host: { MemorySwappiness: null } }, { host: { MemorySwappiness: -1 } }, []],
+    [{}, { host: { MaskedPaths: [] } }, ["security Other security options changed"]],
+    [{}, { config: { MacAddress: "de:ad:be:ef:00:01" } }, ["other Config.MacAddress added"]],
+    [{}, { config: { MacAddress: "02:42:ac:11:00:02" } }, []],
+    [{ host: { PidMode: "container:a" } }, { host: { PidMode: "container:b" } }, ["security PID namespace changed"]],
+    [
+      { image: "a:1", labels: { "org.opencontainers.image.version": "1" } },
+      { image: "a:2", labels: { "org.opencontainers.image.version": "2" } },
+      ["image Image changed"],
+    ],
+  ])("%j against %j", (a, b, expected) => expect(between(a, b)).toEqual(expected));
+
+  test("two ids may or may not be one joined container", () => {
+    const joining = (digit) => docker({ host: { NetworkMode: `container:${digit.repeat(64)}` } });
+    expect(rowOf(joining("a"), joining("b"), "Networks").kind).toBe("unknown");
+    expect(rowOf(joining("a"), joining("a"), "Networks").kind).toBe("same");
+  });
+
+  test("a Pod's switch that is on by default", () => {
+    const off = pod({}, {}, { spec: { automountServiceAccountToken: false } });
+    expect(shown(pod(), off)).toEqual(["other spec.automountServiceAccountToken added"]);
+  });
+
+  test("the order of a Pod's variables, where it decides their values", () => {
+    const env = [variable("H", "db"), variable("U", "$(H)")];
+    expect(shown(pod({ env }), pod({ env: env.toReversed() }))).toEqual(["env U changed"]);
+    const imports = (...envFrom) => pod({ envFrom });
+    expect(shown(imports(first, second), imports(second, first))).toEqual(["env order of imports changed"]);
+    expect(shown(imports(first), imports(first, second))).toEqual(["env all of ConfigMap b added"]);
+  });
+});
+
+test("the containers of two lone Pods pair by name", () => {
+  const containersOf = (pod) =>
+    ["app", "proxy"].map((name) => ({ id: null, name, workload: { kind: "pod", group: "a", pod, name } }));
+  const pairs = pairContainers(containersOf("db-0"), containersOf("db-1").reverse());
+  expect(pairs.map(({ before, after }) => `${before?.name} ${after?.name}`)).toEqual(["app app", "proxy proxy"]);
+});

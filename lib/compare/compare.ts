@@ -34,8 +34,8 @@ export function compareContainers(before: Container, after: Container, { unchang
     const row = rowOf(a, b, before, after);
     if (!row) continue;
     rows.push(row);
-    const follows = a?.follows ?? b?.follows;
-    if (follows && row.kind !== "same") followers.set(row, idOf({ section: row.section, key: follows }));
+    const { follows, followsIn = row.section } = (a?.follows ? a : b) ?? {};
+    if (follows && row.kind !== "same") followers.set(row, idOf({ section: followsIn, key: follows }));
   }
 
   const shown = new Map(rows.filter(isShown).map((row) => [idOf(row), row]));
@@ -123,6 +123,8 @@ function amountsTo({ section, before, after }: Row): string | undefined {
   }
   if (before === after && section === "args")
     return "It moved to the other side of an argument, where it may mean something else.";
+  if (before === after && section === "env" && before.includes("$("))
+    return "The variables are in another order, and $(NAME) is filled in only from those above it.";
   if (before.trim() === after.trim()) return "Only invisible characters differ.";
   if (section !== "args" || !`${before}${after}`.includes(",") || /\s/.test(before + after)) return undefined;
   const [ours, theirs] = [new Set(before.split(",")), new Set(after.split(","))];

@@ -39,9 +39,17 @@ export interface Fact {
   generated?: boolean;
   /** The key of a fact whose change would be the cause of a change in this one. */
   follows?: string;
+  /** That fact's section, if not this one's. */
+  followsIn?: Section;
   /** A variable that the kubelet made for a service. The service stands for it. */
   ofService?: boolean;
   at?: Ref;
+}
+
+/** A mode such as `container:NAME`. Two ids may be one container made again, or two others. */
+export function meaningOfJoin(mode: string): Meaning {
+  const target = mode.slice("container:".length);
+  return /^[0-9a-f]{12,64}$/.test(target) ? { [`id ${target.slice(0, 12)}`]: "joined" } : { name: target };
 }
 
 export type Likeness = "same" | "different" | "unknown";

@@ -1,19 +1,11 @@
 import { join } from "shlex";
 import { parseArgs, type Arg } from "@/lib/analysis/args";
 import { injectorOf } from "@/lib/analysis/mounts";
-import { injectedServices } from "@/lib/analysis/services/injected";
-import {
-  hasEnded,
-  isAlive,
-  isAnonymousVolume,
-  labelOf,
-  type Binding,
-  type Container,
-  type Mount,
-} from "@/lib/model/container";
+import { hasEnded, isAlive, isAnonymousVolume, type Binding, type Container, type Mount } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/model/group";
 import { isEqual } from "@/lib/model/json";
-import type { Fact } from "./fact";
+import { envFacts } from "./env-facts";
+import { meaningOfJoin, type Fact } from "./fact";
 import { settingFacts } from "./setting-facts";
 
 const GENERATED_LABEL = new RegExp(
@@ -24,11 +16,13 @@ const GENERATED_LABEL = new RegExp(
     String.raw`io\.kubernetes\.(pod\.(name|uid|terminationGracePeriod)|sandbox\.id|container\.(hash|hashWithoutResources|logpath|restartCount|ports)|cri\.sandbox-(id|name|uid|log-directory)|cri-o\..*)`,
     String.raw`kubernetes\.io/config\.(seen|hash|mirror)|kubectl\.kubernetes\.io/(last-applied-configuration|restartedAt)`,
     String.raw`pod-template-(hash|generation)|controller-revision-hash|statefulset\.kubernetes\.io/pod-name|apps\.kubernetes\.io/pod-index`,
-    String.raw`(batch\.kubernetes\.io/)?(controller-uid|job-name)|cni\.projectcalico\.org/.*|k8s\.v1\.cni\.cncf\.io/networks?-status`,
+    String.raw`(batch\.kubernetes\.io/)?(controller-uid|job-name)|cni\.projectcalico\.org/.*|k8s\.ovn\.org/pod-networks|vpc\.amazonaws\.com/pod-eni|k8s\.v1\.cni\.cncf\.io/networks?-status`,
     String.raw`nerdctl/(state-dir|hostname|name|mounts|anonymous-volumes|health-state)|containerd\.io/restart\.(count|status|explicitly-stopped)`,
     String.raw`com\.docker/engine\.bundle\.path|io\.container\.manager|org\.systemd\.property\..*|org\.opencontainers\.image\.stopSignal|io\.podman\.(compose\.config-hash|annotations\..*)`,
   ].join("|")})$`,
 );
+
+const IMAGE_LABEL = /^(org\.opencontainers\.image|org\.label-schema)\./;
 
 export interface FactOptions {
   /** The container was made again under the same name, so a new anonymous volume means lost data. */
@@ -96,7 +90,10 @@ function argFacts({ command, tool }: Container): Fact[] {
   for (const arg of args) sides.set(arg, arg === dividers[side] ? side++ : side);
   const named = args.filter(({ kind }) => kind === "flag" || kind === "script");
   for (const [key, group] of groupBy(named, ({ kind, name }) => (kind === "script" ? `${name} script` : name))) {
-    const values = group.map(({ value }) => value ?? "(no value)");
+    // A description does not show whether a script ends in a line break.
+    const values = group.map(
+      ({ kind, value }) => (kind === "script" ? value?.replace(/\n+$/, "") : value) ?? "(no value)",
+    );
     const isList = (value: string): boolean => group[0].kind === "flag" && /^[^\s,{[]+(,[^\s,]+)+$/.test(value);
     const text = values.map((value) => (isList(value) ? value.split(",").sort().join(",") : value)).join("\0");
     // The kubelet expands $(NAME), so only another Pod has the same text.
@@ -116,57 +113,6 @@ function argFacts({ command, tool }: Container): Fact[] {
     });
   }
   return facts;
-}
-
-function envFacts(container: Container): Fact[] {
-  const { id, env, envFrom, workload, networks, settings, tool } = container;
-  const services = injectedServices(env ?? []);
-  const claimed = new Set(services.flatMap(({ variables }) => variables));
-  const own =
-    workload?.kind === "pod"
-      ? [
-          workload.pod,
-          labelOf(container, "io.kubernetes.pod.uid")?.value,
-          ...(networks?.flatMap(({ addresses }) => addresses) ?? []),
-        ]
-      : [];
-
-  const variables = [...new Map(env?.map((variable) => [variable.name, variable])).values()].map(
-    ({ name, value, from, at }): Fact => {
-      const fact: Fact = {
-        section: "env",
-        key: name,
-        value: value ?? (from ? `(from ${from})` : "(no value)"),
-        ofService: claimed.has(name),
-        at,
-      };
-      if (name === "HOSTNAME" && [settings.hostname, id?.slice(0, 12), ...own].includes(value ?? "")) {
-        return { ...fact, meaning: "host name", generated: true, reason: "The engine sets it to the host name." };
-      }
-      if (/^ECS_(CONTAINER_METADATA_URI(_V4)?|AGENT_URI)$|^AWS_CONTAINER_CREDENTIALS_RELATIVE_URI$/.test(name)) {
-        return { ...fact, meaning: "", generated: true, reason: "ECS makes it from the task's id." };
-      }
-      if (tool === "podman" && (name === "container" || name === "HOME"))
-        return { ...fact, generated: true, reason: "Podman sets it by itself." };
-      const isOwn = value !== null && own.includes(value);
-      return {
-        ...fact,
-        meaning: {
-          value: from ? null : isOwn ? "the Pod's own" : fact.value,
-          "?from": tool === "kubectl" ? (from ?? "") : null,
-        },
-        reason: "It is the Pod's own name, id or address.",
-      };
-    },
-  );
-  return [
-    ...variables,
-    ...envFrom.map(({ from, at }): Fact => ({ section: "env", key: `all of ${from}`, value: "(imported)", at })),
-    ...services.map(({ name, host, ports, variables, at }): Fact => {
-      const value = `${host} ${ports.map(({ port, protocol, name }) => `${port}/${protocol}${name ? ` (${name})` : ""}`).join(", ")}`;
-      return { section: "services", key: name, value, meaning: `${value} ${variables.length}`, at: at[0] };
-    }),
-  ];
 }
 
 function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
@@ -240,7 +186,9 @@ function networkFacts({ ports, networks, settings, workload, at }: Container): F
   const meaning =
     workload?.kind === "pod" && value !== "host"
       ? "pod"
-      : value?.replace(/^container:.*/, "container").replace(/^podman$/, "bridge");
+      : value?.startsWith("container:")
+        ? meaningOfJoin(value)
+        : value?.replace(/^podman$/, "bridge");
   const list = (key: string, values: string[] | undefined): Fact => ({
     section: "network",
     key,
@@ -322,7 +270,8 @@ function stateFacts({ state, format, at }: Container): Fact[] {
 function labelFacts({ labels }: Container): Fact[] {
   return [...new Map(labels?.map((label) => [label.name.replace(/^annotation\./, ""), label]))].map(
     ([key, { name, value, at }]): Fact => {
-      const fact: Fact = { section: "labels", key, value, at };
+      const cause = IMAGE_LABEL.test(name) ? ({ follows: "Image", followsIn: "image" } as const) : undefined;
+      const fact: Fact = { section: "labels", key, value, at, ...cause };
       return GENERATED_LABEL.test(name)
         ? {
             ...fact,

@@ -24,6 +24,11 @@ const KEYS: [Pair<unknown>["by"], (item: Identified) => string | null][] = [
   ],
 ];
 
+const BY_PLACE_IN_POD: (typeof KEYS)[number] = ["name", ({ workload }) => workload?.name ?? null];
+
+const isOnePod = (items: Identified[]): boolean =>
+  items.every(({ workload }) => workload?.pod && workload.pod === items[0]?.workload?.pod);
+
 /** Pairs by id, then by workload, then by name. What is left over stands alone, as removed or added. */
 export function pairContainers<Item extends Identified>(
   before: Item[],
@@ -41,7 +46,7 @@ export function pairContainers<Item extends Identified>(
     `${a.workload?.pod}/${a.name}`.localeCompare(`${b.workload?.pod}/${b.name}`);
 
   for (const [ours, theirs] of byHand) pair(ours, theirs, "hand");
-  for (const [by, keyOf] of KEYS) {
+  for (const [by, keyOf] of [before, after].every(isOnePod) ? [...KEYS, BY_PLACE_IN_POD] : KEYS) {
     const candidates = groupBy(
       after.filter((item) => !taken.has(item)),
       keyOf,

@@ -1,4 +1,4 @@
-import type { Leaves } from "@/lib/formats/format";
+import { isBlank, type Leaves } from "@/lib/formats/format";
 import { leavesOf } from "@/lib/formats/registry";
 import type { Container } from "@/lib/model/container";
 import { unique } from "@/lib/model/group";
@@ -14,11 +14,10 @@ interface Difference {
   after: Value;
 }
 
-const isUnset = (value: Value): boolean => !value || (typeof value === "object" && Object.keys(value).length === 0);
 const show = (value: Value): string | null =>
   value === undefined ? null : typeof value === "string" ? value : stringify(value);
 const isLeaf = (value: Value): boolean =>
-  !isUnset(value) && !isObject(value) && !(Array.isArray(value) && value.some(isObject));
+  !isBlank(value) && !isObject(value) && !(Array.isArray(value) && value.some(isObject));
 
 /** Differences in the raw documents, so that a field that no section knows is still seen. */
 export function rawRows(before: Container, after: Container, hasChanges: boolean): Row[] {
@@ -81,8 +80,9 @@ export function rawRows(before: Container, after: Container, hasChanges: boolean
   ];
 }
 
-function sameness({ before, after }: Difference, ours: Container, theirs: Container): string | undefined {
-  if (isUnset(before) && isUnset(after)) return "Two spellings of “not set”.";
+function sameness({ path, before, after }: Difference, ours: Container, theirs: Container): string | undefined {
+  const isDefault = (value: Value): boolean => leavesOf(ours).isDefault?.(path, value) ?? isBlank(value);
+  if (isDefault(before) && isDefault(after)) return "Two spellings of “not set”.";
   const general = (value: Value, { id }: Container): string | undefined =>
     id && id.length >= 12
       ? show(value)?.replaceAll(id, "*").replaceAll(id.slice(0, 12), "*")
@@ -130,9 +130,9 @@ function differences(ours: Value, theirs: Value, { unordered }: Leaves): Differe
       if (isEqual(before, after)) return;
     }
     const isMixed = (isObject(before) && Array.isArray(after)) || (Array.isArray(before) && isObject(after));
-    if (isLeaf(before) || isLeaf(after) || isMixed || (isUnset(before) && isUnset(after))) {
+    if (isLeaf(before) || isLeaf(after) || isMixed || (isBlank(before) && isBlank(after))) {
       // null, [] and {} are one and the same.
-      if (typeof before !== "object" || typeof after !== "object" || !isUnset(before) || !isUnset(after))
+      if (typeof before !== "object" || typeof after !== "object" || !isBlank(before) || !isBlank(after))
         found.push({ path: path.join("."), before, after });
       return;
     }

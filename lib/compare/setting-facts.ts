@@ -1,7 +1,7 @@
 import type { Container } from "@/lib/model/container";
 import { isEqual } from "@/lib/model/json";
 import { SETTING_NAMES, SETTINGS, showSetting, type SettingName } from "@/lib/model/settings";
-import type { Fact } from "./fact";
+import { meaningOfJoin, type Fact } from "./fact";
 
 const DOCKER_CAPABILITIES =
   "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE NET_RAW SETFCAP SETGID SETPCAP SETUID SYS_CHROOT";
@@ -16,9 +16,10 @@ type Refine = (container: Container, shown: string) => Partial<Fact>;
 
 const namespace: Refine = ({ workload }, mode) => {
   const isOwn = /^(private|shareable|pod)$/.test(mode) || (workload?.kind === "pod" && mode !== "host");
+  const isJoined = mode.startsWith("container:");
   return {
-    meaning: isOwn ? "own" : mode.replace(/^container:.*/, "container"),
-    reason: mode.startsWith("container:") ? "It joins a container, whose id always differs." : DEFAULTS,
+    meaning: isOwn ? "own" : isJoined ? meaningOfJoin(mode) : mode,
+    reason: isJoined ? "It joins a container, whose id always differs." : DEFAULTS,
   };
 };
 const withHealthCheck: Refine = () => ({ follows: SETTINGS.healthTest.label });

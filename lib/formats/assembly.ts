@@ -186,13 +186,19 @@ export class Assembly {
     }
   }
 
-  /** Parts that follow each other in one text and do not overlap are parts of one container. */
+  /**
+   * Parts that follow each other in one text and do not overlap are parts of one container. So is the rest of one that
+   * seemed to end early, because an opening bracket was left out with an elision.
+   */
   private addFragment({ document, cutAt }: FoundDocument, origin: Origin): void {
     const last = this.candidates.at(-1);
-    const earlier = last?.kind === "fragment" && last.origin === origin ? last.source.documents[0] : undefined;
+    const isElided = last?.kind !== "fragment" && last?.source.cutAt !== undefined;
+    const earlier =
+      last?.origin === origin && (last.kind === "fragment" || isElided) ? last.source.documents[0] : undefined;
     const isApart = (other: JsonObject): boolean => Object.keys(document).every((key) => !Object.hasOwn(other, key));
     if (last && earlier && "status" in earlier === "status" in document && isApart(earlier)) {
-      const joined = sourceOf({ ...earlier, ...document }, joinCuts(cutOfPart(last.source.cutAt, "/0"), cutAt));
+      const cuts = isElided ? ANYWHERE : joinCuts(cutOfPart(last.source.cutAt, "/0"), cutAt);
+      const joined = sourceOf({ ...earlier, ...document }, cuts);
       last.source = { ...joined, documents: [...joined.documents, ...last.source.documents.slice(1)] };
     } else this.add({ source: sourceOf(document, cutAt), origin, kind: "fragment" });
   }

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Container, Source } from "@/lib/model/container";
-import type { JsonObject } from "@/lib/model/json";
+import type { Json, JsonObject } from "@/lib/model/json";
 
 export type Warn = (message: string) => void;
 
@@ -23,7 +23,12 @@ export interface Leaves {
   volatile: [RegExp, string][];
   /** Lists whose order means nothing. */
   unordered: RegExp;
+  /** Whether a value means "not set", for the few fields where that is not the same as `isBlank`. */
+  isDefault?(path: string, value: Json | undefined): boolean | undefined;
 }
+
+export const isBlank = (value: Json | undefined): boolean =>
+  !value || (typeof value === "object" && Object.keys(value).length === 0);
 
 export const NOISE = {
   identity: "Every container has its own id and name.",

@@ -10,13 +10,15 @@ const MAX_WRAPPING = 4;
 /** A part of a dump that was printed or copied alone, put back where it belongs. */
 export function restorePart({ document, cutAt, lacksStart }: FoundDocument): FoundDocument | undefined {
   const isStatus = crictl.matches({ status: document }) || Array.isArray(document.containerStatuses);
-  const whole = isStatus ? { status: document } : (wrapFragment(document) ?? (lacksStart && wrapTail(document)));
+  const isContainerStatus = typeof document.name === "string" && "ready" in document && isObject(document.state);
+  const status = isStatus ? document : isContainerStatus ? { containerStatuses: [document] } : undefined;
+  const whole = status ? { status } : (wrapFragment(document) ?? (lacksStart && wrapTail(document)));
   if (!whole) return undefined;
   return { document: whole, cutAt: cutAt === undefined ? undefined : pointerTo(document, whole) + cutAt };
 }
 
 function pointerTo(part: JsonObject, wrapper: Json | undefined): string {
-  const [key, inner] = (wrapper !== part && isObject(wrapper) && Object.entries(wrapper)[0]) || [];
+  const [key, inner] = (wrapper !== part && wrapper && typeof wrapper === "object" && Object.entries(wrapper)[0]) || [];
   return key === undefined ? "" : pointerSegment(key) + pointerTo(part, inner);
 }
 

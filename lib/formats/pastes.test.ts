@@ -214,3 +214,24 @@ describe("bad input", () => {
     }
   });
 });
+
+test("the lines of a described script are one word", async () => {
+  const { command } = await only(DESCRIBE.replace("serve", "sh\n      -c\n      if true; then\n        run\n      fi"));
+  expect(command?.argv).toEqual(["sh", "-c", "if true; then\n  run\nfi"]);
+});
+
+test("a line that the terminal wrapped is joined, with a notice", async () => {
+  const wrapped = `$ cat dump\n${JSON.stringify([ENTRY]).replace(/.{60}/g, "$&\n")}\n$ `;
+  expect(await resultOf(wrapped)).toEqual(await resultOf(INSPECT));
+  expect((await only(wrapped)).codes).toContain("repaired");
+});
+
+test("an elision that takes an opening bracket leaves one container", async () => {
+  const { name, env, incomplete } = await only(INSPECT.replace('"HostConfig": {', "..."));
+  expect([name, env?.length, incomplete.env]).toEqual(["web", 3, "cut"]);
+});
+
+test("a Pod's list of statuses opens alone", async () => {
+  const status = { name: "api", ready: false, state: { terminated: { exitCode: 1 } } };
+  expect(await only(JSON.stringify([status]))).toMatchObject({ name: "api", state: { exitCode: 1 } });
+});

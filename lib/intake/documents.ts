@@ -3,6 +3,7 @@ import { firstJsonOffset, jsonDocuments } from "./json-documents";
 import type { Budget } from "./limits";
 import { firstYamlOffset } from "./sniff";
 import { straightenIndented, straightenJson } from "./typography";
+import { unwrapped } from "./wrapping";
 
 const QUOTED_JSON = /^[ \t]*("(?:\\+[nrt"]|\s){0,40}[[{].*")[ \t,]*$/gm;
 const MAX_QUOTINGS = 3;
@@ -21,7 +22,7 @@ export async function findDocuments(
     const straight = straightenIndented(text, note);
     return yamlDocuments(straight, firstYamlOffset(straight), budget, note);
   }
-  let straight = straightenJson(text, note);
+  let straight = straightenJson(json === -1 ? text : unwrapped(text, json, note), note);
   for (let quotings = 0; firstJsonOffset(straight) === -1; quotings++) {
     const inner = straight.replace(QUOTED_JSON, unquote);
     if (inner === straight || quotings === MAX_QUOTINGS) return null;

@@ -41,12 +41,17 @@ export const dockerLeaves: Leaves = {
     [
       anyOf(String.raw`
         State\.(Pid|ConmonPid) ExecIDs MountLabel ProcessLabel lockNumber Pod Dependencies SizeRw SizeRootFs LocalLogCacheMeta
-        Config\.MacAddress NetworkSettings(?!\.Networks\..*\.DriverOpts)
+        NetworkSettings(?!\.Networks\..*\.DriverOpts)
       `),
       NOISE.runtime,
     ],
     [anyOf(String.raw`Config\.(Attach\w+|StdinOnce) HostConfig\.ConsoleSize`), NOISE.client],
   ],
+  isDefault(path, value) {
+    if (path === "HostConfig.MemorySwappiness") return (value ?? -1) === -1;
+    // Some versions copy the address that they made up, which starts like this, into the configuration.
+    if (path === "Config.MacAddress") return !value || String(value).startsWith("02:42:");
+  },
   unordered: anyOf(String.raw`
     Mounts Config\.Env BoundingCaps EffectiveCaps ExecIDs NetworkSettings
     HostConfig\.(Binds|Mounts|Links|CapAdd|CapDrop|SecurityOpt|PortBindings|Ulimits|Devices|GroupAdd|ExtraHosts|MaskedPaths|ReadonlyPaths|VolumesFrom)

@@ -74,6 +74,7 @@ export const hostConfigSchema = z.object({
   CapAdd: texts,
   CapDrop: texts,
   SecurityOpt: texts,
+  MaskedPaths: texts,
   PidMode: text,
   IpcMode: text,
   UTSMode: text,

@@ -99,7 +99,8 @@ function readSecurity(settings: Settings, host: HostConfig, isWhole: boolean): v
   );
   if (host.SecurityOpt === undefined) return;
 
-  settings.securityOptions = [];
+  // The client turns this option into an empty list, where a container without it has the engine's list or null.
+  settings.securityOptions = host.MaskedPaths?.length === 0 && !host.Privileged ? ["systempaths=unconfined"] : [];
   settings.noNewPrivileges ??= false;
   settings.seccomp ??= "";
   for (const option of host.SecurityOpt ?? []) {
@@ -107,7 +108,7 @@ function readSecurity(settings: Settings, host: HostConfig, isWhole: boolean): v
     if (name === "no-new-privileges") settings.noNewPrivileges = value !== "false";
     else if (name === "seccomp") settings.seccomp = seccompName(value);
     else if (name === "apparmor") settings.appArmor = value;
-    else settings.securityOptions.push(option);
+    else if (!settings.securityOptions.includes(option)) settings.securityOptions.push(option);
   }
 }
 

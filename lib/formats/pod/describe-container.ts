@@ -35,11 +35,12 @@ export function containerSpec(node: Outline): JsonObject {
     const line = childOf(node, key);
     return line && { described: wholeValue(line) };
   };
+  const command = withWholeScript([], words("Command"));
   return compact({
     name: nameOf(node),
     image: valueOf(node, "Image"),
-    command: words("Command"),
-    args: words("Args"),
+    command,
+    args: withWholeScript(command ?? [], words("Args")),
     ports: (childOf(node, "Port") ?? childOf(node, "Ports")) && portsOf(node),
     resources: compact({ limits: quantities("Limits"), requests: quantities("Requests") }),
     livenessProbe: probe("Liveness"),
@@ -49,6 +50,17 @@ export function containerSpec(node: Outline): JsonObject {
     env: childOf(node, "Environment") && entriesOf(childOf(node, "Environment")).map(variableOf),
     volumeMounts: childOf(node, "Mounts") && entriesOf(childOf(node, "Mounts")).flatMap(mountOf),
   });
+}
+
+/** A description puts each word on a line, and each line of a word too. What follows `sh -c` is taken for one script. */
+function withWholeScript(before: string[], lines: string[] | undefined): string[] | undefined {
+  if (!lines) return undefined;
+  const words = [...before, ...lines];
+  const shell = words.findIndex((word) => /(^|\/)(ba|a|da|z|k)?sh$/.test(word));
+  const flag = words.findIndex((word, i) => i > shell && /^-[a-z]*c[a-z]*$/.test(word));
+  const start = flag + (words[flag + 1] === "--" ? 2 : 1) - before.length;
+  if (shell === -1 || flag === -1 || flag - shell > 4 || start < 0 || lines.length - start < 2) return lines;
+  return [...lines.slice(0, start), lines.slice(start).join("\n")];
 }
 
 export function containerStatus(node: Outline): JsonObject[] {

@@ -2,6 +2,9 @@ import { isObject, valueAt, type Json, type JsonObject } from "@/lib/model/json"
 import { NOISE, type Leaves } from "../format";
 import { CONTAINER_LISTS } from "./schema";
 
+const ZERO_IS_A_CHOICE =
+  /^spec\.(automountServiceAccountToken|enableServiceLinks|hostUsers|.*\.(fsGroup|tolerationSeconds|defaultMode|mode))$/;
+
 export const podLeaves: Leaves = {
   of({ source, name }) {
     const pod = source.documents[0] ?? {};
@@ -44,5 +47,6 @@ export const podLeaves: Leaves = {
       NOISE.bookkeeping,
     ],
   ],
+  isDefault: (path, value) => (ZERO_IS_A_CHOICE.test(path) ? (value ?? null) === null : undefined),
   unordered: /^(spec\.(volumes|tolerations)|status\.conditions|container\.(volumeMounts|ports))$/,
 };

@@ -105,6 +105,7 @@ export const podSchema = z.object({
     generateName: text,
     namespace: text,
     creationTimestamp: time,
+    deletionTimestamp: time,
     labels: textMap,
     annotations: textMap,
   }),

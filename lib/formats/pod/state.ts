@@ -52,6 +52,7 @@ export function applyState(
   if (running) {
     [state.status, state.startedAt] = ["running", instantOf(running.startedAt)];
     at.status = at.startedAt = `${statusAt}/state/running/startedAt`;
+    if (!state.podProblem) applyRunningProblem(container, pod);
   } else if (terminated) {
     state.status = "exited";
     takeRun(terminated, `${statusAt}/state/terminated`);
@@ -96,5 +97,18 @@ function applyPodProblem({ state, at }: Container, { status, described }: Pod): 
     const message = conditions[unscheduled]?.message || described?.events?.[failedEvent]?.message || null;
     state.podProblem = { reason: conditions[unscheduled]?.reason || "Unschedulable", message };
     at.podProblem = `/0/status/conditions/${unscheduled}`;
+  }
+}
+
+function applyRunningProblem({ state, at }: Container, { metadata, status }: Pod): void {
+  const unready =
+    status?.conditions?.findIndex(({ type, status }) => type === "Ready" && /^false$/i.test(String(status))) ?? -1;
+  const statuses = [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])];
+  if (metadata?.deletionTimestamp || status?.phase?.startsWith("Terminating")) {
+    state.podProblem = { reason: "Terminating", message: null };
+    at.podProblem = metadata?.deletionTimestamp ? "/0/metadata/deletionTimestamp" : "/0/status/phase";
+  } else if (unready >= 0 && statuses.every(({ ready }) => ready)) {
+    state.podProblem = { reason: "NotReady", message: null };
+    at.podProblem = `/0/status/conditions/${unready}`;
   }
 }
