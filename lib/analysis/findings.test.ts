@@ -20,6 +20,7 @@ const CASES = {
     { ...env("DB_HOST=localhost"), network: "host" },
     { ...env("DB_HOST=localhost"), labels: inPod },
     env("API_HOST=localhost"),
+    env("DB_ADMIN_URL=http://localhost:8080"),
   ],
   "service-link-collision": [
     { ...env("REDIS_PORT=tcp://10.0.0.1:6379"), labels: inPod, state: exited(1) },
@@ -95,4 +96,9 @@ test("the worst comes first", () => {
     ({ severity }) => severity,
   );
   expect(severities.slice(0, 3)).toEqual(["critical", "warning", "info"]);
+});
+
+test("a connection string tells a database, whatever its name", () => {
+  const findings = findingsOf(docker(env("ConnectionStrings__Default=Server=localhost,1433;Database=shop")));
+  expect(findings.map(({ id }) => id)).toContain("database-at-localhost");
 });

@@ -11,7 +11,7 @@ type Value = string | number | bigint | boolean | null | undefined;
 export function dockerRun(containers: Container[]): string {
   const secrets = new SecretNames(containers);
   const word = (text: string): string => secrets.write(text, shellWord, (name) => `"\${${name}}"`);
-  const commands = containers.map((container) => {
+  const commands = joinedByName(containers).map((container) => {
     const recipe = recipeOf(container);
     const engine = container.tool === "podman" || container.tool === "nerdctl" ? container.tool : "docker";
     const options = optionsOf(recipe).map((option) => option.map(word).join(" "));
@@ -27,6 +27,22 @@ export function dockerRun(containers: Container[]): string {
     ].join("\n");
   });
   return `${[...comments(secretsNote(secrets)), commands.join("\n\n")].join("\n")}\n`;
+}
+
+/** A container that is made again gets a new id, so those that join it name it, and come after it. */
+function joinedByName(containers: Container[]): Container[] {
+  const names = new Map(
+    containers.flatMap(({ id, name }) => (id && name ? [[`container:${id}`, `container:${name}`]] : [])),
+  );
+  const named = (mode: string | undefined): string | undefined => names.get(mode ?? "") ?? mode;
+  const joins = ({ settings: { networkMode, pidMode, ipcMode } }: Container): number =>
+    Number([networkMode, pidMode, ipcMode].some((mode) => mode?.startsWith("container:")));
+  return containers
+    .toSorted((a, b) => joins(a) - joins(b))
+    .map(({ settings: s, ...container }) => ({
+      ...container,
+      settings: { ...s, networkMode: named(s.networkMode), pidMode: named(s.pidMode), ipcMode: named(s.ipcMode) },
+    }));
 }
 
 function optionsOf(recipe: Recipe): string[][] {

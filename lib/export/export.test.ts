@@ -134,3 +134,23 @@ describe("the report", () => {
     expect(report.replace(/^ {4}.*$/gm, "")).not.toMatch(/(?<!\\)<img|(?<!\\)\[a\]|^# c/m);
   });
 });
+
+test("a Pod's $(NAME) is filled in as the kubelet would", async () => {
+  const env = Object.entries({ A: "1", B: "$(A)-$(C)", C: "3" }).map(([name, value]) => ({ name, value }));
+  const script = await exportContainers([pod({ env, args: ["$(C)", "$$(A)"] })], "docker-run");
+  const words = argumentsOf(script);
+  expect([valuesOf(words, "--env"), words.slice(-2)]).toEqual([
+    ["A=1", "B=1-$(C)", "C=3"],
+    ["3", "$(A)"],
+  ]);
+});
+
+test("a container that joins another comes after it, and names it", async () => {
+  const vpn = docker({ name: "vpn" });
+  const client = docker({ name: "client", host: { NetworkMode: `container:${vpn.id}` } });
+  const words = argumentsOf(await exportContainers([client, vpn], "docker-run"));
+  expect([valuesOf(words, "--name"), valuesOf(words, "--network").at(-1)]).toEqual([
+    ["vpn", "client"],
+    "container:vpn",
+  ]);
+});

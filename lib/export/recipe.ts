@@ -13,6 +13,7 @@ import {
 import { unique } from "@/lib/model/group";
 import { SETTINGS, type Settings } from "@/lib/model/settings";
 import { listOf } from "@/lib/model/units";
+import { hasReference, withExpandedVariables } from "./expansion";
 
 const GENERATED_LABEL =
   /^(com\.docker\.(compose|swarm|stack)\.|com\.docker\/|io\.kubernetes\.|annotation\.|io\.cri-containerd\.|io\.containerd\.|containerd\.io\/|nerdctl\/|io\.podman\.|PODMAN_SYSTEMD_UNIT|desktop\.docker\.io\/|pod-template-hash|controller-revision-hash)/;
@@ -39,7 +40,8 @@ export interface Recipe {
   notes: string[];
 }
 
-export function recipeOf(container: Container): Recipe {
+export function recipeOf(declared: Container): Recipe {
+  const container = declared.tool === "kubectl" ? withExpandedVariables(declared) : declared;
   const { command, workload, settings, tool } = container;
   const notes: string[] = [];
   const isPod = workload?.kind === "pod";
@@ -85,8 +87,13 @@ export function recipeOf(container: Container): Recipe {
   ];
   if (missing.length > 0) notes.push(`Not recorded in the dump: ${listOf(missing, 20)}.`);
   if (isPod) notes.push("The Pod's network, probes, resource requests and service account have no counterpart here.");
+  if (
+    declared.tool === "kubectl" &&
+    container.command?.argv.concat(recipe.env.map(({ value }) => value ?? "")).some(hasReference)
+  )
+    notes.push("A $(NAME) whose value the dump lacks is left as it is. The kubelet may have filled it in.");
   if (networkMode?.startsWith("container:"))
-    notes.push("It joins another container's network by id. That container must exist.");
+    notes.push("It joins another container's network. That container must exist.");
   if (settings.seccomp?.startsWith("custom"))
     notes.push("Its custom seccomp profile needs a file: add --security-opt seccomp=FILE.");
   const unread = unreadSettings(container);

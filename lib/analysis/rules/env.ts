@@ -13,6 +13,12 @@ const FREE_TEXT =
 /** Flags that take one value, so that giving two is a mistake. Many others are meant to be repeated. */
 const SINGLE_VALUED = /(^|[-_.])(port|level|workers|threads|timeout|mode|size|limit|memory|Xm[xs]|max[\w-]*)$/i;
 
+function isDataStore(name: string, value: string, scheme: string | null): boolean {
+  // Beside a database's name, a web address is usually that of its admin page.
+  if (scheme?.startsWith("http")) return /elastic/i.test(name);
+  return DATA_STORE.test(`${name} ${scheme}`) || /(^|[; ])(database|dbname|initial catalog)=/i.test(value);
+}
+
 function matching(
   { env }: Subject,
   test: (value: string, name: string) => boolean,
@@ -149,7 +155,7 @@ export const ENV_RULES: Rule[] = [
         /localhost|127\.0\.0\.1|::1/.test(value) &&
         addressesIn(name, value).some(
           ({ host, port, scheme }) =>
-            isLoopback(host) && DATA_STORE.test(`${name} ${scheme}`) && !ports?.some((own) => own.port === port),
+            isLoopback(host) && isDataStore(name, value, scheme) && !ports?.some((own) => own.port === port),
         );
       const hit = matching(subject, isLocalStore, (names, found) => ({
         title: `${names} ${verb(found, "points", "point")} to localhost`,

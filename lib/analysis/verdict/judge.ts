@@ -5,7 +5,7 @@ import { fatalLines } from "../log";
 import { endingPhrase, judgeEnding } from "./ending";
 import { judgeUnhealthy } from "./health";
 import { cause, fix, happened, quoted, unknown, type Claim, type Judgement } from "./judgement";
-import { judgePodProblem, judgeWaiting } from "./kubernetes";
+import { judgePodProblem, judgeWaiting, probeClaims, probeKillOf, runningPodClaims } from "./kubernetes";
 import { isStartError, judgeStartError } from "./start-errors";
 
 export const CRASH_LOOP_RESTARTS = 5;
@@ -13,7 +13,7 @@ export const CRASH_LOOP_RESTARTS = 5;
 export function judge(container: Container): Judgement {
   const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container);
   if (container.log || container.events.length > 0)
-    judgement.claims.push(...logClaims(container), ...eventClaims(container, judgement));
+    judgement.claims.push(...logClaims(container), ...(judgement.code === "completed" ? [] : probeClaims(container)));
   return container.log && judgement.next?.do === "logs" ? { ...judgement, next: null } : judgement;
 }
 
@@ -59,7 +59,8 @@ function judgeState(container: Container): Judgement {
   return failed && (state.restartCount ?? 0) >= CRASH_LOOP_RESTARTS ? asCrashLoop(container, ending) : ending;
 }
 
-function asCrashLoop({ state, workload, settings, at }: Container, last: Judgement): Judgement {
+function asCrashLoop(container: Container, last: Judgement): Judgement {
+  const { state, workload, settings, at } = container;
   const [opening, ...rest] = last.claims;
   const who = workload?.kind === "pod" ? "The kubelet" : "The engine";
   const count = state.restartCount ? `has restarted it ${plural(state.restartCount, "time")}` : "";
@@ -77,7 +78,14 @@ function asCrashLoop({ state, workload, settings, at }: Container, last: Judgeme
     ),
     ...rest,
   ];
-  if (last.code === "completed") {
+  if (last.code === "completed" && !probeKillOf(container)) {
+    if (settings.livenessProbe)
+      claims.push(
+        unknown(
+          "A program may also exit with 0 when the kubelet stops it for failing its liveness probe.",
+          at.livenessProbe,
+        ),
+      );
     claims.push(
       fix(
         "The program ends without an error, and the restart policy starts it again. Keep it in the foreground, or run it as a one-off job.",
@@ -106,6 +114,7 @@ function judgeRunning(container: Container): Judgement {
       state.health ? at.health : undefined,
     ),
   ];
+  claims.push(...runningPodClaims(container));
   if (state.restartCount)
     claims.push(happened(`It has been restarted ${plural(state.restartCount, "time")}.`, at.restartCount));
   if (state.previous)
@@ -134,12 +143,20 @@ function judgeRunning(container: Container): Judgement {
     claims.push(unknown("Its health check has not passed yet.", at.health));
   else if (!state.health && !state.ready)
     claims.push(unknown("No health result is recorded, so the dump shows that the process is up, not that it works."));
-  const headline = isHealthy ? "Running, healthy" : isUnready ? "Running, not ready" : "Running";
+  const remark =
+    state.podProblem?.reason === "Terminating"
+      ? "being deleted"
+      : isHealthy
+        ? "healthy"
+        : isUnready || state.podProblem?.reason === "NotReady"
+          ? "not ready"
+          : "";
+  const headline = remark ? `Running, ${remark}` : "Running";
   return {
     code: "running",
     headline,
     claims,
-    next: isUnready ? { do: "describe" } : state.restartCount ? { do: "logs" } : null,
+    next: isUnready || state.podProblem ? { do: "describe" } : state.restartCount ? { do: "logs" } : null,
   };
 }
 
@@ -175,11 +192,4 @@ function logClaims({ log }: Container): Claim[] {
       unknown(`No panic, traceback or fatal line stands in the last ${plural(log.lines.length, "line")} of its log.`),
     ];
   return [cause(`Its log says ${quoted(log.lines[line.index] ?? "")}.`, `${log.at}/${line.index}`)];
-}
-
-function eventClaims({ events }: Container, { code }: Judgement): Claim[] {
-  const probe =
-    events.findLast(({ action, message }) => action === "Killing" && /failed \w+ probe/.test(message ?? "")) ??
-    events.findLast(({ action }) => action === "Unhealthy");
-  return probe?.message && code !== "completed" ? [cause(`An event says ${quoted(probe.message)}.`, probe.at)] : [];
 }

@@ -1,4 +1,4 @@
-import type { Container } from "@/lib/model/container";
+import type { Container, ContainerEvent } from "@/lib/model/container";
 import { cause, fix, happened, quoted, ruledOut, unknown, type Claim, type Judgement } from "./judgement";
 
 const PULL_ERRORS =
@@ -12,6 +12,7 @@ const PULL_FIXES: [RegExp, string][] = [
     /no match for platform|no matching manifest/i,
     "The image has no build for this node's CPU. Publish one, or schedule the Pod on another node.",
   ],
+  [/no space left on device/i, "The node's disk is full. Free space on it, or give it a larger one."],
   [/toomanyrequests|rate limit/i, "The registry is limiting pulls. Log in with imagePullSecrets, or use a mirror."],
   [
     /unauthorized|denied|forbidden|authentication required/i,
@@ -73,9 +74,11 @@ export function judgePodProblem({ state, at }: Container): Judgement | undefined
 export function judgeWaiting({ state, image, events, at }: Container): Judgement | undefined {
   const { waiting } = state;
   if (!waiting || waiting.reason === "CrashLoopBackOff" || state.error) return undefined;
-  const event = events.findLast(
+  const warnings = events.filter(
     ({ warning, action, message }) => warning && action !== "BackOff" && !message?.startsWith("Error: "),
   );
+  // A mount that times out is only the result of a volume that could not be attached.
+  const event = warnings.findLast(({ action }) => action === "FailedAttachVolume") ?? warnings.at(-1);
   const messages = [
     ...said("The kubelet", waiting.message, at.waiting),
     ...said("An event", event?.message, event?.at),
@@ -113,4 +116,35 @@ export function judgeWaiting({ state, image, events, at }: Container): Judgement
     claims: [happened(`Not started yet: ${why}.`, at.waiting), ...messages],
     next,
   };
+}
+
+/** What the Pod as a whole says against a container that is up. */
+export function runningPodClaims({ state: { podProblem }, at }: Container): Claim[] {
+  if (!podProblem) return [];
+  if (podProblem.reason === "Terminating") return [cause("Its Pod is being deleted.", at.podProblem)];
+  if (podProblem.reason !== "NotReady")
+    return [cause(`Kubernetes has marked its Pod (${podProblem.reason}).`, at.podProblem)];
+  return [
+    cause("Its Pod is not ready although every container is, so it gets no traffic.", at.podProblem),
+    unknown(
+      "That comes of a readiness gate, or of a node that has stopped reporting. Then this state may be out of date.",
+    ),
+  ];
+}
+
+/** The event that says the kubelet stopped it for failing a probe. */
+export function probeKillOf({ events }: Container): ContainerEvent | undefined {
+  return events.findLast(({ action, message }) => action === "Killing" && /failed \w+ probe/.test(message ?? ""));
+}
+
+export function probeClaims(container: Container): Claim[] {
+  const kill = probeKillOf(container);
+  const failures = container.events.filter(({ action }) => action === "Unhealthy");
+  const failure = failures.findLast(({ message }) => !kill || !message?.startsWith("Readiness")) ?? failures.at(-1);
+  const claims = [kill, failure].flatMap((event) =>
+    event?.message ? cause(`An event says ${quoted(event.message)}.`, event.at) : [],
+  );
+  return kill
+    ? [...claims, fix("Correct the probe's path and port, or give a slow start more time with a startup probe.")]
+    : claims;
 }

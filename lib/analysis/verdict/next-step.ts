@@ -16,6 +16,9 @@ export type Step =
         | "inspect"
         | "image"
         | "networks"
+        | "volumes"
+        | "addresses"
+        | "disk"
         | "gpu";
     }
   | { do: "find-port"; port: string }
@@ -46,6 +49,7 @@ export function nextStep(container: Container, step: Step): NextStep {
     instant ? Math.floor(Date.parse(instant) / 1000) + offset : null;
   const [since, until] = [unix(state.finishedAt, -120), unix(state.finishedAt, 60)];
   const around = since === null ? "" : ` --since @${since} --until @${until}`;
+  const unit = tool === "docker" || tool === "podman" ? tool : "containerd";
 
   switch (step.do) {
     case "logs": {
@@ -73,8 +77,10 @@ export function nextStep(container: Container, step: Step): NextStep {
       };
     case "engine-log":
       if (pod) return describe;
+      if (state.error)
+        return { command: `sudo journalctl -u ${unit} -n 100`, purpose: "Read the end of the engine's log" };
       return {
-        command: `last -x reboot | head -n 3; sudo journalctl -u ${tool === "docker" || tool === "podman" ? tool : "containerd"}${around}`,
+        command: `last -x reboot | head -n 3; sudo journalctl -u ${unit}${around}`,
         purpose: "See the host's reboots and the engine's log",
       };
     case "events":
@@ -116,6 +122,18 @@ export function nextStep(container: Container, step: Step): NextStep {
       };
     case "networks":
       return pod ? describe : { command: `${tool} network ls`, purpose: "See which networks exist" };
+    case "volumes": {
+      const names = container.mounts?.flatMap(({ type, name }) =>
+        type === "volume" && name ? word(name, "VOLUME") : [],
+      );
+      return pod
+        ? describe
+        : { command: `${tool} volume inspect ${names?.join(" ") || "VOLUME"}`, purpose: "See what its volumes mount" };
+    }
+    case "addresses":
+      return { command: "ip -brief address", purpose: "See which addresses the host has" };
+    case "disk":
+      return { command: "df -h; df -i", purpose: `See which disk is full, on the ${pod ? "node" : "host"}` };
     case "gpu":
       return {
         command: "nvidia-smi -L; nvidia-ctk --version",

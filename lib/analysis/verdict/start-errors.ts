@@ -17,10 +17,16 @@ interface Family {
 
 const pathStep = (path: string | undefined): Step => (path ? { do: "list-path", path } : { do: "describe" });
 
-const plain = (headline: string, pattern: RegExp, what: string, fix: string): Family => ({
+const plain = (
+  headline: string,
+  pattern: RegExp,
+  what: string,
+  fix: string,
+  next: Step = { do: "engine-log" },
+): Family => ({
   headline,
   pattern,
-  explain: () => ({ what, fix, next: { do: "engine-log" } }),
+  explain: () => ({ what, fix, next }),
 });
 
 /** The first match wins: a bad mount can also say "no such file". */
@@ -36,6 +42,7 @@ const FAMILIES: Family[] = [
     /cannot assign requested address/i,
     "it publishes a port on an address that this host does not have",
     "Correct the address in the port mapping, or wait until the interface is up.",
+    { do: "addresses" },
   ),
   plain(
     "Firewall rules failed",
@@ -48,6 +55,7 @@ const FAMILIES: Family[] = [
     /no space left on device/i,
     "the host ran out of disk space or inodes",
     "Free space under the engine's data directory.",
+    { do: "disk" },
   ),
   plain(
     "Mount not shared",
@@ -60,12 +68,14 @@ const FAMILIES: Family[] = [
     /chdir to cwd/i,
     "its working directory is missing or cannot be entered",
     "Correct --workdir, or the mount or permissions at that path.",
+    { do: "image" },
   ),
   plain(
     "Memory limit too low",
     /init was OOM-killed/i,
     "its memory limit is too low even to set the container up",
     "Raise the limit. In Kubernetes, check that it says Mi and not m.",
+    { do: "kernel-log" },
   ),
   plain(
     "Runtime missing",
@@ -78,6 +88,27 @@ const FAMILIES: Family[] = [
     /error creating overlay mount|RWLayer of container/i,
     "the engine could not mount its file system",
     "Recreate the container; if that fails too, pull the image again.",
+  ),
+  plain(
+    "Address taken",
+    /^(failed to set up container networking: )?Address already in use$/,
+    "another container has the fixed address that it asks for on its network",
+    "Give it another address, or keep fixed addresses outside the range that the network hands out.",
+    { do: "networks" },
+  ),
+  plain(
+    "Volume cannot be mounted",
+    /failed to mount local volume.{0,1000}(addr=|permission denied|connection (refused|timed out)|no route to host)/is,
+    "the server or device behind one of its volumes refused the mount or did not answer",
+    "Check the volume's options, and that the server is up and exports that path to this host.",
+    { do: "volumes" },
+  ),
+  plain(
+    "Mount point cannot be made",
+    /error mounting.{0,2000}read-only file system/is,
+    "a mount lies inside a read-only mount or root that has no such path",
+    "Create the inner path in the outer mount's source, or in the image.",
+    { do: "inspect" },
   ),
   {
     headline: "Port taken",
@@ -190,7 +221,9 @@ const FAMILIES: Family[] = [
     pattern: /(exec|open executable).{0,500}(permission denied|is a directory)/is,
     explain: (error, program) => ({
       what: `${program} is not executable (${/is a directory/i.test(error) ? "it is a directory" : "permission denied"})`,
-      fix: "Give the file its execute bit (chmod +x) in the image or at the mount's source.",
+      fix: /is a directory/i.test(error)
+        ? "Name a file as the command. The engine makes a directory where a mounted file is missing on the host."
+        : "Give the file its execute bit (chmod +x) in the image or at the mount's source.",
       next: { do: "image" },
     }),
   },

@@ -29,6 +29,10 @@ test.each([
   ],
   ['exec: "apparmor_parser": executable file not found in $PATH', /missing on the host/],
   ["mkdir /var/lib/docker/x: no space left on device", /disk space/],
+  ["failed to set up container networking: Address already in use", /fixed address/],
+  ["failed to mount local volume: mount :/x:/y, data: addr=10.0.0.5: permission denied", /refused.*volume inspect/],
+  ["listen tcp4 192.168.1.9:80: bind: cannot assign requested address", /ip -brief address/],
+  ['exec: "/app": is a directory: permission denied', /Name a file as the command/],
   ["something new", /the engine refused.*something new/],
 ])("the start error %s gets plain words", (Error, expected) => {
   const text = all(docker({ state: { Status: "created", ExitCode: 128, Error } }));
@@ -142,4 +146,22 @@ test("a finish time from before the start belongs to the previous run", async ()
   const { moments, stretches } = timelineOf((await read("captured/docker/over-time-3/inspect.json")).containers[0]);
   expect(moments.map(({ label }) => label)).toEqual(["Created", "Previous run finished", "Started"]);
   expect(stretches).toMatchObject([{ kind: "run", to: null }]);
+});
+
+test.each([
+  [{ metadata: { deletionTimestamp: "2026-03-12T10:00:00Z" } }, "Running, being deleted"],
+  [{ status: { conditions: [{ type: "Ready", status: "False" }] } }, "Running, not ready"],
+  [{ status: { conditions: [{ type: "Ready", status: "True" }] } }, "Running"],
+])("a running container in a Pod with %j", (parts, headline) => {
+  expect(verdictOf(pod({}, {}, parts)).headline).toBe(headline);
+});
+
+test("a program that exits cleanly when a probe has it killed is not told to stay in the foreground", () => {
+  const looping = pod({}, { ...waiting("CrashLoopBackOff"), lastState: { terminated: { exitCode: 0 } } });
+  const events = [
+    { action: "Unhealthy", message: "Liveness probe failed: statuscode: 404" },
+    { action: "Killing", message: "Container app failed liveness probe, will be restarted" },
+  ];
+  expect(all(looping)).toContain("foreground");
+  expect(all({ ...looping, events })).toMatch(/^(?!.*foreground).*statuscode: 404.*Correct the probe/);
 });
