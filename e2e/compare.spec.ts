@@ -7,6 +7,7 @@ const heading = (page) => page.getByRole("heading", { level: 1 });
 test("one changed flag among shuffled variables is the one change", async ({ page, teammate }) => {
   await open(page, [crashLoopEntry()]);
   await teammate.goto(await share(page));
+  await expect(page.getByRole("link", { name: "A copy was shared" })).toBeVisible();
   await teammate.getByRole("navigation", { name: "Views" }).waitFor();
   const changed = JSON.parse(JSON.stringify(crashLoopEntry()).replaceAll("--log-level=info", "--log-level=debug"));
   changed.Config.Env.reverse();
@@ -77,4 +78,24 @@ test("the matrix marks the odd one out", async ({ page }) => {
     "80odd one out",
     "8",
   ]);
+});
+
+test("a wide matrix brings the odd one into view, and is shared as one link", async ({ page, teammate, context }) => {
+  const numbers = [1, 2, 3, 4, 5, 6, 7];
+  const env = (i) => ({ LIST: `${"a,".repeat(200)}${i === 7 ? "late" : "early"}`, DB_PASSWORD: "fake-1x" });
+  await open(page, [
+    inspectEntry({ name: "db" }),
+    ...numbers.map((i) => inspectEntry({ name: `web-${i}`, env: env(i) })),
+  ]);
+  for (const i of numbers) await page.getByLabel(`Pick web-${i}`).check();
+  await page.getByRole("link", { name: "Compare 7" }).click();
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.getByRole("button", { name: "Markdown" }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("late` **(odd)** |");
+  await teammate.goto(await share(page));
+  await expect(heading(teammate)).toHaveText("1 field differs across 7 containers");
+  await expect(teammate.getByRole("columnheader").nth(2)).toContainText("web-7");
+  await expect(rows(teammate, "Differing fields").last().getByRole("cell").nth(2)).toHaveText(
+    /^…[a,]+lateodd one out$/,
+  );
 });

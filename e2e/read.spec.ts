@@ -119,7 +119,7 @@ test("events and a log join the open snapshot", async ({ page }) => {
   await open(page, "captured/docker/stop-timeout/inspect.json");
   await drop(page, "captured/other/events.ndjson");
   await expect(region(page, "Verdict")).toContainText("A stop timed out");
-  await paste(page, "starting\npanic: nil map, token=fake-in-log-1\ngoroutine 1");
+  await paste(page, 'starting with {"port":80}\npanic: nil map, token=fake-in-log-1\ngoroutine 1');
   await button(page, "Use it as this container's log").click();
   await expect(region(page, "Verdict")).toContainText("Its log says “panic: nil map, token=secret 1”");
   await page.reload();
@@ -162,6 +162,7 @@ test("the keyboard reaches fields, views and the list of shortcuts", async ({ pa
   await page.getByRole("combobox").fill("trusted");
   await page.keyboard.press("Enter");
   await expect(page.locator("tr[aria-current]")).toContainText("--trusted-cidr");
+  await expect(page.locator("tr[aria-current]")).toBeFocused();
   await page.keyboard.press("5");
   await expect(region(page, "Mounts")).toBeVisible();
   await page.keyboard.press("?");

@@ -1,9 +1,12 @@
 "use client";
 
 import clsx from "clsx";
+import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
 import { useEngine } from "@/components/hooks/use-async";
+import { useTitle } from "@/components/hooks/use-title";
 import { useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
 import { RevealButton } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { CRUMB, PageLink, Trail, TrailSeparator } from "@/components/ui/links";
@@ -17,6 +20,8 @@ import type { ContainerRef } from "@/lib/browser/worker/comparisons";
 import type { MatrixCell, MatrixRow } from "@/lib/compare/matrix";
 import { SECTION_LABELS } from "@/lib/compare/wording";
 import { plural } from "@/lib/model/units";
+import { MatrixActions } from "./matrix-actions";
+import { aroundDifference, columnOrder, oddCount } from "./matrix-layout";
 
 export function MatrixPage(): ReactElement {
   const refs = [...(useView().get("of") ?? "").matchAll(/([\w-]+):([\d.]+)/g)].map(([, id = "", key = ""]) => ({
@@ -58,11 +63,23 @@ function DumpCrumb({ id }: { id: string }): ReactElement {
 function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
   const [revealed, setRevealed] = useState(false);
   const { data, error, reload } = useEngine("matrix", refs, revealed);
+  const router = useRouter();
+  const pathTo = (i: number): string => `${pathOf(refs[i]?.id ?? "")}?c=${refs[i]?.key}`;
+  useTitle("Matrix");
+  useCommands([], () =>
+    (data?.columns ?? []).map((summary, i) => ({
+      group: "Containers",
+      label: summary.workload?.pod ?? summary.title,
+      hint: summary.headline,
+      run: () => router.push(pathTo(i)),
+    })),
+  );
   if (error) return <Failure error={error} retry={reload} />;
   if (!data) return <Loading label="Comparing" />;
 
   const [dump, otherDump] = new Set(refs.map(({ id }) => id));
-  const { rows, unknown, isMasked } = data;
+  const { unknown, isMasked } = data;
+  const rows = data.rows.map(aroundDifference);
   const columns: Column<MatrixRow>[] = [
     {
       id: "what",
@@ -74,14 +91,12 @@ function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
         </span>
       ),
     },
-    ...data.columns.map((summary, i): Column<MatrixRow> => {
-      const odd = rows.filter(({ cells }) => cells[i]?.odd).length;
+    ...columnOrder(rows, refs.length).flatMap((i): Column<MatrixRow> | [] => {
+      const [summary, odd] = [data.columns[i], oddCount(rows, i)];
+      if (!summary) return [];
       const header = (
         <div className="flex flex-col items-start gap-0.5 py-2">
-          <PageLink
-            href={`${pathOf(refs[i]?.id ?? "")}?c=${summary.key}`}
-            className="text-sm/6 font-semibold wrap-anywhere text-ink hover:underline"
-          >
+          <PageLink href={pathTo(i)} className="text-sm/6 font-semibold wrap-anywhere text-ink hover:underline">
             {summary.workload?.pod ?? summary.title}
           </PageLink>
           <VerdictLabel {...summary} />
@@ -107,7 +122,12 @@ function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
       <PageHead
         trail={<Trail>{dump && !otherDump && <DumpCrumb id={dump} />}Matrix</Trail>}
         title={title}
-        actions={(revealed || isMasked) && <RevealButton revealed={revealed} onChange={setRevealed} />}
+        actions={
+          <>
+            {(revealed || isMasked) && <RevealButton revealed={revealed} onChange={setRevealed} />}
+            <MatrixActions refs={refs} />
+          </>
+        }
       />
       <ScrollBox label="Matrix" className="max-h-[calc(100dvh-16rem)] min-h-40 [--column:7.5rem] sm:[--column:12.5rem]">
         <div style={{ minWidth: rows.length > 0 ? `calc(${refs.length + 1} * var(--column))` : undefined }}>

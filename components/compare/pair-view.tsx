@@ -42,16 +42,25 @@ export function PairView({
         changes.length > 0 ? String((((Math.max(current + by, 0) || changes.length) - 1) % changes.length) + 1) : null,
     });
   const canReveal = revealed || Boolean(data?.isMasked);
-  useCommands([
-    { group: "Actions", label: "Next change", key: "n", run: () => move(1) },
-    { group: "Actions", label: "Previous change", key: "p", run: () => move(-1) },
-    canReveal && {
-      group: "Actions",
-      label: revealed ? "Mask secrets" : "Reveal secrets",
-      key: "r",
-      run: () => setRevealed(!revealed),
-    },
-  ]);
+  useCommands(
+    [
+      { group: "Actions", label: "Next change", key: "n", run: () => move(1) },
+      { group: "Actions", label: "Previous change", key: "p", run: () => move(-1) },
+      canReveal && {
+        group: "Actions",
+        label: revealed ? "Mask secrets" : "Reveal secrets",
+        key: "r",
+        run: () => setRevealed(!revealed),
+      },
+    ],
+    () =>
+      changes.map(({ key, section, kind }, i) => ({
+        group: "Fields",
+        label: key,
+        hint: `${section} · ${kind}`,
+        run: () => view.set({ change: String(i + 1) }),
+      })),
+  );
   if (error) return <Failure error={error} retry={reload} />;
   if (!data) return <Loading label="Comparing" />;
 

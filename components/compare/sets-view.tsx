@@ -1,7 +1,8 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { useEngine } from "@/components/hooks/use-async";
 import { useIsBelow } from "@/components/hooks/use-is-below";
-import { useView } from "@/components/hooks/use-view";
+import { goTo, useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
 import { SearchBox } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { ViewLink } from "@/components/ui/links";
@@ -55,6 +56,18 @@ export function SetsView({
     () => data?.toSorted((a, b) => OUTCOMES.indexOf(outcomeOf(a)) - OUTCOMES.indexOf(outcomeOf(b))),
     [data],
   );
+  useCommands([], () =>
+    (pairs ?? []).flatMap(({ before, after, counts }) =>
+      before && after
+        ? {
+            group: "Containers",
+            label: nameOf(after),
+            hint: plural(counts?.shown ?? 0, "change"),
+            run: () => goTo(view.href({ ac: before.key, bc: after.key })),
+          }
+        : [],
+    ),
+  );
   if (error) return <Failure error={error} retry={reload} />;
   if (!pairs) return <Loading label="Comparing" />;
 
@@ -65,9 +78,10 @@ export function SetsView({
         ...(theirs ? [[ours, theirs] as KeyPair] : []),
       ]),
     });
-  const candidates = pairs
-    .toSorted((a, b) => Number(a.before !== null) - Number(b.before !== null))
-    .flatMap((pair) => pair.after ?? [])
+  // A choice must not reorder the options, or the arrow keys would skip some.
+  const taken = new Set(pairs.flatMap(({ after, by }) => (after && by && by !== "hand" ? after.key : [])));
+  const candidates = after.summaries
+    .toSorted((a, b) => Number(taken.has(a.key)) - Number(taken.has(b.key)))
     .slice(0, MOST_CANDIDATES);
   const pairing = ({ before, after, by }: PairSummary): ReactNode =>
     before && (
@@ -77,10 +91,11 @@ export function SetsView({
         value={by === "hand" ? after?.key : ""}
         onChange={(event) => pairByHand(before.key, event.target.value)}
       >
-        <option value="">{by === "hand" ? "Automatically" : by ? `By ${by}` : "Pair by hand…"}</option>
+        <option value="">{by === "hand" ? "Automatically" : by ? `By ${by}` : "Pair…"}</option>
         {candidates.map((summary) => (
           <option key={summary.key} value={summary.key}>
             with {nameOf(summary)}
+            {taken.has(summary.key) && " (already paired)"}
           </option>
         ))}
       </select>
@@ -93,7 +108,7 @@ export function SetsView({
       cell: (pair) => (
         <>
           {side(pair.before)}
-          {isNarrow && <div className="mt-1.5 max-w-44 empty:hidden">{pairing(pair)}</div>}
+          {isNarrow && <div className="mt-1.5 max-w-72 empty:hidden">{pairing(pair)}</div>}
         </>
       ),
     },
@@ -124,7 +139,7 @@ export function SetsView({
           </>
         ),
     },
-    ...(isNarrow ? [] : [{ id: "by", header: "Paired", className: "w-44", cell: pairing }]),
+    ...(isNarrow ? [] : [{ id: "by", header: "Paired", className: "w-60", cell: pairing }]),
   ];
   const total = (name: "shown" | "unknown" | "noise"): number =>
     pairs.reduce((sum, { counts }) => sum + (counts?.[name] ?? (name === "shown" ? 1 : 0)), 0);

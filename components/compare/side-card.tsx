@@ -1,10 +1,12 @@
 import type { ReactElement } from "react";
+import { useIsBelow } from "@/components/hooks/use-is-below";
 import { lanesOf } from "@/components/timeline/lane";
 import { TimeChart } from "@/components/timeline/time-chart";
 import { PageLink } from "@/components/ui/links";
 import { SeverityLabel, VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import { pathOf } from "@/lib/browser/library";
+import { Time } from "@/components/ui/time";
+import { isLocal, pathOf } from "@/lib/browser/library";
 import type { PairComparison } from "@/lib/browser/worker/comparisons";
 import type { Overview } from "@/lib/browser/worker/snapshots";
 import { FORMAT_LABELS } from "@/lib/model/container";
@@ -24,6 +26,9 @@ export function SideCard({
   isCertain,
 }: Props): ReactElement {
   const lanes = lanesOf(timeline);
+  const isStacked = useIsBelow("md");
+  const chart =
+    lanes.length > 0 ? <TimeChart lanes={lanes} /> : <p className="p-4 text-muted">This dump records no times.</p>;
   const change = !isCertain ? "Only on this side" : isBefore ? "Went away" : "Appeared";
   return (
     <section className="panel flex flex-col" aria-label={isBefore ? "Before" : "After"}>
@@ -39,11 +44,25 @@ export function SideCard({
             {[overview.title !== summary.title && overview.title, summary.workload?.pod, FORMAT_LABELS[summary.format]]
               .filter(Boolean)
               .join(" · ")}
+            {(overview.capturedAtGiven || !isLocal(overview.id)) && (
+              <>
+                {overview.capturedAtGiven ? " · captured " : " · uploaded "}
+                <Time value={overview.capturedAt} precision="minute" />
+              </>
+            )}
           </p>
         </div>
         <VerdictLabel {...summary} />
       </div>
-      {lanes.length > 0 ? <TimeChart lanes={lanes} /> : <p className="p-4 text-muted">This dump records no times.</p>}
+      {isStacked ? (
+        // Two timelines would push every change off a phone's screen.
+        <details>
+          <summary className="px-4 py-2 text-muted">Timeline</summary>
+          {chart}
+        </details>
+      ) : (
+        chart
+      )}
       {findings.length > 0 && (
         <ul className="flex flex-col gap-1 border-t px-4 py-2.5">
           {findings.map(({ id, severity, title }) => (

@@ -53,6 +53,10 @@ export function SnapshotTable<Row extends SnapshotRow>({
           <p className="truncate text-xs text-muted">
             {row.note ?? (row.gist && (row.gist.count > 1 ? plural(row.gist.count, "container") : row.gist.image))}
           </p>
+          <p className="text-xs text-muted md:hidden">
+            {row.capturedAtGiven ? "captured" : fallbackTime(row)} <Time value={row.capturedAt} precision="minute" />
+            {row.kind === "shared" && moreColumns.length > 0 && " · shared link"}
+          </p>
           <div className="sm:hidden">
             <GistLabel {...row} />
           </div>
@@ -103,7 +107,15 @@ export function ComparePicked({ rows }: { rows: Pick<SnapshotRow, "id" | "captur
   const [a, b] = rows.toSorted((one, other) => Date.parse(one.capturedAt) - Date.parse(other.capturedAt));
   const isMatrix = rows.length > 2 && rows.length <= 20 && rows.every(({ gist }) => gist?.count === 1);
   if (!a || !b || (rows.length > 2 && !isMatrix))
-    return <span className="text-muted">{rows.length === 1 ? "Pick one more to compare" : "Pick two to compare"}</span>;
+    return (
+      <span className="text-muted">
+        {rows.length > 2
+          ? `${rows.length} picked. Compare two, or up to 20 of one container each`
+          : rows.length === 1
+            ? "Pick one more to compare"
+            : "Pick two to compare"}
+      </span>
+    );
   return (
     <PageLink
       className="button button-primary"

@@ -1,55 +1,32 @@
 import { Download } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { useAction, useEngine } from "@/components/hooks/use-async";
-import { useView, type View } from "@/components/hooks/use-view";
+import { useView } from "@/components/hooks/use-view";
 import { capturedAtOf, DetailsFields, detailsOf } from "@/components/library/details-fields";
 import { Check } from "@/components/ui/controls";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorCallout, Loading } from "@/components/ui/states";
 import { Expiry as ExpiryNote } from "@/components/ui/time";
 import type { Expiry } from "@/lib/api/expiry";
-import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
 import type { ShareChoices, SharePart } from "@/lib/browser/worker/sharing";
-import type { Overview } from "@/lib/browser/worker/snapshots";
 import { unique } from "@/lib/model/group";
 import { ContainerChoice, sourceOf } from "./container-choice";
 import { ExpirySelect, LinkField, LocalhostWarning, useServer } from "./parts";
 import { RemovalList } from "./removal-list";
-
-interface Side {
-  overview: Overview;
-  /** The container that is being looked at. */
-  key?: string;
-}
+import { linkTo, linkToMatrix, type Side } from "./view-link";
 
 interface Props {
   /** One snapshot, or the two sides of a comparison. */
   sides: [Side] | [Side, Side];
+  /** The keys of the containers in the matrix that is being shared. */
+  matrix?: string[];
   collection?: { id: string; addToken: string; onAdded: () => void };
   onClose: () => void;
 }
 
-/** The link to the view that is open. Sources that stay behind shift the keys of those that go. */
-function linkTo(created: CreatedSnapshot[], sides: Side[], parts: SharePart[], view: View): string {
-  const [a, b] = created;
-  const [ac, bc] = sides.map(({ key }, i) => {
-    const position = key === undefined ? -1 : (parts[i]?.sources.indexOf(sourceOf(key)) ?? -1);
-    return position === -1 ? null : (key?.replace(/^\d+/, String(position)) ?? null);
-  });
-  const carried = (...names: string[]) => Object.fromEntries(names.map((name) => [name, view.get(name)]));
-  const keepsView = sides[0]?.key === undefined || ac !== null;
-  const params = b
-    ? { a: a?.id, ac, b: b.id, bc, ...carried("view", "unchanged", "noise"), ...(ac === null && carried("pairs")) }
-    : { c: ac, ...(keepsView && carried("tab")) };
-  const query = Object.entries(params)
-    .flatMap(([name, value]) => (value ? `${name}=${encodeURIComponent(value)}` : []))
-    .join("&");
-  return `${b ? b.url.replace(/\/s\/\w+$/, "/compare") : a?.url}${query && `?${query}`}`;
-}
-
-export default function ShareDialog({ sides, collection, onClose }: Props): ReactElement {
+export default function ShareDialog({ sides, matrix, collection, onClose }: Props): ReactElement {
   const view = useView();
   const [{ overview }, second] = sides;
   const [parts, setParts] = useState<SharePart[]>(() =>
@@ -58,7 +35,7 @@ export default function ShareDialog({ sides, collection, onClose }: Props): Reac
       sources:
         second && key !== undefined
           ? [sourceOf(key)]
-          : unique(overview.summaries.map((summary) => sourceOf(summary.key))),
+          : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(sourceOf)).sort((a, b) => a - b),
     })),
   );
   const [choices, setChoices] = useState<Required<ShareChoices>>({ keep: [], remove: [], hideEnv: false, logs: false });
@@ -96,7 +73,7 @@ export default function ShareDialog({ sides, collection, onClose }: Props): Reac
     if (collection) collection.onAdded();
     else
       setLink({
-        url: linkTo(created, sides, parts, view),
+        url: (matrix && linkToMatrix(created, matrix, parts)) ?? linkTo(created, sides, parts, view),
         expiresAt: created[0]?.expiresAt ?? null,
         unkeptTokens: created.filter(({ isRemembered }) => !isRemembered).map(({ deleteToken }) => deleteToken),
       });

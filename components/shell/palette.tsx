@@ -35,8 +35,9 @@ export default function Palette({ query, onQuery, onClose }: Props): ReactElemen
   const matching = [...offered, ...items].filter(({ group, label, hint }) =>
     words.length > 0 ? has(`${label} ${hint ?? ""}`) : group !== "Fields",
   );
+  const closeness = ({ label }: Command): number => (label.toLowerCase() === words.join(" ") ? 2 : Number(has(label)));
   const groups = groupBy(
-    matching.sort((a, b) => Number(has(b.label)) - Number(has(a.label))),
+    matching.sort((a, b) => closeness(b) - closeness(a) || GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group)),
     ({ group }) => group,
   );
   const choose = ({ run }: Command): void => {
@@ -64,7 +65,7 @@ export default function Palette({ query, onQuery, onClose }: Props): ReactElemen
         />
         {matching.length === 0 && <p className="p-6 text-center text-muted">Nothing matches.</p>}
         <Menu.List className="max-h-[60vh] overflow-y-auto">
-          {GROUPS.filter((group) => groups.has(group)).map((group) => (
+          {[...groups.keys()].map((group) => (
             <Menu.Group
               key={group}
               heading={group}

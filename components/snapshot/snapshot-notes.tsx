@@ -1,8 +1,10 @@
 import type { ReactElement, ReactNode } from "react";
+import { useLibrary } from "@/components/hooks/use-library";
+import { PageLink } from "@/components/ui/links";
 import { Callout } from "@/components/ui/states";
 import { Inline, Prose } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
-import { isLocal } from "@/lib/browser/library";
+import { isLocal, pathOf } from "@/lib/browser/library";
 import type { Overview } from "@/lib/browser/worker/snapshots";
 
 const LOSSES = /^(truncated|entry-skipped|field-ignored|not-saved|unpaired)$/;
@@ -13,9 +15,17 @@ export function Whereabouts({
 }: {
   overview: Overview;
 }): ReactElement {
+  const link = useLibrary().data?.find(({ madeFrom }) => madeFrom === id);
   return (
     <span className="ml-1.5 flex flex-wrap items-center gap-x-2 text-xs">
-      <span className="tag ring-1 ring-line">{isLocal(id) ? "Only in this browser" : "Shared link"}</span>
+      <span className="tag ring-1 ring-line">
+        {!isLocal(id) ? "Shared link" : link ? "In this browser" : "Only in this browser"}
+      </span>
+      {link && (
+        <PageLink href={pathOf(link.id)} className="link py-1">
+          A copy was shared
+        </PageLink>
+      )}
       {(capturedAtGiven || !isLocal(id)) && (
         <span>
           {capturedAtGiven ? "Captured" : "Uploaded"} <Time value={capturedAt} precision="minute" />

@@ -14,12 +14,16 @@ import type { Summary } from "@/lib/analysis/summary";
 import type { Verdict } from "@/lib/analysis/verdict/verdict";
 import { engine } from "@/lib/browser/engine";
 import { isLocal } from "@/lib/browser/library";
-import type { RefusalCode } from "@/lib/model/refusal";
+import type { Refusal } from "@/lib/model/refusal";
 import { FleetView } from "@/components/fleet/fleet-view";
 
 const DroppedDialog = lazy(() => import("./dropped-dialog"));
 
-const NEVER_A_LOG: RefusalCode[] = ["too-large", "not-a-container", "invalid"];
+/** A log may hold JSON, but is not something that the reader knows by name, such as an image. */
+const mayBeLog = ({ code, message }: Refusal): boolean =>
+  code === "not-a-container"
+    ? message.startsWith("This is not a container dump")
+    : code !== "too-large" && code !== "invalid";
 
 interface Props {
   id: string;
@@ -39,21 +43,21 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   useDropTarget({
     hint: "Drop to compare or open",
     onOpened: ([first]) => setDropped(first),
-    rescue(files, { code, message }) {
+    rescue(files, refusal) {
       const [file] = files;
-      if (!isLocal(id) || !file) return undefined;
-      if (message.includes("`docker events`"))
+      if (isLocal(id) && refusal.message.includes("`docker events`"))
         return {
           doneNote: "The events were added to this snapshot's timelines.",
           run: () => engine("attachEvents", id, files).then(refresh),
         };
-      const mayBeLog = key !== null && files.length === 1 && !NEVER_A_LOG.includes(code);
-      return mayBeLog
-        ? {
-            offer: { question: "Is this a log?", label: "Use it as this container's log" },
-            run: () => engine("attachLog", id, key, file.content).then(refresh),
-          }
-        : undefined;
+      if (!file || files.length > 1 || !mayBeLog(refusal)) return undefined;
+      if (isLocal(id) && key !== null)
+        return {
+          offer: { question: "Is this a log?", label: "Use it as this container's log" },
+          run: () => engine("attachLog", id, key, file.content).then(refresh),
+        };
+      const advice = isLocal(id) ? "open its container first" : "add it before sharing: a link cannot be changed";
+      return { run: () => Promise.reject(new Error(`${refusal.message} If this is a log, ${advice}.`)) };
     },
   });
   useCommands([], () =>

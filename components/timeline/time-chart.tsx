@@ -9,6 +9,7 @@ import { Track, type Range } from "./track";
 
 const SHORTEST_RANGE_MS = 20;
 const TICK_SPACING = 110;
+const CHARACTER_WIDTH = 7.5;
 
 interface Props {
   lanes: Lane[];
@@ -81,6 +82,8 @@ export function TimeChart(props: Props): ReactElement {
     Math.max(Math.floor(width / TICK_SPACING), 2),
   ).map(Number);
   const step = (ticks[1] ?? end) - (ticks[0] ?? start);
+  const labelWidth = (tickLabel(start, step, zone).length + 2) * CHARACTER_WIDTH;
+  const ticksPerLabel = Math.ceil(labelWidth / ((step / length) * width)) || 1;
   const row = clsx(
     "grid items-center gap-x-3",
     wideLabels ? "grid-cols-[6rem_minmax(0,1fr)] sm:grid-cols-[13rem_minmax(0,1fr)]" : "grid-cols-[3rem_minmax(0,1fr)]",
@@ -108,7 +111,7 @@ export function TimeChart(props: Props): ReactElement {
           className="relative h-7 overflow-hidden border-b text-xs text-muted tabular-nums"
         >
           {ticks
-            .filter((tick) => percent(tick) < 100 - 6500 / width)
+            .filter((tick, i) => i % ticksPerLabel === 0 && percent(tick) < 100 - 6500 / width)
             .map((tick) => (
               <span
                 key={tick}

@@ -13,7 +13,7 @@ import {
 } from "@tanstack/react-table";
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { useMemo, type ReactElement, type ReactNode } from "react";
+import { useEffect, useMemo, useRef, type ReactElement, type ReactNode } from "react";
 import { useRows } from "@/components/hooks/use-rows";
 import { useView } from "@/components/hooks/use-view";
 import { groupBy } from "@/lib/model/group";
@@ -113,11 +113,19 @@ export function DataTable<Row>({
     : items.map((row) => ({ row }));
   const current = isCurrent ? lines.findIndex((line) => "row" in line && isCurrent(line.row)) : -1;
   const { attach, measure, indexes, spaceAbove, spaceBelow } = useRows(nested ? 0 : lines.length, 37, current);
+  const isCurrentDrawn = indexes.includes(current);
+  const tableElement = useRef<HTMLTableElement>(null);
+  // After a jump, Tab goes on from the row and not from the top of the page.
+  useEffect(() => {
+    if (isCurrentDrawn && document.activeElement?.matches("body, main"))
+      tableElement.current?.querySelector<HTMLElement>("tr[aria-current]")?.focus({ preventScroll: true });
+  }, [current, isCurrentDrawn]);
 
   if (lines.length === 0)
     return <>{filter ? <Empty title="Nothing matches this search" /> : (empty ?? <Empty title="None" />)}</>;
   return (
     <table
+      ref={tableElement}
       className="w-full table-fixed border-separate border-spacing-0 text-left"
       aria-label={label}
       aria-rowcount={lines.length + 1}
@@ -164,9 +172,10 @@ export function DataTable<Row>({
                 ref={measure}
                 data-index={index}
                 aria-rowindex={index + 2}
+                tabIndex={index === current ? -1 : undefined}
                 aria-current={index === current || undefined}
                 className={clsx(
-                  "align-top last:*:border-b-0",
+                  "align-top -outline-offset-2 last:*:border-b-0",
                   "row" in line
                     ? index === current
                       ? "bg-accent-soft"

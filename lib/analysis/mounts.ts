@@ -1,4 +1,5 @@
 import type { Container, Mount } from "@/lib/model/container";
+import { naturalOrder } from "@/lib/model/group";
 import { flagsOf } from "./args";
 
 export interface MountUse extends Mount {
@@ -55,7 +56,7 @@ export function mountUses(container: Container): MountUse[] {
       flags: [],
       variables: [],
     }))
-    .sort((a, b) => (`${a.destination.replaceAll("/", "\0")}` < `${b.destination.replaceAll("/", "\0")}` ? -1 : 1));
+    .sort((a, b) => pathOrder(a.destination, b.destination));
   const find = mountFinder(uses);
   for (const use of uses) {
     const parent = find(parentPath(use.destination));
@@ -64,4 +65,11 @@ export function mountUses(container: Container): MountUse[] {
   for (const { name, value } of flagsOf(container.command)) find(pathIn(value))?.flags.push(name);
   for (const { name, value } of container.env ?? []) find(pathIn(value))?.variables.push(name);
   return uses;
+}
+
+/** Folder by folder, so that a mount is followed by those inside it. */
+function pathOrder(a: string, b: string): number {
+  const [ours, theirs] = [a.split("/"), b.split("/")];
+  const level = ours.findIndex((name, i) => name !== theirs[i]);
+  return level === -1 ? ours.length - theirs.length : naturalOrder(ours[level] ?? "", theirs[level] ?? "");
 }

@@ -1,4 +1,5 @@
 import type { Container, ListName } from "@/lib/model/container";
+import { naturalOrder } from "@/lib/model/group";
 import { isShown, type Row } from "./change";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
 import { factsOf, type FactOptions } from "./facts";
@@ -46,9 +47,7 @@ export function compareContainers(before: Container, after: Container, { unchang
   const all = [...rows, ...rawRows(before, after, rows.some(isShown))];
   return all.sort(
     (a, b) =>
-      SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) ||
-      rank(a) - rank(b) ||
-      (a.key < b.key ? -1 : a.key > b.key ? 1 : 0),
+      SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) || rank(a) - rank(b) || naturalOrder(a.key, b.key),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Container } from "@/lib/model/container";
-import { groupBy } from "@/lib/model/group";
+import { groupBy, naturalOrder } from "@/lib/model/group";
 import { isShown } from "./change";
 import { compareContainers, factsById, idOf, wouldRecord } from "./compare";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
@@ -60,6 +60,6 @@ export function matrixOf(containers: Container[]): { rows: MatrixRow[]; unknown:
     });
     return { section, key, cells };
   });
-  rows.sort((a, b) => SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) || a.key.localeCompare(b.key));
+  rows.sort((a, b) => SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) || naturalOrder(a.key, b.key));
   return { rows, unknown: [...unknown].filter((id) => !differing.has(id)).length };
 }

@@ -6,10 +6,11 @@ import { CLAIM_LABELS } from "@/lib/analysis/verdict/judgement";
 import { verdictOf } from "@/lib/analysis/verdict/verdict";
 import { countsOf, isShown } from "@/lib/compare/change";
 import { compareContainers } from "@/lib/compare/compare";
+import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
 import type { Pair } from "@/lib/compare/pairing";
 import { countsLine, SECTION_LABELS } from "@/lib/compare/wording";
 import { displayName, FORMAT_LABELS, type Container } from "@/lib/model/container";
-import { clip } from "@/lib/model/units";
+import { clip, plural } from "@/lib/model/units";
 import { visible, visibleValue } from "@/lib/model/visible";
 import { SecretNames } from "./secrets";
 
@@ -47,6 +48,17 @@ export function markdownReport(containers: Container[], pairs: Pair<Container>[]
 export function markdownComparison(pairs: Pair<Container>[]): string {
   const secrets = new SecretNames(pairs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
   return `${pairs.flatMap((pair) => pairBlocks(pair, (text) => secrets.write(text, String, (name) => `\${${name}}`))).join("\n\n")}\n`;
+}
+
+export function markdownMatrix(containers: Container[]): string {
+  const secrets = new SecretNames(containers);
+  const { rows, unknown } = matrixOf(containers);
+  const cell = ({ value, recorded, odd }: MatrixCell): string =>
+    (!recorded ? "not recorded" : value === null ? "—" : code(secrets.write(value, String, (name) => `\${${name}}`))) +
+    (odd ? " **(odd)**" : "");
+  const head = ["What", ...containers.map((container) => plain(container.workload?.pod ?? displayName(container)))];
+  const body = rows.map(({ key, cells }) => [code(key), ...cells.map(cell)]);
+  return `${table(head, body)}\n${unknown > 0 ? `\n${plural(unknown, "more field")} could not be compared.\n` : ""}`;
 }
 
 function containerBlocks(container: Container, named: (text: string) => string): string[] {

@@ -13,3 +13,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
+
+let collator: Intl.Collator | undefined;
+
+/** `m2` before `m10`, in the same order on every machine. */
+export function naturalOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b) || (a < b ? -1 : Number(a > b));
+}

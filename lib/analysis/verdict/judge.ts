@@ -6,6 +6,7 @@ import { endingPhrase, judgeEnding } from "./ending";
 import { judgeUnhealthy } from "./health";
 import { cause, fix, happened, quoted, unknown, type Claim, type Judgement } from "./judgement";
 import { judgePodProblem, judgeWaiting, probeClaims, probeKillOf, runningPodClaims } from "./kubernetes";
+import { eventsOfLastRun } from "./signals";
 import { isStartError, judgeStartError } from "./start-errors";
 
 export const CRASH_LOOP_RESTARTS = 5;
@@ -14,6 +15,9 @@ export function judge(container: Container): Judgement {
   const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container);
   if (container.log || container.events.length > 0)
     judgement.claims.push(...logClaims(container), ...(judgement.code === "completed" ? [] : probeClaims(container)));
+  const wasKillSeen =
+    judgement.next?.do === "events" && eventsOfLastRun(container)?.some(({ action }) => action === "kill");
+  if (wasKillSeen) judgement.next = { do: "logs" };
   return container.log && judgement.next?.do === "logs" ? { ...judgement, next: null } : judgement;
 }
 

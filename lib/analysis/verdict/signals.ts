@@ -53,11 +53,14 @@ export function senderClaims(container: Container, signal: number): Claim[] {
   const outside = isKill
     ? "It came from a process on the host, such as `kill -9` or an out-of-memory daemon, or the engine was shutting down. The dump cannot tell which."
     : "It came from the host, from inside the container, or from an engine that was shutting down. The dump cannot tell which.";
-  if (events && tool === "docker")
-    return [
-      ruledOut("The events show no stop or kill through Docker.", events.find(({ action }) => action === "die")?.at),
-      unknown(outside),
-    ];
+  const death = tool === "docker" ? events?.find(({ action }) => action === "die") : undefined;
+  if (death && container.events.some(({ action }) => action === "start"))
+    return [ruledOut("The events show no stop or kill through Docker.", death.at), unknown(outside)];
+  if (death && state.stoppedByUser === null) {
+    const text =
+      "The events have its end and no stop or kill. Unless they were filtered, the signal did not come through Docker.";
+    return [unknown(text, death.at)];
+  }
 
   if (state.podProblem) {
     const { reason, message } = state.podProblem;

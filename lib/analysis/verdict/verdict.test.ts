@@ -165,3 +165,10 @@ test("a program that exits cleanly when a probe has it killed is not told to sta
   expect(all(looping)).toContain("foreground");
   expect(all({ ...looping, events })).toMatch(/^(?!.*foreground).*statuscode: 404.*Correct the probe/);
 });
+
+test("a die event alone rules nothing out, since the events may be filtered", async () => {
+  const [container] = (await read("captured/docker/killed/inspect.json", "captured/other/events.ndjson")).containers;
+  const filtered = { ...container, events: container.events.filter(({ action }) => action === "die") };
+  expect(all(filtered)).toMatch(/Unless they were filtered.*docker events/);
+  expect(all(container)).toMatch(/\$ docker logs/);
+});

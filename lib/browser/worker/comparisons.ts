@@ -146,3 +146,8 @@ export async function matrix(
     isMasked,
   };
 }
+
+export async function matrixMarkdown(refs: ContainerRef[]): Promise<string> {
+  const { markdownMatrix } = await import("@/lib/export/markdown");
+  return markdownMatrix((await loadTogether(refs, false)).containers);
+}

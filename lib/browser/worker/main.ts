@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { changesBetween, comparePair, compareSets, comparisonMarkdown, matrix } from "./comparisons";
+import { changesBetween, comparePair, compareSets, comparisonMarkdown, matrix, matrixMarkdown } from "./comparisons";
 import { carryRefusals } from "./errors";
 import { observations } from "./histories";
 import { attachEvents, attachLog, open, openHandoff, openSample } from "./open";
@@ -11,7 +11,7 @@ import { overview, visit } from "./snapshots";
 const api = {
   ...{ open, openSample, openHandoff, attachEvents, attachLog },
   ...{ overview, visit, report, search, stack, exportText, observations },
-  ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, matrix },
+  ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, matrix, matrixMarkdown },
   ...{ previewShare, redactedFile, share },
 };
 export type WorkerApi = typeof api;

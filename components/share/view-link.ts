@@ -1,0 +1,40 @@
+import type { View } from "@/components/hooks/use-view";
+import type { CreatedSnapshot } from "@/lib/api/schemas";
+import type { SharePart } from "@/lib/browser/worker/sharing";
+import type { Overview } from "@/lib/browser/worker/snapshots";
+import { sourceOf } from "./container-choice";
+
+export interface Side {
+  overview: Overview;
+  /** The container that is being looked at. */
+  key?: string;
+}
+
+/** Sources that stay behind shift the keys of those that go. Null for a container that stays behind. */
+function sharedKey(key: string | undefined, part: SharePart | undefined): string | null {
+  const position = key === undefined ? -1 : (part?.sources.indexOf(sourceOf(key)) ?? -1);
+  return position === -1 ? null : (key?.replace(/^\d+/, String(position)) ?? null);
+}
+
+const pageBeside = ({ url }: CreatedSnapshot, path: string): string => url.replace(/\/s\/\w+$/, path);
+
+/** The link to the view that is open. */
+export function linkTo([a, b]: CreatedSnapshot[], sides: Side[], parts: SharePart[], view: View): string {
+  const [ac, bc] = sides.map(({ key }, i) => sharedKey(key, parts[i]));
+  const carried = (...names: string[]) => Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  const keepsView = sides[0]?.key === undefined || ac !== null;
+  const params = b
+    ? { a: a?.id, ac, b: b.id, bc, ...carried("view", "unchanged", "noise"), ...(ac === null && carried("pairs")) }
+    : { c: ac, ...(keepsView && carried("tab")) };
+  const query = Object.entries(params)
+    .flatMap(([name, value]) => (value ? `${name}=${encodeURIComponent(value)}` : []))
+    .join("&");
+  return `${b ? pageBeside(b, "/compare") : a?.url}${query && `?${query}`}`;
+}
+
+/** Undefined if too few of its containers went. */
+export function linkToMatrix([created]: CreatedSnapshot[], keys: string[], [part]: SharePart[]): string | undefined {
+  const shared = keys.flatMap((key) => sharedKey(key, part) ?? []);
+  if (!created || shared.length < 3) return undefined;
+  return `${pageBeside(created, "/matrix")}?of=${shared.map((key) => `${created.id}:${key}`).join(",")}`;
+}
