@@ -19,7 +19,7 @@ export async function list({ files }) {
     ours,
     jq,
     "ms",
-    `${(jq / ours).toFixed(2)}× faster`,
+    `${(jq / ours).toFixed(2)}× its speed`,
     "1.5× or more",
     jq / ours >= 1.5,
   );
@@ -80,6 +80,9 @@ const HOSTILE = [
   "a,",
   "mount ",
   "exec ",
+  'user_a="',
+  "login a ",
+  "$(A)",
 ];
 
 /** A value ten times as long should take about ten times as long. Quadratic time would show as a hundred. */
@@ -89,7 +92,7 @@ export async function longValues({ subjects: { inspectEntry, readDump, analysisJ
       const value = unit.repeat(size / unit.length);
       const entry = inspectEntry({
         name: "a",
-        env: { DB_HOST: value, TOKEN: `${value}x` },
+        env: { DB_HOST: value, WEBHOOK_URL: value, TOKEN: `${value}x` },
         cmd: ["sh", "-c", value],
         labels: { a: value },
         mounts: [`/${value}:/${value}`],

@@ -50,7 +50,7 @@ export async function latency({ server, files }) {
   };
   atMost(
     "a permalink's p99 during a 45 MB upload, beside at rest",
-    ...(await medians(1, underUpload, () => p99((count) => count < 500))),
+    ...(await medians(3, underUpload, () => p99((count) => count < 500))),
     "ms",
     5,
   );

@@ -1,7 +1,7 @@
 import type { MatrixRow } from "@/lib/compare/matrix";
 
 const COLUMNS_ON_SCREEN = 5;
-const CONTEXT = 24;
+const CONTEXT = 12;
 
 export const oddCount = (rows: MatrixRow[], column: number): number =>
   rows.filter(({ cells }) => cells[column]?.odd).length;
@@ -23,7 +23,7 @@ export function aroundDifference(row: MatrixRow): MatrixRow {
   let [head, tail] = [0, 0];
   while (head < shortest && values.every((value) => value[head] === first[head])) head++;
   while (head + tail < shortest && values.every((value) => value.at(-1 - tail) === first.at(-1 - tail))) tail++;
-  const [from, to] = [head, tail].map((shared) => (shared > 3 * CONTEXT ? shared - CONTEXT : 0));
+  const [from, to] = [head, tail].map((shared) => (shared > 5 * CONTEXT ? shared - CONTEXT : 0));
   const shortened = (value: string): string =>
     `${from ? "…" : ""}${value.slice(from, to ? -to : undefined)}${to ? "…" : ""}`;
   return { ...row, cells: row.cells.map((cell) => ({ ...cell, value: cell.value && shortened(cell.value) })) };

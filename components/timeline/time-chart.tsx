@@ -111,7 +111,7 @@ export function TimeChart(props: Props): ReactElement {
           className="relative h-7 overflow-hidden border-b text-xs text-muted tabular-nums"
         >
           {ticks
-            .filter((tick, i) => i % ticksPerLabel === 0 && percent(tick) < 100 - 6500 / width)
+            .filter((tick, i) => i % ticksPerLabel === 0 && percent(tick) < 100 - (100 * labelWidth) / width)
             .map((tick) => (
               <span
                 key={tick}
