@@ -29,7 +29,9 @@ export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
     count,
     enabled: isLong,
     estimateSize: () => rowHeight,
-    overscan: 10,
+    overscan: 6,
+    // Without it the first rows come in a second render, which React cannot slice.
+    initialRect: isLong ? { width: window.innerWidth, height: window.innerHeight } : undefined,
     scrollMargin: top ?? 0,
     useFlushSync: false,
   });
