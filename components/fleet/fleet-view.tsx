@@ -1,4 +1,4 @@
-import { lazy, Suspense, useMemo, type ReactElement } from "react";
+import { lazy, Suspense, useDeferredValue, useMemo, type ReactElement } from "react";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
@@ -28,6 +28,8 @@ export function FleetView({ overview, onChange }: { overview: Overview; onChange
     { id: "shared", label: "Shared mounts" },
   ];
   const tab = useTab(tabs);
+  // The heading is laid out first and the table in a task of its own, so that neither blocks the page for long.
+  const isHeadDrawn = useDeferredValue(true, false);
   useTitle(title);
   useCommands(
     tabs.map(({ id, label }, i) => ({
@@ -73,7 +75,7 @@ export function FleetView({ overview, onChange }: { overview: Overview; onChange
       )}
       <Tabs tabs={tabs} />
       <Suspense fallback={<Loading />}>
-        {tab === "containers" && <ContainerTable id={id} summaries={summaries} />}
+        {tab === "containers" && isHeadDrawn && <ContainerTable id={id} summaries={summaries} />}
         {tab === "timeline" && <FleetTimeline summaries={summaries} />}
         {tab === "map" && <StackTab id={id} />}
         {tab === "shared" && <SharedMountsTab id={id} />}

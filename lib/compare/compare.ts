@@ -2,7 +2,7 @@ import type { Container, ListName } from "@/lib/model/container";
 import { naturalOrder } from "@/lib/model/group";
 import { isShown, type Row } from "./change";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
-import { factsOf, type FactOptions } from "./facts";
+import { differingParts, factsOf, type FactOptions } from "./facts";
 import { rawRows } from "./raw";
 
 const LISTS: Partial<Record<Section, ListName>> = {
@@ -24,10 +24,8 @@ export function compareContainers(before: Container, after: Container, { unchang
     before.id !== after.id &&
     before.tool === after.tool &&
     before.workload?.kind !== "pod";
-  const [ours, theirs] = [
-    factsById(before, { remade, unlike: unchanged ? undefined : after }),
-    factsById(after, { remade, unlike: unchanged ? undefined : before }),
-  ];
+  const options = { remade, only: unchanged ? undefined : differingParts(before, after) };
+  const [ours, theirs] = [factsById(before, options), factsById(after, options)];
   const rows: Row[] = [];
   const followers = new Map<Row, string>();
   for (const id of new Set([...ours.keys(), ...theirs.keys()])) {

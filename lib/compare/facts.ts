@@ -4,6 +4,7 @@ import { injectorOf } from "@/lib/analysis/mounts";
 import { hasEnded, isAlive, isAnonymousVolume, type Binding, type Container, type Mount } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/model/group";
 import { isEqual } from "@/lib/model/json";
+import { SETTING_NAMES, type SettingName } from "@/lib/model/settings";
 import { envFacts } from "./env-facts";
 import { meaningOfJoin, type Fact } from "./fact";
 import { settingFacts } from "./setting-facts";
@@ -27,21 +28,46 @@ const IMAGE_LABEL = /^(org\.opencontainers\.image|org\.label-schema)\./;
 export interface FactOptions {
   /** The container was made again under the same name, so a new anonymous volume means lost data. */
   remade?: boolean;
-  /** Leave out what is identical in this other container, which is most of the work. */
-  unlike?: Container;
+  /** The parts and settings to tell of. All by default. */
+  only?: Set<Part | SettingName>;
 }
 
-export function factsOf(container: Container, { remade = false, unlike }: FactOptions = {}): Fact[] {
-  const other = unlike?.format === container.format ? unlike : undefined;
-  const differs = (...parts: (keyof Container)[]): boolean =>
-    !other || parts.some((part) => !isEqual(container[part], other[part]));
+const PARTS = [
+  "image",
+  "imageId",
+  "command",
+  "env",
+  "envFrom",
+  "mounts",
+  "ports",
+  "networks",
+  "state",
+  "labels",
+] as const;
+type Part = (typeof PARTS)[number];
+
+/** What is not identical in two containers. Leaving out the rest saves most of the work of a comparison. */
+export function differingParts(a: Container, b: Container): FactOptions["only"] {
+  if (a.format !== b.format) return undefined;
+  const chosen = (container: Container, part: Part): unknown =>
+    part === "networks"
+      ? container.networks?.map(({ name, aliases, staticAddresses }) => [name, aliases, staticAddresses])
+      : container[part];
+  return new Set([
+    ...PARTS.filter((part) => !isEqual(chosen(a, part), chosen(b, part))),
+    ...SETTING_NAMES.filter((name) => !isEqual(a.settings[name], b.settings[name])),
+  ]);
+}
+
+export function factsOf(container: Container, { remade = false, only }: FactOptions = {}): Fact[] {
+  const differs = (...parts: (Part | SettingName)[]): boolean => !only || parts.some((part) => only.has(part));
   return [
     ...(differs("image", "imageId") ? imageFacts(container) : []),
     ...(differs("command") ? argFacts(container) : []),
     ...(differs("env", "envFrom") ? envFacts(container) : []),
     ...(differs("mounts") ? (container.mounts ?? []).map((mount) => mountFact(mount, container, remade)) : []),
-    ...networkFacts(container),
-    ...settingFacts(container, other),
+    ...(differs("ports", "networks", "networkMode") ? networkFacts(container) : []),
+    ...settingFacts(container, (name) => !only || only.has(name)),
     ...(differs("state") ? stateFacts(container) : []),
     ...(differs("labels") ? labelFacts(container) : []),
   ];

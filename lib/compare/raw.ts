@@ -2,7 +2,7 @@ import { isBlank, type Leaves } from "@/lib/formats/format";
 import { leavesOf } from "@/lib/formats/registry";
 import type { Container } from "@/lib/model/container";
 import { unique } from "@/lib/model/group";
-import { isEqual, isObject, member, stringify, type Json } from "@/lib/model/json";
+import { isEqual, isObject, member, stringify, type Json, type JsonObject } from "@/lib/model/json";
 import type { Row } from "./change";
 import { likenessOfText } from "./fact";
 
@@ -16,6 +16,7 @@ interface Difference {
 
 const show = (value: Value): string | null =>
   value === undefined ? null : typeof value === "string" ? value : stringify(value);
+const membersOf = (value: Value): object => (value && typeof value === "object" ? value : {});
 const isLeaf = (value: Value): boolean =>
   !isBlank(value) && !isObject(value) && !(Array.isArray(value) && value.some(isObject));
 
@@ -136,13 +137,17 @@ function differences(ours: Value, theirs: Value, { unordered }: Leaves): Differe
         found.push({ path: path.join("."), before, after });
       return;
     }
-    const keysOf = (value: Value): string[] => (value && typeof value === "object" ? Object.keys(value) : []);
-    for (const key of [...keysOf(before), ...keysOf(after).filter((key) => member(before, key) === undefined)]) {
-      if (member(before, key) === member(after, key)) continue;
+    const visitMember = (key: string, one: Value, other: Value): void => {
+      if (one === other) return;
       if (!isList) path.push(key);
-      visit(member(before, key), member(after, key));
+      visit(one, other);
       if (!isList) path.pop();
-    }
+    };
+    const [a, b] = [before, after].map(membersOf) as [JsonObject, JsonObject];
+    const [ourKeys, theirKeys] = [Object.keys(a), Object.keys(b)];
+    // Nearly always both have the same keys in the same order, which saves looking each one up.
+    ourKeys.forEach((key, i) => visitMember(key, a[key], key === theirKeys[i] ? b[key] : member(b, key)));
+    theirKeys.forEach((key, i) => key === ourKeys[i] || Object.hasOwn(a, key) || visitMember(key, undefined, b[key]));
   };
   visit(ours, theirs);
   return found;

@@ -1,5 +1,4 @@
 import type { Container } from "@/lib/model/container";
-import { isEqual } from "@/lib/model/json";
 import { SETTING_NAMES, SETTINGS, showSetting, type SettingName } from "@/lib/model/settings";
 import { meaningOfJoin, type Fact } from "./fact";
 
@@ -96,9 +95,8 @@ export function hasGeneratedHostname({
   );
 }
 
-export function settingFacts(container: Container, unlike?: Container): Fact[] {
+export function settingFacts(container: Container, differs: (name: SettingName) => boolean): Fact[] {
   const { settings, labels, at } = container;
-  const differs = (name: SettingName): boolean => !unlike || !isEqual(settings[name], unlike.settings[name]);
   const facts = SETTING_NAMES.filter((name) => differs(name) && !TOLD_ELSEWHERE.has(name)).map((name): Fact => {
     const { group, label } = SETTINGS[name];
     const value = showSetting(settings, name) ?? (name === "dependsOn" && labels ? "none" : null);
