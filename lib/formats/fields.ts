@@ -4,20 +4,7 @@ import { parseInstant } from "@/lib/model/time";
 import type { Bytes } from "@/lib/model/units";
 
 // In a browser zod's probe for `eval` would break the content security policy.
-const mayCompile = typeof process !== "undefined" && Boolean(process.versions?.node);
-if (!mayCompile) z.config({ jitless: true });
-
-/** Compiling takes longer than checking a few documents without it. */
-const USES_BEFORE_COMPILING = 20;
-const compiledSchemas = new Map<z.ZodType, z.ZodType>();
-let uses = 0;
-
-/** The schema as generated code, where that is allowed and pays. */
-export function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
-  if (!mayCompile || ++uses <= USES_BEFORE_COMPILING) return schema;
-  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
-  return compiledSchemas.get(schema) as Schema;
-}
+z.config({ jitless: true });
 
 /** Go writes null for an empty list or map, and people trim dumps, so every field may be null or missing. */
 export const object = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).nullish();

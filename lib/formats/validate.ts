@@ -1,8 +1,8 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { isObject, member, setMember, stringify, type Json, type JsonObject } from "@/lib/model/json";
 import { Refusal } from "@/lib/model/refusal";
 import { listOf } from "@/lib/model/units";
-import { compiled } from "./fields";
+import { checkerOf } from "./checker";
 import type { Warn } from "./format";
 
 type Path = (string | number)[];
@@ -12,7 +12,7 @@ type Path = (string | number)[];
  * It is checked in place, since a copy would take as long again. So a schema must not transform.
  */
 export function validate<Valid>(schema: z.ZodType<Valid>, document: JsonObject, core: RegExp, warn: Warn): Valid {
-  if (z.validate(compiled(schema), document)) return document as Valid;
+  if (checkerOf(schema)(document)) return document as Valid;
 
   const pruned = structuredClone(document);
   const faults = new Map<string, string>();
@@ -26,7 +26,7 @@ export function validate<Valid>(schema: z.ZodType<Valid>, document: JsonObject, 
     if (isObject(parent)) delete parent[String(field.at(-1))];
     if (!faults.has(showPath(field))) faults.set(showPath(field), fault);
   }
-  if (!z.validate(schema, pruned)) throw new Refusal("invalid", `${listOf([...faults.values()], 3)}.`);
+  if (!checkerOf(schema)(pruned)) throw new Refusal("invalid", `${listOf([...faults.values()], 3)}.`);
   warn(`${listOf([...faults.values()], 3)}. ${faults.size === 1 ? "It shows" : "They show"} as not recorded.`);
   return pruned as Valid;
 }

@@ -24,6 +24,7 @@ const MAX_CACHED_DUMPS = 6;
 const SOURCES_PER_STEP = 200;
 /** A larger dump is shown at once and saved meanwhile. */
 const SAVE_FIRST_UP_TO = 500;
+const FIRST_PAINT_MS = 600;
 
 const dumps = new Map<string, Promise<Dump>>();
 const summaries = new WeakMap<Dump, Summary[]>();
@@ -197,7 +198,7 @@ async function serialise({ sources }: Dump, inSteps: boolean): Promise<Blob> {
   const parts: Blob[] = [];
   for (let start = 0; start < sources.length; start += SOURCES_PER_STEP) {
     // Lets the page's own requests in between.
-    if (inSteps) await new Promise((resolve) => setTimeout(resolve, start === 0 ? 300 : 0));
+    if (inSteps) await new Promise((resolve) => setTimeout(resolve, start === 0 ? FIRST_PAINT_MS : 0));
     parts.push(new Blob(sources.slice(start, start + SOURCES_PER_STEP).map((source) => `${stringify(source)}\n`)));
   }
   return new Blob(parts);
