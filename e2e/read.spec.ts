@@ -105,14 +105,19 @@ test("a stack has a map, lanes and its shared mounts", async ({ page }) => {
   await expect(rows(page, "Shared mounts")).toHaveText([/shop_media.*shop-web-1.*shop-proxy-1/]);
 });
 
-test("thousands of containers keep few rows in the page", async ({ page }) => {
+test("thousands of containers keep few rows in the page, and Back returns to the place", async ({ page }) => {
   await open(
     page,
     Array.from({ length: 2000 }, (_, i) => inspectEntry({ name: `c-${i}` })),
   );
+  await rows(page, "Containers").first().waitFor();
   await page.keyboard.press("End");
   await expect(page.getByRole("link", { name: "c-1999" })).toBeVisible();
   expect(await rows(page, "Containers").count()).toBeLessThan(100);
+  await page.getByRole("link", { name: "c-1999" }).click();
+  await region(page, "Verdict").waitFor();
+  await page.goBack();
+  await expect(page.getByRole("link", { name: "c-1995" })).toBeInViewport();
 });
 
 test("events and a log join the open snapshot", async ({ page }) => {

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useDeferredValue, useMemo, type ReactElement } from "react";
+import { lazy, Suspense, useMemo, type ReactElement } from "react";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
@@ -18,7 +18,15 @@ const FleetTimeline = lazy(() => import("./fleet-timeline"));
 const StackTab = lazy(() => import("./stack-tab"));
 const SharedMountsTab = lazy(() => import("./shared-mounts-tab"));
 
-export function FleetView({ overview, onChange }: { overview: Overview; onChange: () => void }): ReactElement {
+export function FleetView({
+  overview,
+  withTable,
+  onChange,
+}: {
+  overview: Overview;
+  withTable: boolean;
+  onChange: () => void;
+}): ReactElement {
   const { id, title, summaries } = overview;
   const view = useView();
   const tabs = [
@@ -28,8 +36,6 @@ export function FleetView({ overview, onChange }: { overview: Overview; onChange
     { id: "shared", label: "Shared mounts" },
   ];
   const tab = useTab(tabs);
-  // The heading is laid out first and the table in a task of its own, so that neither blocks the page for long.
-  const isHeadDrawn = useDeferredValue(true, false);
   useTitle(title);
   useCommands(
     tabs.map(({ id, label }, i) => ({
@@ -75,7 +81,7 @@ export function FleetView({ overview, onChange }: { overview: Overview; onChange
       )}
       <Tabs tabs={tabs} />
       <Suspense fallback={<Loading />}>
-        {tab === "containers" && isHeadDrawn && <ContainerTable id={id} summaries={summaries} />}
+        {tab === "containers" && withTable && <ContainerTable id={id} summaries={summaries} />}
         {tab === "timeline" && <FleetTimeline summaries={summaries} />}
         {tab === "map" && <StackTab id={id} />}
         {tab === "shared" && <SharedMountsTab id={id} />}

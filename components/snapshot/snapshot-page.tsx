@@ -1,6 +1,6 @@
 "use client";
 
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { lazy, startTransition, Suspense, useEffect, useState, type ReactElement } from "react";
 import { ContainerHead } from "@/components/container/container-head";
 import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
@@ -39,6 +39,10 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   const { data: overview, error, reload } = useAsync(`${id} ${revision}`, () => engine("visit", id));
   const key = view.get("c") ?? (overview?.summaries.length === 1 ? "0" : null);
   const refresh = (): void => setRevision((count) => count + 1);
+  // At first the table follows the heading in a task of its own, so that neither blocks the page for long. After Back
+  // it must be there at once, or the browser cannot restore the scroll position.
+  const [wasDrawn, setWasDrawn] = useState(false);
+  useEffect(() => startTransition(() => setWasDrawn(overview !== undefined)), [overview]);
 
   useDropTarget({
     hint: "Drop to compare or open",
@@ -75,7 +79,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   return (
     <>
       {key === null ? (
-        <FleetView overview={overview} onChange={refresh} />
+        <FleetView overview={overview} withTable={wasDrawn} onChange={refresh} />
       ) : (
         <ContainerView
           key={key}
