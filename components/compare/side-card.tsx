@@ -32,27 +32,25 @@ export function SideCard({
   const change = !isCertain ? "Only on this side" : isBefore ? "Went away" : "Appeared";
   return (
     <section className="panel flex flex-col" aria-label={isBefore ? "Before" : "After"}>
-      <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1 border-b px-4 py-3">
-        <div className="min-w-0">
-          <h2 className="font-semibold wrap-anywhere">
-            <span className="tag mr-2">{isBefore ? "Before" : "After"}</span>
-            <PageLink href={`${pathOf(overview.id)}?c=${summary.key}`} className="hover:text-accent hover:underline">
-              <Inline text={summary.title} />
-            </PageLink>
-          </h2>
-          <p className="mt-0.5 text-xs wrap-anywhere text-muted">
-            {[overview.title !== summary.title && overview.title, summary.workload?.pod, FORMAT_LABELS[summary.format]]
-              .filter(Boolean)
-              .join(" · ")}
-            {(overview.capturedAtGiven || !isLocal(overview.id)) && (
-              <>
-                {overview.capturedAtGiven ? " · captured " : " · uploaded "}
-                <Time value={overview.capturedAt} precision="minute" />
-              </>
-            )}
-          </p>
-        </div>
+      <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-0.5 border-b px-4 py-3">
+        <h2 className="min-w-0 font-semibold wrap-anywhere">
+          <span className="tag mr-2">{isBefore ? "Before" : "After"}</span>
+          <PageLink href={`${pathOf(overview.id)}?c=${summary.key}`} className="hover:text-accent hover:underline">
+            <Inline text={summary.title} />
+          </PageLink>
+        </h2>
         <VerdictLabel {...summary} />
+        <p className="w-full text-xs wrap-anywhere text-muted">
+          {[overview.title !== summary.title && overview.title, summary.workload?.pod, FORMAT_LABELS[summary.format]]
+            .filter(Boolean)
+            .join(" · ")}
+          {(overview.capturedAtGiven || !isLocal(overview.id)) && (
+            <>
+              {overview.capturedAtGiven ? " · captured " : " · uploaded "}
+              <Time value={overview.capturedAt} precision="minute" />
+            </>
+          )}
+        </p>
       </div>
       {isStacked ? (
         // Two timelines would push every change off a phone's screen.
