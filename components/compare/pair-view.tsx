@@ -5,6 +5,7 @@ import { useIsBelow } from "@/components/hooks/use-is-below";
 import { useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { Check, RevealButton, Segmented } from "@/components/ui/controls";
+import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import type { Overview } from "@/lib/browser/worker/snapshots";
@@ -94,24 +95,20 @@ export function PairView({
         onChange={(chosen) => view.set({ view: chosen === "split" ? null : chosen })}
       />
       <span className="flex">
-        <button
-          className="icon-button"
-          aria-label="Previous change"
+        <IconButton
+          label="Previous change"
           title="Previous change (p)"
+          Icon={ChevronUp}
           disabled={changes.length === 0 || layout === "raw"}
           onClick={() => move(-1)}
-        >
-          <ChevronUp aria-hidden />
-        </button>
-        <button
-          className="icon-button"
-          aria-label="Next change"
+        />
+        <IconButton
+          label="Next change"
           title="Next change (n)"
+          Icon={ChevronDown}
           disabled={changes.length === 0 || layout === "raw"}
           onClick={() => move(1)}
-        >
-          <ChevronDown aria-hidden />
-        </button>
+        />
       </span>
     </>
   );

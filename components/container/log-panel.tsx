@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Trash2 } from "lucide-react";
 import { useEffect, useRef, type ReactElement } from "react";
+import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
 import { Inline } from "@/components/ui/text";
 import type { FatalLine } from "@/lib/analysis/log";
@@ -22,11 +23,7 @@ export function LogPanel({
     const marked = [...(box?.querySelectorAll<HTMLElement>("[data-fatal]") ?? [])].at(-1);
     box?.scrollTo({ top: marked ? marked.offsetTop - box.clientHeight / 2 : box.scrollHeight });
   }, [lines]);
-  const remove = setLog && (
-    <button className="icon-button" aria-label="Remove the log" title="Remove the log" onClick={() => void setLog("")}>
-      <Trash2 aria-hidden />
-    </button>
-  );
+  const remove = setLog && <IconButton label="Remove the log" Icon={Trash2} onClick={() => void setLog("")} />;
   return (
     <Panel title="Log" hint={`The last ${plural(lines.length, "line")}`} tools={remove}>
       <div

@@ -1,5 +1,6 @@
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
+import { IconButton } from "@/components/ui/icon-button";
 import type { Point, Size } from "./stack-layout";
 
 const SMALLEST_READABLE = 0.8;
@@ -51,16 +52,7 @@ export function MapViewport({ label, width, height, start, children }: Props): R
         <span className="mr-auto">{scale > fitting && "Scroll sideways for the rest"}</span>
         <span className="mr-2 tabular-nums">{Math.round(scale * 100)}%</span>
         {buttons.map(({ name, Icon, disabled, to }) => (
-          <button
-            key={name}
-            className="icon-button"
-            aria-label={name}
-            title={name}
-            disabled={disabled}
-            onClick={() => zoomTo(to)}
-          >
-            <Icon aria-hidden />
-          </button>
+          <IconButton key={name} label={name} Icon={Icon} disabled={disabled} onClick={() => zoomTo(to)} />
         ))}
       </div>
       <div ref={ref} role="group" aria-label={label} tabIndex={0} className="max-h-[75vh] overflow-auto">

@@ -3,6 +3,7 @@ import { lazy, Suspense, useMemo, useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
 import { SearchBox } from "@/components/ui/controls";
 import type { Column } from "@/components/ui/data-table";
+import { IconButton } from "@/components/ui/icon-button";
 import { PageLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
@@ -48,22 +49,18 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
       className: "w-20",
       cell: (item) => (
         <div className="flex">
-          <button
-            className="icon-button"
-            aria-label={`Rename ${item.title}`}
+          <IconButton
+            label={`Rename ${item.title}`}
             title="Rename"
+            Icon={Pencil}
             onClick={() => setDialog({ edit: item })}
-          >
-            <Pencil aria-hidden />
-          </button>
-          <button
-            className="icon-button"
-            aria-label={`Remove ${item.title}`}
+          />
+          <IconButton
+            label={`Remove ${item.title}`}
             title="Remove"
+            Icon={Trash2}
             onClick={() => setDialog({ remove: item })}
-          >
-            <Trash2 aria-hidden />
-          </button>
+          />
         </div>
       ),
     },

@@ -10,8 +10,9 @@ import { Expiry as ExpiryNote } from "@/components/ui/time";
 import type { Expiry } from "@/lib/api/expiry";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
-import type { ShareChoices, SharePart } from "@/lib/browser/worker/sharing";
+import type { SharePart } from "@/lib/browser/worker/sharing";
 import { unique } from "@/lib/model/group";
+import type { ShareOptions } from "@/lib/redact/share";
 import { ContainerChoice, sourceOf } from "./container-choice";
 import { ExpirySelect, LinkField, LocalhostWarning, useServer } from "./parts";
 import { RemovalList } from "./removal-list";
@@ -38,7 +39,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
           : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(sourceOf)).sort((a, b) => a - b),
     })),
   );
-  const [choices, setChoices] = useState<Required<ShareChoices>>({ keep: [], remove: [], hideEnv: false, logs: false });
+  const [choices, setChoices] = useState<Required<ShareOptions>>({ keep: [], remove: [], hideEnv: false, logs: false });
   const [extra, setExtra] = useState("");
   const [expires, setExpires] = useState<Expiry>("30d");
   const [details, setDetails] = useState(detailsOf(overview));
@@ -47,9 +48,9 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
   const { busy, error, run } = useAction();
   const server = useServer(error);
 
-  const choose = (changes: Partial<ShareChoices>): void => setChoices({ ...choices, ...changes });
+  const choose = (changes: Partial<ShareOptions>): void => setChoices({ ...choices, ...changes });
   // Text that is typed and not yet added is still meant to go.
-  const withExtra = (): Required<ShareChoices> =>
+  const withExtra = (): Required<ShareOptions> =>
     extra ? { ...choices, remove: unique([...choices.remove, extra]) } : choices;
   const addExtra = (): void => {
     setChoices(withExtra());

@@ -14,6 +14,7 @@ import {
 import { usePreference } from "@/components/hooks/use-preference";
 import { IntakeProvider, useIntake } from "@/components/intake/intake";
 import { PageLink } from "@/components/ui/links";
+import { IconButton } from "@/components/ui/icon-button";
 import { currentCommands, isTyping, useCommands } from "./commands";
 
 const loadPalette = () => import("./palette");
@@ -116,22 +117,13 @@ function Header(): ReactElement {
           <FolderOpen aria-hidden />
           Open
         </button>
-        <button
-          className="icon-button max-sm:hidden"
-          aria-label="Keyboard shortcuts"
-          title="Keyboard shortcuts"
+        <IconButton
+          label="Keyboard shortcuts"
+          Icon={Keyboard}
+          className="max-sm:hidden"
           onClick={() => setDialog("shortcuts")}
-        >
-          <Keyboard aria-hidden />
-        </button>
-        <button
-          className="icon-button"
-          aria-label="Switch between light and dark"
-          title="Switch between light and dark"
-          onClick={switchTheme}
-        >
-          <SunMoon aria-hidden />
-        </button>
+        />
+        <IconButton label="Switch between light and dark" Icon={SunMoon} onClick={switchTheme} />
       </div>
       <Suspense>
         {dialog && loaded === "palette" && <Palette query={query} onQuery={setQuery} onClose={close} />}

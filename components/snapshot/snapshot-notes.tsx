@@ -7,7 +7,22 @@ import { Expiry, Time } from "@/components/ui/time";
 import { isLocal, pathOf } from "@/lib/browser/library";
 import type { Overview } from "@/lib/browser/worker/snapshots";
 
+const PLACE = "tag ring-1 ring-line";
 const LOSSES = /^(truncated|entry-skipped|field-ignored|not-saved|unpaired)$/;
+
+function LocalPlace({ id }: { id: string }): ReactElement {
+  const link = useLibrary().data?.find(({ madeFrom }) => madeFrom === id);
+  return (
+    <>
+      <span className={PLACE}>{link ? "In this browser" : "Only in this browser"}</span>
+      {link && (
+        <PageLink href={pathOf(link.id)} className="link py-1">
+          A copy was shared
+        </PageLink>
+      )}
+    </>
+  );
+}
 
 /** Where a snapshot is kept, and for how long. */
 export function Whereabouts({
@@ -15,17 +30,9 @@ export function Whereabouts({
 }: {
   overview: Overview;
 }): ReactElement {
-  const link = useLibrary().data?.find(({ madeFrom }) => madeFrom === id);
   return (
     <span className="ml-1.5 flex flex-wrap items-center gap-x-2 text-xs">
-      <span className="tag ring-1 ring-line">
-        {!isLocal(id) ? "Shared link" : link ? "In this browser" : "Only in this browser"}
-      </span>
-      {link && (
-        <PageLink href={pathOf(link.id)} className="link py-1">
-          A copy was shared
-        </PageLink>
-      )}
+      {isLocal(id) ? <LocalPlace id={id} /> : <span className={PLACE}>Shared link</span>}
       {(capturedAtGiven || !isLocal(id)) && (
         <span>
           {capturedAtGiven ? "Captured" : "Uploaded"} <Time value={capturedAt} precision="minute" />

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { timeTicks, utcTicks } from "d3-time";
 import { ChevronLeft, ChevronRight, ZoomIn, ZoomOut } from "lucide-react";
 import { useEffect, useState, type PointerEvent, type ReactElement, type ReactNode } from "react";
+import { IconButton } from "@/components/ui/icon-button";
 import { clockOf, useZone, type Zone } from "@/components/ui/time";
 import { formatDuration } from "@/lib/model/units";
 import type { Lane } from "./lane";
@@ -172,16 +173,7 @@ export function TimeChart(props: Props): ReactElement {
           </button>
         )}
         {buttons.map(({ label, Icon, disabled, run }) => (
-          <button
-            key={label}
-            className="icon-button"
-            aria-label={label}
-            title={label}
-            disabled={disabled}
-            onClick={run}
-          >
-            <Icon aria-hidden />
-          </button>
+          <IconButton key={label} label={label} Icon={Icon} disabled={disabled} onClick={run} />
         ))}
       </div>
     </div>

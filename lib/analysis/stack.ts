@@ -1,4 +1,4 @@
-import { displayName, isAlive, type Container } from "@/lib/model/container";
+import { displayName, isAlive, publishedAt, type Container } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/model/group";
 import { isLoopback, showPorts, type Service } from "./services/service";
 import { servicesOf } from "./services/services";
@@ -115,8 +115,8 @@ function namesOf({ name, id, workload, networks, settings }: Container): string[
 
 function publishedPorts({ ports }: Container): string[] {
   return unique(
-    (ports ?? []).flatMap(({ port, protocol, live, requested }) =>
-      ((live?.length ? live : requested) ?? []).map((binding) => `${binding.port || "any"}:${port}/${protocol}`),
+    (ports ?? []).flatMap((port) =>
+      publishedAt(port).map((binding) => `${binding.port || "any"}:${port.port}/${port.protocol}`),
     ),
   );
 }

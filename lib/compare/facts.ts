@@ -1,7 +1,15 @@
 import { join } from "shlex";
 import { parseArgs, type Arg } from "@/lib/analysis/args";
 import { injectorOf } from "@/lib/analysis/mounts";
-import { hasEnded, isAlive, isAnonymousVolume, type Binding, type Container, type Mount } from "@/lib/model/container";
+import {
+  hasEnded,
+  isAlive,
+  isAnonymousVolume,
+  publishedAt,
+  type Binding,
+  type Container,
+  type Mount,
+} from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/model/group";
 import { isEqual } from "@/lib/model/json";
 import { SETTING_NAMES, type SettingName } from "@/lib/model/settings";
@@ -192,8 +200,9 @@ function networkFacts({ ports, networks, settings, workload, at }: Container): F
       .sort()
       .join(", ");
   const portFacts = [...groupBy(ports ?? [], ({ port, protocol }) => `${port}/${protocol}`)].map(
-    ([key, [{ requested, live, at }]]): Fact => {
-      const bindings = live?.length ? live : (requested ?? []);
+    ([key, [port]]): Fact => {
+      const { requested, at } = port;
+      const bindings = publishedAt(port);
       const value = bindings.length > 0 ? `published on ${show(bindings)}` : "exposed";
       return {
         section: "network",

@@ -31,10 +31,15 @@ function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
+/** Writes the containers' secrets as `${NAME}`. */
+function namingSecretsOf(containers: Container[]): (text: string) => string {
+  const secrets = new SecretNames(containers);
+  return (text) => secrets.write(text, String, (name) => `\${${name}}`);
+}
+
 /** An incident report: each container's verdict, timeline and findings, then the comparison if there is one. */
 export function markdownReport(containers: Container[], pairs: Pair<Container>[] = []): string {
-  const secrets = new SecretNames([...containers, ...pairs.flatMap(({ before }) => before ?? [])]);
-  const named = (text: string): string => secrets.write(text, String, (name) => `\${${name}}`);
+  const named = namingSecretsOf([...containers, ...pairs.flatMap(({ before }) => before ?? [])]);
   const sequence = sequenceOf(containers.map((container) => summaryOf(container, "")));
   const blocks = [
     "# Incident report",
@@ -46,16 +51,15 @@ export function markdownReport(containers: Container[], pairs: Pair<Container>[]
 }
 
 export function markdownComparison(pairs: Pair<Container>[]): string {
-  const secrets = new SecretNames(pairs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
-  return `${pairs.flatMap((pair) => pairBlocks(pair, (text) => secrets.write(text, String, (name) => `\${${name}}`))).join("\n\n")}\n`;
+  const named = namingSecretsOf(pairs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  return `${pairs.flatMap((pair) => pairBlocks(pair, named)).join("\n\n")}\n`;
 }
 
 export function markdownMatrix(containers: Container[]): string {
-  const secrets = new SecretNames(containers);
+  const named = namingSecretsOf(containers);
   const { rows, unknown } = matrixOf(containers);
   const cell = ({ value, recorded, odd }: MatrixCell): string =>
-    (!recorded ? "not recorded" : value === null ? "—" : code(secrets.write(value, String, (name) => `\${${name}}`))) +
-    (odd ? " **(odd)**" : "");
+    (!recorded ? "not recorded" : value === null ? "—" : code(named(value))) + (odd ? " **(odd)**" : "");
   const head = ["What", ...containers.map((container) => plain(container.workload?.pod ?? displayName(container)))];
   const body = rows.map(({ key, cells }) => [code(key), ...cells.map(cell)]);
   return `${table(head, body)}\n${unknown > 0 ? `\n${plural(unknown, "more field")} could not be compared.\n` : ""}`;

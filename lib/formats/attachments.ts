@@ -71,12 +71,12 @@ export function withEvents(source: Source, events: JsonObject[]): Source {
   const earlier = source.documents.flatMap((document) =>
     document.attachment === "events" && Array.isArray(document.events) ? document.events.filter(isObject) : [],
   );
-  const timeOf = (event: JsonObject): number => Date.parse(eventOf(event, "").time ?? "") || 0;
   const all = [...new Map([...earlier, ...events].map((event) => [stringify(event), event])).values()];
-  return {
-    ...source,
-    documents: [...others, { attachment: "events", events: all.sort((a, b) => timeOf(a) - timeOf(b)) }],
-  };
+  const inOrder = all
+    .map((event) => ({ event, ms: Date.parse(eventOf(event, "").time ?? "") || 0 }))
+    .sort((a, b) => a.ms - b.ms)
+    .map(({ event }) => event);
+  return { ...source, documents: [...others, { attachment: "events", events: inOrder }] };
 }
 
 /** Keeps the end of a log: Docker's json-file form, or plain text as `docker logs` and `kubectl logs` print it. */

@@ -264,6 +264,11 @@ export function hasEnded({ status }: Pick<State, "status">): boolean {
   return status === "exited" || status === "restarting" || status === "dead" || status === "removing";
 }
 
+/** Where a port is published now, or else where that was asked for. */
+export function publishedAt({ live, requested }: Port): Binding[] {
+  return live?.length ? live : (requested ?? []);
+}
+
 export function labelOf(container: Pick<Container, "labels">, name: string): Label | undefined {
   return container.labels?.find((label) => label.name === name);
 }

@@ -1,4 +1,4 @@
-import type { Mount } from "@/lib/model/container";
+import { publishedAt, type Mount } from "@/lib/model/container";
 import { unique } from "@/lib/model/group";
 import { hasPlaceholder } from "@/lib/model/placeholder";
 import { listOf } from "@/lib/model/units";
@@ -198,9 +198,7 @@ export const SECURITY_RULES: Rule[] = [
     check({ ports, settings }) {
       if (settings.networkMode === "host") return undefined;
       const open = ports?.filter(
-        ({ port, live, requested }) =>
-          DATABASE_PORTS.has(port) &&
-          (live?.length ? live : requested)?.some(({ ip }) => /^(|0\.0\.0\.0|::)$/.test(ip)),
+        (port) => DATABASE_PORTS.has(port.port) && publishedAt(port).some(({ ip }) => /^(|0\.0\.0\.0|::)$/.test(ip)),
       );
       if (!open?.length) return undefined;
       return {

@@ -147,21 +147,18 @@ function judgeRunning(container: Container): Judgement {
     claims.push(unknown("Its health check has not passed yet.", at.health));
   else if (!state.health && !state.ready)
     claims.push(unknown("No health result is recorded, so the dump shows that the process is up, not that it works."));
-  const remark =
-    state.podProblem?.reason === "Terminating"
-      ? "being deleted"
-      : isHealthy
-        ? "healthy"
-        : isUnready || state.podProblem?.reason === "NotReady"
-          ? "not ready"
-          : "";
-  const headline = remark ? `Running, ${remark}` : "Running";
   return {
     code: "running",
-    headline,
+    headline: runningHeadline(state.podProblem?.reason, isHealthy, isUnready),
     claims,
     next: isUnready || state.podProblem ? { do: "describe" } : state.restartCount ? { do: "logs" } : null,
   };
+}
+
+function runningHeadline(podProblem: string | undefined, isHealthy: boolean, isUnready: boolean): string {
+  if (podProblem === "Terminating") return "Running, being deleted";
+  if (isHealthy) return "Running, healthy";
+  return isUnready || podProblem === "NotReady" ? "Running, not ready" : "Running";
 }
 
 function judgeStateless(container: Container): Judgement {

@@ -122,15 +122,13 @@ const FAMILIES: Family[] = [
       };
     },
   },
-  {
-    headline: "Network missing",
-    pattern: /network \S{1,200} not found|cannot join network|failed to set up container networking|network not found/i,
-    explain: () => ({
-      what: "its network could not be set up, or the network or container that it joins is gone",
-      fix: "Create the network again, or recreate the container so that it joins the one that exists now.",
-      next: { do: "networks" },
-    }),
-  },
+  plain(
+    "Network missing",
+    /network \S{1,200} not found|cannot join network|failed to set up container networking|network not found/i,
+    "its network could not be set up, or the network or container that it joins is gone",
+    "Create the network again, or recreate the container so that it joins the one that exists now.",
+    { do: "networks" },
+  ),
   {
     headline: "Mount source missing",
     pattern:
@@ -157,15 +155,13 @@ const FAMILIES: Family[] = [
       };
     },
   },
-  {
-    headline: "GPU unavailable",
-    pattern: /could not select device driver|nvidia-container-cli|unresolvable CDI devices/i,
-    explain: () => ({
-      what: "the GPU that it asks for, its driver or the container toolkit is not available on this host",
-      fix: "Install the driver and the NVIDIA Container Toolkit, and check the device number that is asked for.",
-      next: { do: "gpu" },
-    }),
-  },
+  plain(
+    "GPU unavailable",
+    /could not select device driver|nvidia-container-cli|unresolvable CDI devices/i,
+    "the GPU that it asks for, its driver or the container toolkit is not available on this host",
+    "Install the driver and the NVIDIA Container Toolkit, and check the device number that is asked for.",
+    { do: "gpu" },
+  ),
   {
     headline: "Device missing",
     pattern: /error gathering device information/i,
@@ -187,15 +183,12 @@ const FAMILIES: Family[] = [
       next: { do: "image" },
     }),
   },
-  {
-    headline: "Log driver failed",
-    pattern: /failed to initialize logging driver/i,
-    explain: () => ({
-      what: "its log driver could not reach its destination",
-      fix: "Bring the log destination up, or correct the driver's options.",
-      next: { do: "engine-log" },
-    }),
-  },
+  plain(
+    "Log driver failed",
+    /failed to initialize logging driver/i,
+    "its log driver could not reach its destination",
+    "Bring the log destination up, or correct the driver's options.",
+  ),
   {
     headline: "Wrong binary format",
     pattern: /exec format error/i,

@@ -11,13 +11,11 @@ export async function observations(workload: string): Promise<Observation[]> {
     workloads.includes(workload),
   )) {
     const dump = await dumpFor(id).catch(() => undefined);
+    if (!dump) continue;
+    const summaries = summariesFor(dump).filter((summary) => workloadKey(summary) === workload);
     // A link has lost its secrets, so a local snapshot is fingerprinted without its own.
-    const containers = await maskAll(dump?.containers.filter((container) => workloadKey(container) === workload) ?? []);
-    for (const [i, summary] of dump
-      ? summariesFor(dump)
-          .filter((summary) => workloadKey(summary) === workload)
-          .entries()
-      : []) {
+    const containers = await maskAll(dump.containers.filter((container) => workloadKey(container) === workload));
+    for (const [i, summary] of summaries.entries()) {
       const container = containers[i];
       if (container) found.push({ ...sightingOf(container, summary), snapshot: id, capturedAt, capturedAtGiven });
     }

@@ -17,12 +17,10 @@ export interface SharePart {
   sources: number[];
 }
 
-export type ShareChoices = ShareOptions;
-
 /** A link, and whether the library could keep its delete token. */
 export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
 
-async function redactParts(parts: SharePart[], choices: ShareChoices) {
+async function redactParts(parts: SharePart[], choices: ShareOptions) {
   const chosen = await Promise.all(parts.map(async ({ id, sources }) => ({ ...(await dumpFor(id)), only: sources })));
   const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
   return { ...(await prepareShare(chosen, choices)), hasLogs };
@@ -30,14 +28,14 @@ async function redactParts(parts: SharePart[], choices: ShareChoices) {
 
 export async function previewShare(
   parts: SharePart[],
-  choices: ShareChoices,
+  choices: ShareOptions,
 ): Promise<{ removals: Removal[]; hasLogs: boolean }> {
   const { removals, hasLogs } = await redactParts(parts, choices);
   return { removals, hasLogs };
 }
 
 /** What would be uploaded, to look at or to send some other way. */
-export async function redactedFile(parts: SharePart[], choices: ShareChoices): Promise<Blob> {
+export async function redactedFile(parts: SharePart[], choices: ShareOptions): Promise<Blob> {
   const { envelopes } = await redactParts(parts, choices);
   return new Blob(
     [
@@ -50,7 +48,7 @@ export async function redactedFile(parts: SharePart[], choices: ShareChoices): P
   );
 }
 
-export async function share(parts: SharePart[], choices: ShareChoices, options: UploadOptions): Promise<SharedLink[]> {
+export async function share(parts: SharePart[], choices: ShareOptions, options: UploadOptions): Promise<SharedLink[]> {
   const { envelopes, text } = await redactParts(parts, choices);
   const created: SharedLink[] = [];
   for (const [i, envelope] of envelopes.entries()) {

@@ -75,14 +75,16 @@ function runOf({ exitCode, reason, message, startedAt, finishedAt }: Terminated)
   };
 }
 
+function conditionIndex(status: Pod["status"], type: string, value: RegExp): number {
+  return (status?.conditions ?? []).findIndex(
+    (condition) => condition.type === type && value.test(String(condition.status)),
+  );
+}
+
 function applyPodProblem({ state, at }: Container, { status, described }: Pod): void {
   const conditions = status?.conditions ?? [];
-  const unscheduled = conditions.findIndex(
-    ({ type, status }) => type === "PodScheduled" && /^false$/i.test(String(status)),
-  );
-  const disrupted = conditions.findIndex(
-    ({ type, status }) => type === "DisruptionTarget" && /^true$/i.test(String(status)),
-  );
+  const unscheduled = conditionIndex(status, "PodScheduled", /^false$/i);
+  const disrupted = conditionIndex(status, "DisruptionTarget", /^true$/i);
   const failedEvent = described?.events?.findLastIndex(({ reason }) => reason === "FailedScheduling") ?? -1;
   if (status?.reason) {
     state.podProblem = { reason: status.reason, message: status.message || null };
@@ -101,8 +103,7 @@ function applyPodProblem({ state, at }: Container, { status, described }: Pod): 
 }
 
 function applyRunningProblem({ state, at }: Container, { metadata, status }: Pod): void {
-  const unready =
-    status?.conditions?.findIndex(({ type, status }) => type === "Ready" && /^false$/i.test(String(status))) ?? -1;
+  const unready = conditionIndex(status, "Ready", /^false$/i);
   const statuses = [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])];
   if (metadata?.deletionTimestamp || status?.phase?.startsWith("Terminating")) {
     state.podProblem = { reason: "Terminating", message: null };
