@@ -3,5 +3,10 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   // tsconfig.json leaves the tests out, so its paths do not reach them.
   resolve: { alias: { "@": import.meta.dirname } },
-  test: { include: ["{lib,components,scripts}/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    reporters: "dot",
+    include: ["{lib,components,scripts}/**/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
 });

@@ -86,7 +86,7 @@ const HOSTILE = [
 ];
 
 /** A value ten times as long should take about ten times as long. Quadratic time would show as a hundred. */
-export async function longValues({ subjects: { inspectEntry, readDump, analysisJson, comparisonJson, redact } }) {
+export async function longValues({ subjects: { inspectEntry, readDump, analysisJson, comparisonJson, prepareOne } }) {
   const cost = (unit, size) =>
     timed(async () => {
       const value = unit.repeat(size / unit.length);
@@ -105,7 +105,7 @@ export async function longValues({ subjects: { inspectEntry, readDump, analysisJ
       );
       analysisJson(dump);
       comparisonJson(dump, plain);
-      await redact(dump.sources);
+      await prepareOne(dump);
       for (const lead of ["", '{"a":', "kind: Pod\n", "Name: a\nNamespace: b\n"])
         await readDump([{ path: "", content: Buffer.from(lead + value) }]).catch(() => {});
     });

@@ -2,7 +2,7 @@
 export { summariesOf } from "@/lib/analysis/summary";
 export { analysisJson, comparisonJson } from "@/lib/api/shapes";
 export { readDump } from "@/lib/formats/read-dump";
-export { redact } from "@/lib/redact/redact";
+export { prepareOne } from "@/lib/redact/share";
 export { inspectEntry } from "@/lib/samples/inspect-entry";
 export { crashLoopEntry } from "@/lib/samples/samples";
 export { fleet } from "./fleet";

@@ -1,4 +1,4 @@
-import { exportContainers } from "@/lib/export/export";
+import { exportWhole } from "@/lib/export/export";
 import type { ExportFormat } from "@/lib/export/formats";
 import { readInput } from "./input";
 import { print, UsageError } from "./terminal";
@@ -11,5 +11,5 @@ export async function run(
   const { containers } = await readInput(files);
   const earlier = before ? (await readInput([before])).containers : [];
   // Every format spells control characters out by itself.
-  print([(await exportContainers(containers, format, { secrets: showSecrets, before: earlier })).trimEnd()]);
+  print([(await exportWhole(containers, format, { secrets: showSecrets, before: earlier })).trimEnd()]);
 }

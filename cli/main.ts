@@ -9,8 +9,9 @@ const FILES = ["[file...]", "dumps, folders or archives; - or a pipe for standar
 const json = (): Option => new Option("--json", "print the HTTP API's shapes");
 const showSecrets = (): Option => new Option("--show-secrets", "do not mask passwords and tokens");
 const port = (): Option => new Option("--port <port>", "the port (default: PORT, or 3000)");
-const expires = (): Option =>
-  new Option("--expires <time>", "when the link is erased").choices(EXPIRIES).default("30d");
+const expires = (description: string): Option => new Option("--expires <time>", description).choices(EXPIRIES);
+const removeCopies = (): Option =>
+  new Option("--remove-copies", "remove weak passwords also where they stand as ordinary words");
 const server = (): Option => new Option("--server <url>", "the Inspectdeck server").env("INSPECTDECK_SERVER");
 const token = (): Option =>
   new Option("--token <token>", "the server's upload token, if it has one").env("INSPECTDECK_UPLOAD_TOKEN");
@@ -116,6 +117,7 @@ command(
 )
   .argument(...FILES)
   .option("--hide-env", "remove every variable's value")
+  .addOption(removeCopies())
   .option("--logs", "keep logs that came with the dump")
   .addOption(json().hideHelp());
 
@@ -141,7 +143,7 @@ command(
   .argument(...FILES)
   .addOption(server())
   .addOption(token())
-  .addOption(expires())
+  .addOption(expires("when the link is erased (default: 30d, or with its collection)"))
   .addOption(
     new Option("--collection <link>", "add it to a collection, by the collection's add link").env(
       "INSPECTDECK_COLLECTION",
@@ -156,6 +158,7 @@ command(
   .option("--note <text>", "a note")
   .option("--captured-at <time>", "when the dump was made, such as 2026-04-08T08:25:24Z")
   .option("--hide-env", "remove every variable's value")
+  .addOption(removeCopies())
   .option("--logs", "include logs that came with the dump")
   .addOption(json());
 
@@ -168,7 +171,7 @@ command(
   .argument("<name>")
   .addOption(server())
   .addOption(token())
-  .addOption(expires())
+  .addOption(expires("when the collection is erased").default("30d"))
   .addOption(json());
 
 try {

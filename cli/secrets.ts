@@ -1,7 +1,19 @@
 import type { Container } from "@/lib/model/container";
+import { unique } from "@/lib/model/group";
+import { listOf } from "@/lib/model/units";
 import { mask } from "@/lib/redact/mask";
+import type { Removal } from "@/lib/redact/redactor";
+import { complain } from "./terminal";
 
 /** Output that is only read, and never compared as a dump, can keep one scope and so be the same on every run. */
 export function maskedUnless(showSecrets: boolean | undefined, containers: Container[]): Promise<Container[]> {
   return showSecrets ? Promise.resolve(containers) : mask(containers, "here");
+}
+
+export function warnOfCopies(removals: Removal[]): void {
+  const places = unique(removals.flatMap(({ copies }) => copies.places));
+  if (places.length > 0)
+    complain(
+      `A weak password also stands as an ordinary word, and stays, in ${listOf(places, 4)}. --remove-copies removes it there too.`,
+    );
 }

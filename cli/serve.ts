@@ -49,7 +49,7 @@ export async function answersHealth(settings: ServerSettings): Promise<boolean> 
 /** Resolves once the dashboard answers. It then runs until SIGINT or SIGTERM. */
 export async function serve(settings: ServerSettings): Promise<void> {
   await checkAddress(settings);
-  const stopServices = await startServices(settings, fileURLToPath(inDist("job-worker.js"))).catch((error: Error) => {
+  const stopServices = await startServices(settings, fileURLToPath(inDist(""))).catch((error: Error) => {
     throw new UsageError(error.message);
   });
 

@@ -4,13 +4,13 @@ import { parseCollectionLink } from "@/lib/api/links";
 import { writeEnvelope } from "@/lib/formats/envelope";
 import { plural } from "@/lib/model/units";
 import { visible } from "@/lib/model/visible";
-import { prepareShare, type ShareOptions } from "@/lib/redact/share";
+import { prepareOne, type ShareOptions } from "@/lib/redact/share";
 import { readInput } from "./input";
-
+import { warnOfCopies } from "./secrets";
 import { serverAddress } from "./server-address";
 import { complain, print, printJson, UsageError } from "./terminal";
 
-interface Options extends ShareOptions, Pick<UploadOptions, "expires" | "title" | "note" | "capturedAt"> {
+interface Options extends ShareOptions, Partial<Pick<UploadOptions, "expires" | "title" | "note" | "capturedAt">> {
   server?: string;
   token?: string;
   collection?: string;
@@ -27,11 +27,12 @@ export async function run(files: string[], options: Options): Promise<void> {
     throw new UsageError("That link can only read the collection. Use its add link, or give --add-token.");
   const server = serverAddress(link?.server ?? options.server);
 
-  const redacted = await prepareShare([await readInput(files)], options);
-  const created = await uploadRedacted(server, new Blob([gzipSync(redacted.envelopes.map(writeEnvelope).join(""))]), {
-    expires: options.expires,
-    title: options.title && redacted.text(options.title),
-    note: options.note && redacted.text(options.note),
+  const redacted = await prepareOne({ ...(await readInput(files)), title: options.title, note: options.note }, options);
+  if (!options.removeCopies) warnOfCopies(redacted.removals);
+  const created = await uploadRedacted(server, new Blob([gzipSync(writeEnvelope(redacted))]), {
+    expires: options.expires ?? (link ? "never" : "30d"),
+    title: redacted.title,
+    note: redacted.note,
     capturedAt: options.capturedAt,
     uploadToken: options.token,
     collection: link && addToken ? { id: link.id, addToken } : undefined,

@@ -86,3 +86,17 @@ test("the library joins snapshots of one container into a history", async ({ pag
   await page.getByRole("link", { name: "Last healthy against first broken" }).click();
   await expect(rows(page, "Changes").last()).toContainText(/running.*exited with code 4/);
 });
+
+test("snapshots last as long as their collection unless the adder chose less", async ({ page, server }) => {
+  const { url, addToken } = JSON.parse(
+    (await cli(["collection", "--json", "--expires", "never", "--server", server.url, "Kept"])).stdout,
+  );
+  const link = `${url}#add=${addToken}`;
+  for (const flags of [[], ["--expires", "1d"]])
+    await cli(["share", "--collection", link, ...flags], { input: stackAt(0) });
+  await page.goto(link);
+  await button(page, "Add a dump").waitFor();
+  await drop(page, "captured/docker/oom/inspect.json");
+  await button(page, "Add to the collection").click();
+  await expect(rows(page, "Snapshots")).toHaveText([/Never$/, /UTC$/, /Never$/]);
+});

@@ -227,3 +227,75 @@ test("markup in every string field stays text", async ({ page, server }) => {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(`a${markup}`);
   expect(await page.evaluate(() => window.pwned)).toBeUndefined();
 });
+
+test("what one container gives away is masked in every view and export of another", async ({ page, server }) => {
+  const stack = (POOL) => [
+    inspectEntry({ name: "db", env: { POSTGRES_PASSWORD: "Vq7mK2xw9TzL" } }),
+    inspectEntry({
+      name: "backup",
+      env: { POOL },
+      cmd: ["dump", "Vq7mK2xw9TzL", POOL],
+      state: { Status: "created", Error: "refused Vq7mK2xw9TzL" },
+    }),
+  ];
+  const exported = async (name) => {
+    await button(page, name).click();
+    const text = page.getByRole("group", { name: "The export" });
+    await expect(text).toContainText("backup");
+    await expect(page.locator("body")).not.toContainText("Vq7m");
+  };
+  await open(page, [...stack("8"), ...Array.from({ length: 250 }, (_, i) => inspectEntry({ name: `c${i}` }))]);
+  await page.goto(`${page.url()}?c=1`);
+  await exported("Export");
+
+  const [a, b] = await Promise.all(
+    ["8", "9"].map(async (size) => (await (await upload(server.url, stack(size), "?redact=false")).json()).id),
+  );
+  await page.goto(`/s/${a}?c=1&tab=args`);
+  await exported("Export");
+  await page.goto(`/compare?a=${a}&ac=1&b=${b}&bc=1`);
+  await exported("Report");
+  expect(await (await fetch(`${server.url}/s/${a}?c=1`)).text()).not.toContain("Vq7m");
+});
+
+test("the dialog says where a weak password stays, and removes it there on request", async ({ page }) => {
+  await open(page, inspectEntry({ name: "db", env: { DB_PASSWORD: "Sunshine" }, cmd: ["db", "Sunshine"] }));
+  const link = await share(page, async () => {
+    await page.getByText("Title, note and capture time").click();
+    await page.getByRole("textbox", { name: "Note" }).fill("tried Sunshine");
+    await expect(page.getByRole("dialog")).toContainText("stays readable in Args, Config.Cmd, the note");
+    await expect(page.getByRole("dialog")).not.toContainText("will be removed");
+    await page.getByLabel("Remove it there too").check();
+    await expect(page.getByRole("dialog")).toContainText("1 value will be removed");
+  });
+  expect(
+    (await sourceOf(link)) + (await (await fetch(link.replace("/s/", "/api/v1/snapshots/"))).text()),
+  ).not.toContain("Sunshine");
+});
+
+test("text to remove is trimmed, and text that is nowhere stops the upload", async ({ page }) => {
+  await open(page, inspectEntry({ name: "web", env: { SITE: "db.corp.example" } }));
+  const link = await share(page, async () => {
+    await page.getByLabel("Other text to remove").fill("crop.example");
+    await button(page, "Create the link").click();
+    await expect(page.getByRole("dialog")).toContainText('Nothing was sent: "crop.example" was not found');
+    await button(page, "Take crop.example off the list").click();
+    await page.getByLabel("Other text to remove").fill("corp.example ");
+  });
+  expect(await sourceOf(link)).not.toContain("corp.example");
+});
+
+test("a shared comparison names no container that stays behind", async ({ page, server }) => {
+  await open(
+    page,
+    ...["1", "2"].map((N) => [inspectEntry({ name: "payroll" }), inspectEntry({ name: "web", env: { N } })]),
+  );
+  await page.getByRole("link", { name: "1 change" }).click();
+  await page.waitForURL(/ac=/);
+  const { searchParams } = new URL(await share(page));
+  for (const side of ["a", "b"]) {
+    const stored = await (await fetch(`${server.url}/api/v1/snapshots/${searchParams.get(side)}`)).text();
+    expect(stored).toContain('"title":"web (dump-');
+    expect(stored).not.toContain("payroll");
+  }
+});

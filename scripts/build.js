@@ -1,7 +1,7 @@
-// Makes dist/, which is all that the package ships: the command line, its worker, and Next's standalone server.
+// Makes dist/, which is all that the package ships: the command line, its workers, and Next's standalone server.
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { bundle } from "./bundle.js";
+import { bundle, WORKERS } from "./bundle.js";
 import { root, run } from "./setup.js";
 
 const path = (...parts) => join(root, ...parts);
@@ -17,4 +17,4 @@ cpSync(path("public"), path("dist/web/public"), { recursive: true });
 // Next brings its image optimiser, which is native, large and unused.
 for (const unused of ["sharp", "@img"]) rmSync(path("dist/web/node_modules", unused), { recursive: true, force: true });
 
-await bundle({ cli: "cli/main.ts", "job-worker": "lib/server/jobs/worker.ts" }, "dist");
+await bundle({ cli: "cli/main.ts", ...WORKERS }, "dist");

@@ -1,6 +1,11 @@
 import { build } from "esbuild";
 import { root } from "./setup.js";
 
+export const WORKERS = {
+  "job-worker": "lib/server/jobs/job-worker.ts",
+  "write-worker": "lib/server/jobs/write-worker.ts",
+};
+
 /** Bundles code for Node. Dynamic imports become files of their own, so a command loads only what it uses. */
 export function bundle(entryPoints, outdir) {
   return build({
@@ -14,7 +19,7 @@ export function bundle(entryPoints, outdir) {
     format: "esm",
     target: "node20",
     mainFields: ["module", "main"],
-    external: ["libsql", "pg-native"],
+    external: ["libsql", "piscina", "pg-native"],
     logLevel: "warning",
     // Some dependencies are CommonJS and require Node's own modules.
     banner: {

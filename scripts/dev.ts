@@ -6,14 +6,14 @@ import next from "next";
 import { readSettings } from "@/lib/server/settings";
 import { startServices } from "@/lib/server/start";
 // @ts-expect-error The build scripts are plain JavaScript, because they run before anything is installed.
-import { bundle } from "./bundle.js";
+import { bundle, WORKERS } from "./bundle.js";
 
 process.env.NEXT_TELEMETRY_DISABLED = "1";
 const settings = readSettings(process.env);
 const outdir = "node_modules/.cache/inspectdeck";
-await bundle({ "job-worker": "lib/server/jobs/worker.ts" }, outdir);
+await bundle(WORKERS, outdir);
 writeFileSync(resolve(outdir, "package.json"), '{"type":"module"}');
-await startServices(settings, resolve(outdir, "job-worker.js"));
+await startServices(settings, resolve(outdir));
 
 const httpServer = createServer((request, response) => void app.getRequestHandler()(request, response));
 const app = next({ dev: true, hostname: settings.host, port: settings.port, httpServer });

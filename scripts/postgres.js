@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -16,7 +16,7 @@ export function freePort() {
   });
 }
 
-/** Starts a throwaway PostgreSQL if one is installed, and answers with its URL. It stops when this process exits. */
+/** Starts a throwaway PostgreSQL if one is installed. It stops when this process exits. */
 export async function startPostgres() {
   const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
   const initdb = versions.map((version) => join(DEBIAN, version, "bin/initdb")).find(existsSync) ?? onPath("initdb");
@@ -34,10 +34,25 @@ export async function startPostgres() {
     });
   const port = await freePort();
   run("initdb", "--auth=trust", "--username=test", "--encoding=UTF8", "--no-locale", "--no-sync");
-  run("pg_ctl", "--wait", "-l", join(folder, "log"), "-o", `-p ${port} -h 127.0.0.1 -k ${folder}`, "start");
-  process.on("exit", () => {
-    run("pg_ctl", "--mode=immediate", "stop");
+  const start = () =>
+    run("pg_ctl", "--wait", "-l", join(folder, "log"), "-o", `-p ${port} -h 127.0.0.1 -k ${folder}`, "start");
+  const crash = () => run("pg_ctl", "--mode=immediate", "stop");
+  const pidFile = join(folder, "data/postmaster.pid");
+  /** To all of its processes. */
+  const signal = (name) => {
+    const parent = readFileSync(pidFile, "utf8").split("\n")[0];
+    process.kill(Number(parent), name);
+    spawnSync("pkill", [`-${name.replace("SIG", "")}`, "-P", parent]);
+  };
+  const stop = () => {
+    process.off("exit", stop);
+    if (existsSync(pidFile)) {
+      signal("SIGCONT");
+      crash();
+    }
     rmSync(folder, { recursive: true });
-  });
-  return `postgres://test@127.0.0.1:${port}/postgres`;
+  };
+  start();
+  process.on("exit", stop);
+  return { url: `postgres://test@127.0.0.1:${port}/postgres`, start, crash, signal, stop };
 }

@@ -20,7 +20,7 @@ run("npm run --silent lint");
 run("npx prettier --check --log-level warn .");
 run("npm run --silent typecheck");
 
-const postgres = process.env.INSPECTDECK_TEST_POSTGRES || (await startPostgres());
+const postgres = process.env.INSPECTDECK_TEST_POSTGRES || (await startPostgres())?.url;
 if (postgres) process.env.INSPECTDECK_TEST_POSTGRES = postgres;
 else
   console.warn(

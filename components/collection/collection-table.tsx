@@ -2,11 +2,21 @@ import { useMemo, useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
 import { ComparePicked, SnapshotTable, type SnapshotRow } from "@/components/library/snapshot-table";
 import { FilterSelect, SearchBox } from "@/components/ui/controls";
+import type { Column } from "@/components/ui/data-table";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { Prose } from "@/components/ui/text";
+import { Time } from "@/components/ui/time";
 import type { Collection } from "@/lib/api/schemas";
 import { formatCount, plural } from "@/lib/model/units";
+
+const EXPIRY_COLUMN: Column<SnapshotRow> = {
+  id: "expiry",
+  header: "Expires",
+  className: "w-44 max-md:hidden",
+  cell: ({ expiresAt }) =>
+    expiresAt ? <Time value={expiresAt} precision="minute" /> : <span className="text-muted">Never</span>,
+};
 
 export function CollectionTable({
   collection: { snapshots, total, pageSize },
@@ -61,6 +71,7 @@ export function CollectionTable({
         picked={picked.map(({ id }) => id)}
         onPick={(ids) => setPicked(ids.flatMap((id) => [...picked, ...rows].find((row) => row.id === id) ?? []))}
         fallbackTime={() => "uploaded"}
+        moreColumns={[EXPIRY_COLUMN]}
         empty={empty}
       />
       {(pages > 1 || page > 1) && (

@@ -4,13 +4,13 @@ import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
 import { PageLink } from "@/components/ui/links";
 import { VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import { Time } from "@/components/ui/time";
+import { Expiry, Time } from "@/components/ui/time";
 import { pathOfItem, type LibraryItem } from "@/lib/browser/library";
 import { formatCount, plural } from "@/lib/model/units";
 
 export type SnapshotRow = Pick<
   LibraryItem,
-  "id" | "kind" | "title" | "note" | "gist" | "capturedAt" | "capturedAtGiven"
+  "id" | "kind" | "title" | "note" | "gist" | "capturedAt" | "capturedAtGiven" | "expiresAt"
 >;
 
 interface Props<Row> {
@@ -55,7 +55,12 @@ export function SnapshotTable<Row extends SnapshotRow>({
           </p>
           <p className="text-xs text-muted md:hidden">
             {row.capturedAtGiven ? "captured" : fallbackTime(row)} <Time value={row.capturedAt} precision="minute" />
-            {row.kind === "shared" && moreColumns.length > 0 && " · shared link"}
+            {row.kind === "shared" && (
+              <>
+                {" "}
+                · <Expiry at={row.expiresAt} />
+              </>
+            )}
           </p>
           <div className="sm:hidden">
             <GistLabel {...row} />

@@ -44,11 +44,14 @@ export function LocalhostWarning({ url }: { url: string | undefined }): ReactNod
 export function ExpirySelect({
   value,
   onChange,
-  label = "Expires after",
+  inCollection,
+  label = inCollection ? "Keep it for" : "Expires after",
 }: {
   value: Expiry;
   onChange: (expiry: Expiry) => void;
   label?: string;
+  /** Nothing in a collection outlasts it. */
+  inCollection?: boolean;
 }): ReactElement {
   return (
     <label className="flex items-center gap-2">
@@ -56,7 +59,7 @@ export function ExpirySelect({
       <select className="field" value={value} onChange={({ target }) => onChange(target.value as Expiry)}>
         {EXPIRIES.map((expiry) => (
           <option key={expiry} value={expiry}>
-            {EXPIRY_LABELS[expiry]}
+            {inCollection && expiry === "never" ? "As long as the collection" : EXPIRY_LABELS[expiry]}
           </option>
         ))}
       </select>

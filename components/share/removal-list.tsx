@@ -3,34 +3,58 @@ import { Check } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import { Value } from "@/components/ui/text";
-import type { Removal } from "@/lib/redact/redact";
+import type { Occurrences, Removal } from "@/lib/redact/redactor";
 import { formatCount, plural } from "@/lib/model/units";
 
 const PAGE = 100;
 
-export function RemovalList({
-  removals,
-  keep,
-  onKeep,
-}: {
-  removals: Removal[];
+export interface Choices {
   keep: string[];
-  onKeep: (values: string[]) => void;
-}): ReactElement {
+  remove: string[];
+  removeCopies: string[];
+  hideEnv: boolean;
+  logs: boolean;
+}
+
+interface Props {
+  removals: Removal[];
+  choices: Choices;
+  onChange: (changes: Partial<Choices>) => void;
+}
+
+const toggled = (values: string[], value: string, isOn: boolean): string[] =>
+  isOn ? [...values, value] : values.filter((other) => other !== value);
+
+const listed = ({ places, count }: Occurrences): string =>
+  places.join(", ") + (count > places.length ? ` (${formatCount(count)} times)` : "");
+
+export function RemovalList({ removals, choices: { keep, removeCopies }, onChange }: Props): ReactElement {
   const [showsValues, setShowsValues] = useState(false);
   const [limit, setLimit] = useState(PAGE);
-  const removed = removals.filter(({ value }) => !keep.includes(value)).length;
+  const staysInPlaces = ({ value, copies }: Removal): boolean => copies.count > 0 && !removeCopies.includes(value);
+  const partly = removals.filter(staysInPlaces).length;
+  const removed = removals.filter(({ value }) => !keep.includes(value)).length - partly;
   const columns: Column<Removal>[] = [
     {
       id: "why",
       header: "Found",
-      cell: ({ reason, places, count }) => (
+      cell: ({ value, reason, copies, ...found }) => (
         <>
           <p className="wrap-anywhere first-letter:uppercase">{reason}</p>
-          <p className="text-xs wrap-anywhere text-muted">
-            {places.join(", ")}
-            {count > 1 && ` (${formatCount(count)} times)`}
-          </p>
+          <p className="text-xs wrap-anywhere text-muted">{listed(found)}</p>
+          {copies.count > 0 && (
+            <div className="mt-1 text-xs wrap-anywhere">
+              <p className={removeCopies.includes(value) ? "text-muted" : "text-warn"}>
+                {removeCopies.includes(value) ? "Also removed from" : "It is weak, and stays readable in"}{" "}
+                {listed(copies)}.
+              </p>
+              <Check
+                label="Remove it there too"
+                checked={removeCopies.includes(value)}
+                onChange={(isOn) => onChange({ removeCopies: toggled(removeCopies, value, isOn) })}
+              />
+            </div>
+          )}
         </>
       ),
     },
@@ -57,7 +81,7 @@ export function RemovalList({
           className="mt-0.5"
           aria-label={`Keep the value: ${reason}`}
           checked={keep.includes(value)}
-          onChange={({ target }) => onKeep(target.checked ? [...keep, value] : keep.filter((kept) => kept !== value))}
+          onChange={({ target }) => onChange({ keep: toggled(keep, value, target.checked) })}
         />
       ),
     },
@@ -66,7 +90,14 @@ export function RemovalList({
     <section className="flex flex-col gap-2">
       <div className="flex flex-wrap items-center justify-between gap-x-4">
         <h3 className="font-semibold">
-          {removals.length === 0 ? "No secret was found" : `${plural(removed, "value")} will be removed`}
+          {removals.length === 0
+            ? "No secret was found"
+            : (removed > 0 || partly === 0) && `${plural(removed, "value")} will be removed${partly > 0 ? ". " : ""}`}
+          {partly > 0 && (
+            <span className="text-warn">
+              {plural(partly, "weak password stays", "weak passwords stay")} readable in places
+            </span>
+          )}
         </h3>
         {removals.length > 0 && <Check label="Show values" checked={showsValues} onChange={setShowsValues} />}
       </div>
@@ -75,7 +106,7 @@ export function RemovalList({
           <DataTable
             nested
             label="Removals"
-            rows={removals.slice(0, limit)}
+            rows={removals.toSorted((a, b) => Math.sign(b.copies.count) - Math.sign(a.copies.count)).slice(0, limit)}
             columns={columns}
             rowClass={({ value }) => keep.includes(value) && "bg-warn-soft"}
           />

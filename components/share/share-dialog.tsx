@@ -1,21 +1,23 @@
 import { Download } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { useAction, useEngine } from "@/components/hooks/use-async";
+import { useAction, useDebounced, useEngine } from "@/components/hooks/use-async";
 import { useView } from "@/components/hooks/use-view";
-import { capturedAtOf, DetailsFields, detailsOf } from "@/components/library/details-fields";
+import { capturedAtOf, DetailsFields, detailsOf, type Details } from "@/components/library/details-fields";
 import { Check } from "@/components/ui/controls";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorCallout, Loading } from "@/components/ui/states";
-import { Expiry as ExpiryNote } from "@/components/ui/time";
+import { Inline } from "@/components/ui/text";
+import { defaultTitle } from "@/lib/analysis/gist";
 import type { Expiry } from "@/lib/api/expiry";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import { unique } from "@/lib/model/group";
-import type { ShareOptions } from "@/lib/redact/share";
 import { ContainerChoice, sourceOf } from "./container-choice";
-import { ExpirySelect, LinkField, LocalhostWarning, useServer } from "./parts";
-import { RemovalList } from "./removal-list";
+import { ExtraRemovals } from "./extra-removals";
+import { LinkReady, type MadeLink } from "./link-ready";
+import { ExpirySelect, LocalhostWarning, useServer } from "./parts";
+import { RemovalList, type Choices } from "./removal-list";
 import { linkTo, linkToMatrix, type Side } from "./view-link";
 
 interface Props {
@@ -30,45 +32,56 @@ interface Props {
 export default function ShareDialog({ sides, matrix, collection, onClose }: Props): ReactElement {
   const view = useView();
   const [{ overview }, second] = sides;
-  const [parts, setParts] = useState<SharePart[]>(() =>
-    sides.map(({ overview, key }) => ({
-      id: overview.id,
-      sources:
-        second && key !== undefined
-          ? [sourceOf(key)]
-          : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(sourceOf)).sort((a, b) => a - b),
-    })),
+  const [chosen, setChosen] = useState(() =>
+    sides.map(({ overview, key }) =>
+      second && key !== undefined
+        ? [sourceOf(key)]
+        : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(sourceOf)).sort((a, b) => a - b),
+    ),
   );
-  const [choices, setChoices] = useState<Required<ShareOptions>>({ keep: [], remove: [], hideEnv: false, logs: false });
+  const [edits, setEdits] = useState<Partial<Details>[]>([]);
+  const [choices, setChoices] = useState<Choices>({
+    keep: [],
+    remove: [],
+    removeCopies: [],
+    hideEnv: false,
+    logs: false,
+  });
   const [extra, setExtra] = useState("");
-  const [expires, setExpires] = useState<Expiry>("30d");
-  const [details, setDetails] = useState(detailsOf(overview));
-  const [link, setLink] = useState<{ url: string; expiresAt: string | null; unkeptTokens: string[] }>();
-  const preview = useEngine("previewShare", parts, choices);
+  const [expires, setExpires] = useState<Expiry>(collection ? "never" : "30d");
+  const [link, setLink] = useState<MadeLink>();
+  const described = sides.map(({ overview }, i) => {
+    const sources = chosen[i] ?? [];
+    return {
+      id: overview.id,
+      sources,
+      details: { ...detailsOf(overview), title: titleOfPart(overview, sources), ...edits[i] },
+    };
+  });
+  const parts = described.map(({ details, ...part }): SharePart => ({
+    ...part,
+    title: details.title,
+    note: details.note,
+    capturedAt: capturedAtOf(details),
+  }));
+  const settled = useDebounced(JSON.stringify(parts), 200);
+  const preview = useEngine("previewShare", JSON.parse(settled) as SharePart[], choices);
   const { busy, error, run } = useAction();
   const server = useServer(error);
 
-  const choose = (changes: Partial<ShareOptions>): void => setChoices({ ...choices, ...changes });
+  const choose = (changes: Partial<Choices>): void => setChoices({ ...choices, ...changes });
   // Text that is typed and not yet added is still meant to go.
-  const withExtra = (): Required<ShareOptions> =>
-    extra ? { ...choices, remove: unique([...choices.remove, extra]) } : choices;
-  const addExtra = (): void => {
-    setChoices(withExtra());
+  const addExtra = (): Choices => {
+    const all = extra.trim() ? { ...choices, remove: unique([...choices.remove, extra.trim()]) } : choices;
+    setChoices(all);
     setExtra("");
+    return all;
   };
   const upload = async (): Promise<void> => {
-    const described = second
-      ? {}
-      : {
-          title: details.title === overview.title ? undefined : details.title,
-          note: details.note,
-          capturedAt: capturedAtOf(details),
-        };
-    const created = await engine("share", parts, withExtra(), {
+    const created = await engine("share", parts, addExtra(), {
       expires,
       uploadToken: server.token,
       collection: collection && { id: collection.id, addToken: collection.addToken },
-      ...described,
     });
     server.keepToken();
     if (collection) collection.onAdded();
@@ -80,33 +93,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       });
   };
 
-  if (link) {
-    return (
-      <Dialog
-        key="done"
-        title="The link is ready"
-        wide
-        onClose={onClose}
-        footer={
-          <button type="button" className="button" onClick={onClose}>
-            Done
-          </button>
-        }
-      >
-        <LinkField label="Link" url={link.url} />
-        <LocalhostWarning url={link.url} />
-        <p className="text-muted">
-          Anyone who has it can open it. <ExpiryNote at={link.expiresAt} />.{" "}
-          {link.unkeptTokens.length === 0
-            ? "You can extend or delete it from this browser's library."
-            : "This browser would not store its delete token, so keep that yourself."}
-        </p>
-        {link.unkeptTokens.map((token) => (
-          <LinkField key={token} label="Delete token" url={token} />
-        ))}
-      </Dialog>
-    );
-  }
+  if (link) return <LinkReady link={link} onClose={onClose} />;
   const isBlocked = busy || !preview.data || parts.some(({ sources }) => sources.length === 0);
   const footer = (
     <>
@@ -114,14 +101,14 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
         <ErrorCallout error={error ?? preview.error} />
       </div>
       <div className="mr-auto">
-        <ExpirySelect value={expires} onChange={setExpires} />
+        <ExpirySelect value={expires} onChange={setExpires} inCollection={collection !== undefined} />
       </div>
       <button
         type="button"
         className="button"
         disabled={isBlocked}
         title="Save exactly what would be uploaded"
-        onClick={() => run(async () => download(await engine("redactedFile", parts, withExtra()), "redacted.json"))}
+        onClick={() => run(async () => download(await engine("redactedFile", parts, addExtra()), "redacted.json"))}
       >
         <Download aria-hidden />
         Download instead
@@ -131,9 +118,6 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       </button>
     </>
   );
-  const unmatched = preview.loading
-    ? []
-    : choices.remove.filter((text) => !preview.data?.removals.some(({ value }) => value.includes(text)));
   return (
     <Dialog
       title={collection ? "Add to the collection" : second ? "Share this comparison" : "Share"}
@@ -152,50 +136,59 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
         <ContainerChoice
           summaries={overview.summaries}
           chosen={parts[0]?.sources ?? []}
-          onChange={(sources) => setParts([{ id: overview.id, sources }])}
+          onChange={(sources) => setChosen([sources])}
         />
       )}
       {preview.data ? (
-        <RemovalList removals={preview.data.removals} keep={choices.keep} onKeep={(keep) => choose({ keep })} />
+        <RemovalList removals={preview.data.removals} choices={choices} onChange={choose} />
       ) : (
         !preview.error && <Loading label="Looking for secrets" />
       )}
+      <ExtraRemovals
+        typed={extra}
+        onType={setExtra}
+        onAdd={addExtra}
+        added={choices.remove}
+        unmatched={preview.data?.unmatched ?? []}
+        onForget={(text) => choose({ remove: choices.remove.filter((other) => other !== text) })}
+      />
       <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
-        <div className="flex min-w-0 flex-1 basis-72 gap-2">
-          <input
-            className="field flex-1"
-            aria-label="Other text to remove"
-            placeholder="Other text to remove, such as a host name"
-            value={extra}
-            onChange={({ target }) => setExtra(target.value)}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter") return;
-              event.preventDefault();
-              addExtra();
-            }}
-          />
-          <button type="button" className="button" disabled={!extra} onClick={addExtra}>
-            Remove
-          </button>
-        </div>
         <Check label="Hide all env values" checked={choices.hideEnv} onChange={(hideEnv) => choose({ hideEnv })} />
         {preview.data?.hasLogs && (
           <Check label="Include logs" checked={choices.logs} onChange={(logs) => choose({ logs })} />
         )}
       </div>
-      {unmatched.length > 0 && (
-        <p role="status" className="wrap-anywhere text-warn">
-          Not found in the dump: {unmatched.join(", ")}
-        </p>
-      )}
-      {!second && (
-        <details open={collection !== undefined}>
-          <summary className="w-fit py-0.5 font-medium">Title, note and capture time</summary>
+      {described.map(({ details }, i) => (
+        <details key={i} open={collection !== undefined}>
+          <summary className="py-0.5 wrap-anywhere">
+            <span className="font-medium">
+              {second ? (i === 0 ? "Left side" : "Right side") : "Title, note and capture time"}
+            </span>
+            <span className="ml-2 text-muted">
+              <Inline text={[details.title, details.note].filter(Boolean).join(" · ")} />
+            </span>
+          </summary>
           <div className="mt-3 flex flex-col gap-3">
-            <DetailsFields details={details} onChange={setDetails} />
+            <DetailsFields
+              details={details}
+              onChange={({ title, ...rest }) =>
+                setEdits(
+                  Object.assign([...edits], {
+                    [i]: { ...edits[i], ...rest, ...(title !== details.title && { title }) },
+                  }),
+                )
+              }
+            />
           </div>
         </details>
-      )}
+      ))}
     </Dialog>
   );
+}
+
+/** A title that was made from all of a snapshot's containers may name one that stays behind. */
+function titleOfPart({ title, summaries }: Side["overview"], sources: number[]): string {
+  const [generated, isGoing] = [defaultTitle(summaries), new Set(sources)];
+  if (title !== generated && !title.startsWith(`${generated} (`)) return title;
+  return defaultTitle(summaries.filter(({ key }) => isGoing.has(sourceOf(key)))) + title.slice(generated.length);
 }

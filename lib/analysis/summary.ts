@@ -14,7 +14,7 @@ import { judge } from "./verdict/judge";
 import type { VerdictCode } from "./verdict/judgement";
 
 /** Raise this when a change to the formats or rules alters summaries. Stored ones are then made again. */
-export const SUMMARY_VERSION = 1;
+export const SUMMARY_VERSION = 2;
 
 /** One row of a table of containers. It holds no env, argument or message, so it needs no masking. */
 export interface Summary {

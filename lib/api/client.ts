@@ -49,6 +49,8 @@ export interface UploadOptions {
   title?: string;
   note?: string;
   capturedAt?: string;
+  /** The person chose to keep a value that looks secret. */
+  keepsSecrets?: boolean;
   uploadToken?: string;
   collection?: { id: string; addToken: string };
 }
@@ -57,7 +59,7 @@ export interface UploadOptions {
 export function uploadRedacted(
   base: string,
   envelope: Blob,
-  { uploadToken, collection, title, note, ...query }: UploadOptions,
+  { uploadToken, collection, title, note, keepsSecrets, ...query }: UploadOptions,
 ): Promise<CreatedSnapshot> {
   // In the body, because proxies log queries.
   const body = new FormData();
@@ -65,7 +67,7 @@ export function uploadRedacted(
   body.append("file", envelope, "snapshot.json");
   return callJson(base, collection ? `v1/collections/${encodeURIComponent(collection.id)}/snapshots` : "v1/snapshots", {
     method: "POST",
-    query: { ...query, redact: "false" },
+    query: { ...query, redact: "false", redacted: String(!keepsSecrets) },
     headers: { ...bearer(uploadToken), "x-add-token": collection?.addToken },
     body,
   });

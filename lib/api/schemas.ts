@@ -166,7 +166,11 @@ const snapshotInfo = z.object({
 });
 
 export const snapshot = snapshotInfo.extend(analysis.shape);
-export const snapshotIndex = snapshotInfo.extend({ summaries: z.array(summary), notices: z.array(notice) });
+export const snapshotIndex = snapshotInfo.extend({
+  summaries: z.array(summary),
+  notices: z.array(notice),
+  mayHoldSecrets: z.boolean().describe("It was not redacted, or its maker kept a value."),
+});
 export const createdSnapshot = z.object({ id: z.string(), url: z.string(), deleteToken: z.string(), expiresAt });
 export const handoff = z.object({ url: z.string() });
 export const extended = z.object({ id: z.string(), expiresAt });
@@ -202,7 +206,11 @@ export const shareQuery = z.object({
   redact: choice("true").describe(
     "false stores the upload as it is. The dialog and the CLI send that, having redacted it themselves.",
   ),
+  redacted: choice("false").describe(
+    "With redact=false: no secret is left in it, so its containers can be shown one at a time.",
+  ),
   logs: choice("false").describe("Keep logs that came with the dump. With redact=false they are always kept."),
+  removeCopies: choice("false").describe("Remove weak passwords also where they stand as ordinary words."),
   title: line(200).optional().describe("May also be a part of a multipart body."),
   note: line(2000).optional().describe("May also be a part of a multipart body."),
   capturedAt: z

@@ -5,26 +5,28 @@ import { dockerRun } from "./docker-run";
 import type { ExportFormat } from "./formats";
 import { markdownReport } from "./markdown";
 
-export interface ExportOptions {
-  /** Write secrets out, instead of as `${NAME}` references. */
-  secrets?: boolean;
-  /** Earlier containers, for a report to compare with. */
-  before?: Container[];
-}
-
+/** Writes containers as they are given: a masked secret becomes a `${NAME}` reference. A report compares with `before`. */
 export async function exportContainers(
   containers: Container[],
   format: ExportFormat,
-  { secrets = false, before = [] }: ExportOptions = {},
+  before: Container[] = [],
 ): Promise<string> {
-  const all = secrets ? [...containers, ...before] : await mask([...containers, ...before]);
-  const [current, earlier] = [all.slice(0, containers.length), all.slice(containers.length)];
   switch (format) {
     case "docker-run":
-      return dockerRun(current);
+      return dockerRun(containers);
     case "compose":
-      return (await import("./compose")).composeFile(current);
+      return (await import("./compose")).composeFile(containers);
     case "markdown":
-      return markdownReport(current, earlier.length > 0 ? pairContainers(earlier, current) : []);
+      return markdownReport(containers, before.length > 0 ? pairContainers(before, containers) : []);
   }
+}
+
+/** Exports all the containers of a snapshot, masked together with those of the earlier one unless `secrets` is set. */
+export async function exportWhole(
+  containers: Container[],
+  format: ExportFormat,
+  { secrets = false, before = [] }: { secrets?: boolean; before?: Container[] } = {},
+): Promise<string> {
+  const all = secrets ? [...containers, ...before] : await mask([...containers, ...before]);
+  return exportContainers(all.slice(0, containers.length), format, all.slice(containers.length));
 }

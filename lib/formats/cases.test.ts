@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { jsonOf, read } from "@/fixtures/helpers";
+import { jsonOf, read, redact } from "@/fixtures/helpers";
 import { analysisJson, comparisonJson } from "@/lib/api/shapes";
 import { isShown } from "@/lib/compare/change";
-import { exportContainers } from "@/lib/export/export";
+import { exportWhole } from "@/lib/export/export";
 import { pointerPath, stringify, valueAt } from "@/lib/model/json";
-import { redact } from "@/lib/redact/redact";
 
 const pattern = (source) => new RegExp(source, "im");
 const instant = (time) => (typeof time === "string" ? Date.parse(time) : time);
@@ -82,7 +81,7 @@ describe.each(["captured", "reports"])("%s", (folder) => {
   });
 
   test.each(cases.filter((one) => one.export))("exports $name", async ({ files, export: want }) => {
-    const code = (await exportContainers((await read(...files)).containers, want.format)).replace(/^#.*$/gm, "");
+    const code = (await exportWhole((await read(...files)).containers, want.format)).replace(/^#.*$/gm, "");
     for (const source of want.contains) expect(code).toMatch(pattern(source));
     for (const source of want.omits) expect(code).not.toMatch(pattern(source));
   });

@@ -178,7 +178,7 @@ describe("JSON", () => {
 
 describe("archives and limits", () => {
   const MIB = 1 << 20;
-  const limits = { keptBytes: MIB, skippedBytes: 4 * MIB };
+  const limits = { keptBytes: MIB, skippedBytes: 4 * MIB, entries: 1000 };
   const folder = (log) => ({
     "c/a/config.v2.json": utf8(textOf("captured/docker/oom/config.v2.json")),
     "c/a/a-json.log": utf8(log),

@@ -53,7 +53,7 @@ export async function* untar(chunks: Chunks, budget: Budget, note: Note): AsyncG
   try {
     for await (const { header, body } of chunksOfStream(input.pipeThrough(createTarDecoder({ strict: true })))) {
       collector = new EntryCollector(header.name, true, budget);
-      for await (const chunk of chunksOfStream(body)) {
+      for await (const chunk of header.size > 0 ? chunksOfStream(body) : []) {
         budget.skip(-chunk.length);
         collector.write(chunk);
       }

@@ -3,7 +3,6 @@ import { formatCount, formatRoughBytes, MIB } from "@/lib/model/units";
 
 export const MAX_CONTAINERS = 25_000;
 export const MAX_DEPTH = 100;
-const MAX_ARCHIVE_ENTRIES = 1_000_000;
 export const LOG_LINES = 200;
 
 export interface Limits {
@@ -11,9 +10,11 @@ export interface Limits {
   keptBytes: number;
   /** Bytes of archive entries that are passed over, such as logs. */
   skippedBytes: number;
+  /** Files and folders in archives. */
+  entries: number;
 }
 
-export const LOCAL_LIMITS: Limits = { keptBytes: 256 * MIB, skippedBytes: 64 * 1024 * MIB };
+export const LOCAL_LIMITS: Limits = { keptBytes: 256 * MIB, skippedBytes: 64 * 1024 * MIB, entries: 250_000 };
 
 /** What one read may still spend. Every count is checked before the memory for it is taken. */
 export class Budget {
@@ -39,8 +40,10 @@ export class Budget {
   }
 
   enterEntry(): void {
-    if (++this.entries > MAX_ARCHIVE_ENTRIES) {
-      throw tooLarge(`The archive has more than ${formatCount(MAX_ARCHIVE_ENTRIES)} entries.`);
+    if (++this.entries > this.limits.entries) {
+      throw tooLarge(
+        `The archive has more than ${formatCount(this.limits.entries)} entries. Pack only the folders that matter.`,
+      );
     }
   }
 

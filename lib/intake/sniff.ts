@@ -36,6 +36,7 @@ export function packagingOf(head: Uint8Array): "gzip" | "zip" | "tar" | "other-c
 
 /** What to do with a file in a folder or an archive, judged by how it starts. */
 export function roleOf(path: string, head: Uint8Array): "dump" | "log" | "other" {
+  if (head.length === 0 && !path.endsWith(".json")) return "other";
   const text = new TextDecoder(encodingOf(head)).decode(head.subarray(0, SNIFF_BYTES)).replaceAll("\r", "");
   if (text.startsWith('{"log":')) return path.endsWith("-json.log") ? "log" : "other";
   if (/\.log(\.\d+)?(\.gz)?$|(^|\/)\._/.test(path)) return "other";

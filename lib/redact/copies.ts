@@ -97,3 +97,33 @@ export class CopyFinder {
     return spans;
   }
 }
+
+const isWordCharacter = (character: string): boolean => /[\p{L}\p{N}]/u.test(character);
+
+/** Finds weak secrets where they stand as whole words. Inside an id or a time they are chance. */
+export class WordFinder {
+  private readonly lengthsByInitial = new Map<string, Set<number>>();
+  private readonly words = new Set<string>();
+
+  add(word: string): void {
+    this.lengthsByInitial.set(
+      word.charAt(0),
+      (this.lengthsByInitial.get(word.charAt(0)) ?? new Set<number>()).add(word.length),
+    );
+    this.words.add(word);
+  }
+
+  find(text: string, reason: string): Span[] {
+    const spans: Span[] = [];
+    for (let start = 0; this.words.size > 0 && start < text.length; start++) {
+      const lengths = this.lengthsByInitial.get(text.charAt(start));
+      if (!lengths || isWordCharacter(text.charAt(start - 1))) continue;
+      for (const length of lengths) {
+        const end = start + length;
+        if (end <= text.length && !isWordCharacter(text.charAt(end)) && this.words.has(text.slice(start, end)))
+          spans.push({ start, end, reason });
+      }
+    }
+    return spans;
+  }
+}

@@ -1,17 +1,30 @@
 import { readSource } from "@/lib/formats/registry";
-import type { Container } from "@/lib/model/container";
+import type { Container, Source } from "@/lib/model/container";
 import { unique } from "@/lib/model/group";
-import { redact } from "./redact";
+import { SecretFinder } from "./find";
+import { Redactor } from "./redactor";
+
+export type Mask = (container: Container) => Container;
 
 /**
- * The same containers, read again from sources that were redacted together. Whatever is made from them is masked by
- * construction, and a secret that differs between two of them still shows as a change.
+ * Masks any container of these sources by what all of them give away. A masked container is read again from its redacted
+ * source, so whatever is made from it is masked by construction, and a secret that differs still shows as a change.
  */
+export async function maskOver(sources: Source[], scope?: string): Promise<Mask> {
+  const finder = await SecretFinder.load();
+  const redactor = new Redactor(finder, finder.find(sources), { scope });
+  const masked = new Map<Source, Container[]>();
+  return (container) => {
+    const { source, part } = container;
+    if (!masked.has(source)) {
+      const redacted = redactor.source(source);
+      masked.set(source, redacted === source ? [] : readSource(redacted));
+    }
+    return masked.get(source)?.[part] ?? container;
+  };
+}
+
+/** All the containers of one or more snapshots, masked together. */
 export async function mask(containers: Container[], scope?: string): Promise<Container[]> {
-  const originals = unique(containers.map(({ source }) => source));
-  const { sources } = await redact(originals, { scope });
-  const changed = new Map(
-    sources.flatMap((source, i) => (source === originals[i] ? [] : [[originals[i], readSource(source)] as const])),
-  );
-  return containers.map((container) => changed.get(container.source)?.[container.part] ?? container);
+  return containers.map(await maskOver(unique(containers.map(({ source }) => source)), scope));
 }

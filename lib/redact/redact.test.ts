@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { docker, pod, seeded } from "@/fixtures/helpers";
+import { docker, pod, redact, seeded } from "@/fixtures/helpers";
 import { HIDING_PLACES } from "@/fixtures/hiding-places";
 import { stringify } from "@/lib/model/json";
-import { redact } from "./redact";
 import { prepareShare } from "./share";
 
 const redacted = (blueprint, options?) => redact([docker(blueprint).source], { scope: "test", ...options });
@@ -140,7 +139,7 @@ test("says in which container and variable each removal is", async () => {
 
 test("a container that stays behind still gives away the secret in one that goes", async () => {
   const sources = [docker({ env: { PASSWORD: "fake-1x" } }).source, docker({ cmd: ["app", "fake-1x"] }).source];
-  const { envelopes } = await prepareShare([
+  const { parts: envelopes } = await prepareShare([
     { sources, notices: [{ code: "x", message: "about the first" }], only: [1] },
   ]);
   expect(envelopes).toMatchObject([{ sources: [{}], notices: [] }]);
@@ -153,4 +152,39 @@ test.each([
   ["consul", { env: [{ name: "CONFIG", value: '{"encrypt":"fake-1x","acl":{"tokens":{"agent":"fake-2y"}}}' }] }],
 ])("a Pod of %s loses its secrets", async (image, spec) => {
   expect(stringify((await redact([pod({ image, ...spec }).source])).sources)).not.toContain("fake-");
+});
+
+describe("a weak password", () => {
+  const { source } = docker({ env: { DB_PASSWORD: "Sunshine", PIN: "4815" }, cmd: ["db", "Sunshine", "--id=a48150"] });
+  const shared = (options?) => prepareShare([{ sources: [source], notices: [], note: "root/Sunshine" }], options);
+
+  test("is reported where it stays", async () => {
+    expect((await shared()).removals).toMatchObject([
+      { value: "Sunshine", count: 1, copies: { count: 3, places: ["Args", "Config.Cmd", "the note"] } },
+      { value: "4815", copies: { count: 0 } },
+    ]);
+  });
+
+  test("goes from there on request, as a whole word", async () => {
+    const text = stringify((await shared({ removeCopies: ["Sunshine", "4815"] })).parts);
+    expect(text).not.toContain("Sunshine");
+    expect(text).toContain("--id=a48150");
+  });
+});
+
+test("text to remove is trimmed, and reported if it is nowhere", async () => {
+  const { source } = docker({ env: { HOST: "db.corp.example", URL: "pg://u:in-corp-1@db" } });
+  const { parts, unmatched } = await prepareShare([{ sources: [source], notices: [] }], {
+    remove: ["corp.example ", "in-corp", "Corp"],
+  });
+  expect(stringify(parts)).not.toContain("corp");
+  expect(unmatched).toEqual(["Corp"]);
+});
+
+test("a URL's password goes whole, whatever punctuation it holds", async () => {
+  const password = fc.stringMatching(/^[A-Za-z0-9]{1,5}[#/@<> ?:;&"'][A-Z0-9]{1,5}[#/@<> ]?Qz7$/);
+  const property = fc.asyncProperty(password, fc.constantFrom("postgres", "redis", "amqps"), async (secret, scheme) => {
+    expect(await envAfter([`URL=${scheme}://app:${secret}@db:5432/x`])).toEqual([`URL=${scheme}://app:[1]@db:5432/x`]);
+  });
+  await fc.assert(property, seeded(400));
 });

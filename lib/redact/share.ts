@@ -1,37 +1,65 @@
 import { withoutLogs } from "@/lib/formats/attachments";
 import type { Envelope } from "@/lib/formats/envelope";
-import { redact, type RedactOptions, type Redaction } from "./redact";
+import { SecretFinder } from "./find";
+import { Redactor, type RedactOptions, type Removal } from "./redactor";
 
-export interface SharedPart extends Envelope {
+interface Described {
+  title?: string;
+  note?: string;
+}
+
+export interface SharedPart extends Envelope, Described {
   /** The positions of the sources that go. All of them by default. */
   only?: number[];
 }
 
-export interface ShareOptions extends Omit<RedactOptions, "scope" | "context"> {
+export interface ShareOptions extends RedactOptions {
   logs?: boolean;
 }
 
+export interface PreparedShare {
+  parts: (Envelope & Described)[];
+  removals: Removal[];
+  /** The texts to remove that occur nowhere in what goes. */
+  unmatched: string[];
+}
+
 /**
- * What leaves the machine. The parts are redacted together, so that the sides of a comparison get the same
- * placeholders for the same secrets. Sources that stay behind are searched too: one may name a secret that another
- * holds bare.
+ * Everything that leaves the machine. The parts are redacted together, so that the sides of a comparison get the same
+ * placeholders for the same secrets. What stays behind is searched too: it may name a secret that goes bare.
  */
 export async function prepareShare(
   parts: SharedPart[],
   { logs, ...options }: ShareOptions = {},
-): Promise<Omit<Redaction, "sources"> & { envelopes: Envelope[] }> {
-  const going = parts.map(({ sources, only }) => only?.flatMap((position) => sources[position] ?? []) ?? sources);
-  const isGoing = new Set(going.flat());
-  const context = parts.flatMap(({ sources }) => sources.filter((source) => !isGoing.has(source)));
-  const { sources, removals, text } = await redact(logs ? going.flat() : going.flat().map(withoutLogs), {
-    ...options,
-    context,
+): Promise<PreparedShare> {
+  const finder = await SecretFinder.load();
+  const redactor = new Redactor(finder, finder.find(parts.flatMap(({ sources }) => sources)), options);
+  const redacted = parts.map(({ sources: all, only, notices, title, note }) => {
+    const going = only?.flatMap((position) => all[position] ?? []) ?? all;
+    return {
+      sources: going.map((source) =>
+        redactor.source(logs ? source : withoutLogs(source), parts.length > 1 || going.length > 1),
+      ),
+      // A notice can name any container of the dump.
+      notices: (going.length === all.length ? notices : []).map(({ code, message }) => ({
+        code,
+        message: redactor.text(message, "a notice"),
+      })),
+      title: title && redactor.text(title, "the title"),
+      note: note && redactor.text(note, "the note"),
+    };
   });
-  const envelopes = parts.map(({ sources: all, notices }, i) => {
-    const own = sources.splice(0, going[i]?.length);
-    // A notice can name any container of the dump.
-    const told = own.length === all.length ? notices : [];
-    return { sources: own, notices: told.map(({ code, message }) => ({ code, message: text(message) })) };
-  });
-  return { envelopes, removals, text };
+  return { parts: redacted, removals: redactor.removals, unmatched: redactor.unmatched };
+}
+
+/** The same for one snapshot. */
+export async function prepareOne(
+  part: SharedPart,
+  options?: ShareOptions,
+): Promise<Envelope & Described & Pick<PreparedShare, "removals">> {
+  const {
+    parts: [redacted = { sources: [], notices: [] }],
+    removals,
+  } = await prepareShare([part], options);
+  return { ...redacted, removals };
 }

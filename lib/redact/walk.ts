@@ -1,6 +1,7 @@
 import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/model/json";
 import { MAX_DEPTH } from "@/lib/intake/limits";
 import { parseTolerantly } from "@/lib/intake/json-tolerant";
+import { isSecretList } from "@/lib/secrets/lists";
 import { isHarmless, secretKindOf } from "@/lib/secrets/names";
 import { coreOf, type Span } from "@/lib/secrets/span";
 import { secretsInText, secretsInValue, secretsInWords } from "@/lib/secrets/text";
@@ -75,9 +76,10 @@ export class Walker {
   }
 
   private string(text: string, name: string, visit: Visit): string {
-    if (name !== "" && secretKindOf(name)) return visit(text, secretsInValue(name, text), this.path);
-    const rewritten = this.embeddedJson(text, visit);
-    return rewritten === undefined ? visit(text, this.inText(text), this.path) : visit(rewritten, [], this.path);
+    const isNamed = name !== "" && secretKindOf(name) !== null;
+    const rewritten = isNamed && !isSecretList(name) ? undefined : this.embeddedJson(text, visit);
+    if (rewritten !== undefined) return visit(rewritten, [], this.path);
+    return visit(text, isNamed ? secretsInValue(name, text) : this.inText(text), this.path);
   }
 
   private array(items: Json[], name: string, lead: Json | undefined, visit: Visit): Json[] {

@@ -16,6 +16,9 @@ const USUAL_ROOT =
 const FILE_NAME = /^[\w./-]+\.(pem|key|crt|cer|pub|p12|pfx|jks|json|ya?ml|conf|txt)$/;
 const WORDS_RUN_TOGETHER = /^([A-Z\d]*|[A-Z]{0,4}[a-z\d]*([A-Z][a-z]{2,}\d*)*)$/;
 
+const ADDRESS =
+  /^([a-z][a-z+]*:\/\/[^\s@?]+|([a-z\d._+-]+@)?[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}|[a-z\d.-]+:\d{2,5}|(\d{1,3}\.){3}\d{1,3})$/;
+
 const NUMBER = /^\d{1,9}$/;
 const OBJECT_NAMES = /^[a-z][a-z\d]{0,19}([./,_-][a-z\d]{1,20})*$/;
 /** Names that hold a secret in one program and a plain setting in another, with the values that are settings. */
@@ -55,6 +58,17 @@ export function isSettingOf(words: string[], value: string): boolean {
 /** `oidc` or `server.key`: harmless as a key or a token, but someone may have chosen it as a password. */
 export function isMethodOrFile(value: string): boolean {
   return value.length <= MAX_LENGTH && (METHOD.test(value) || (FILE_NAME.test(value) && isReadable(value)));
+}
+
+/** An e-mail address, a URL, or a host with its domain or port. */
+export function isAddress(value: string): boolean {
+  return value.length <= MAX_LENGTH && ADDRESS.test(value);
+}
+
+/** `vault`, `aws-kms2` or `org.example.FileStore`. */
+export function isPlainName(value: string): boolean {
+  const isWord = (part: string): boolean => /^([A-Za-z]{0,40}\d{0,3}|[a-z]\d{1,2}[a-z])$/.test(part);
+  return value.length <= MAX_LENGTH && isReadable(value) && value.split(/[\s.,_/:\\-]/).every(isWord);
 }
 
 /** One base64 secret in 64 begins with a slash, so a path needs a usual root, a file's ending or readable names. */

@@ -1,4 +1,4 @@
-import { isHarmless, isMethodOrFile, isSettingOf } from "./harmless";
+import { isAddress, isHarmless, isMethodOrFile, isPlainName, isSettingOf } from "./harmless";
 import { isSecretList, listedSecrets } from "./lists";
 import { coreOf, shifted, type Span } from "./span";
 
@@ -7,7 +7,7 @@ export { isHarmless, isOnlyPlaceholders } from "./harmless";
 const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 const MIGHT_BE_SECRET =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|encrypt$|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|_users?$|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|encrypt$|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|users?\d*$|logins?\d*$|accounts?\d*$|ntfy|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
 const PASSWORD_WORD =
   /^(pw|psw|mdp|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
@@ -18,7 +18,7 @@ const SECRET_ENDINGS = wordSet(
 );
 /** Last words that make a secret only together. */
 const SECRET_PHRASE =
-  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|(t?otp|mfa|wallet) seed|(access|activation|invite|recovery|registration) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string)$/;
+  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|(t?otp|mfa|wallet) seed|(access|activation|invite|recovery|registration) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string|ntfy (\w+ )?topic)$/;
 /** Anywhere in a name: `API_KEY_OPENAI`. */
 const KIND_OF_KEY = /\b(api|private|encryption|signing|license) key\b/;
 /** Last words that only tell one of several apart: `API_KEY_PROD`, `TOKEN_URL_V2`. */
@@ -34,11 +34,13 @@ const DESCRIPTORS = wordSet(`
   file files filename path dir directory folder location mount url uri endpoint host hostname port addr address domain region
   ttl expiry expiration expire expires lifetime lifespan validity timeout duration interval period age seconds secs minutes hours days ms
   length len size bits count limit max min rounds iterations attempts cost type kind mode method methods format encoding algorithm alg scheme
-  name names id ids ref refs references arn version fingerprint prefix suffix header field param label namespace user username email issuer audience scope scopes
-  enabled disabled enable required optional policy provider backend driver engine store storage manager source strategy class plugin
-  env command cmd helper stdin prompt rotation reset login validators encryption authentication
-  service svc encoder hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
+  name names id ids ref refs references arn version fingerprint prefix suffix header field param label namespace issuer audience scope scopes
+  enabled disabled enable required optional policy driver engine source strategy class plugin
+  env command cmd helper stdin prompt rotation reset validators encryption authentication
+  encoder hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
 `);
+/** These end a name that tells whose secret it is (`PASSWORD_EMAIL`), or one that tells a setting. Only the value decides. */
+const OWNERS = wordSet("user username email login service svc provider backend store storage manager");
 const SWITCHES = wordSet(
   "no use ask skip allow enable disable with without show hide prompt print is has max min num automount",
 );
@@ -84,6 +86,12 @@ export function namedSecret(name: string, value: string): Span[] {
     return shifted(listedSecrets(name, value.slice(span.start, span.end), span.reason), span.start);
   span.start += /^(Bearer|Basic|Token) +(?=\S)/i.exec(value.slice(span.start, span.end))?.[0].length ?? 0;
   const core = value.slice(span.start, span.end);
-  const isSetting = isSettingOf(tellingWordsOf(name), core) || (kind === "secret" && isMethodOrFile(core));
+  const words = tellingWordsOf(name);
+  const mayBeName =
+    kind === "secret" || name.startsWith("-") || !/^(user|email|login|service)$/.test(words.at(-1) ?? "");
+  const isSetting =
+    isSettingOf(words, core) ||
+    (kind === "secret" && isMethodOrFile(core)) ||
+    (OWNERS.has(words.at(-1) ?? "") && (isAddress(core) || (mayBeName && isPlainName(core))));
   return isSetting || isHarmless(core) ? [] : [span];
 }

@@ -1,5 +1,6 @@
 import { isHarmless } from "./harmless";
 import { captured, type Span } from "./span";
+import { urlSecrets } from "./urls";
 
 // Every pattern here starts at a fixed mark or a word's start and has bounded repeats, so none takes quadratic time.
 // The first group is the secret.
@@ -22,6 +23,8 @@ const SHAPES: [RegExp, string][] = [
     /(?<![\w./@-])[\w.-]{1,100}:([^\s:/]{1,200})@(?:tcp\(|unix\(|\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))/dg,
     "password in a connection string",
   ],
+  [/(?<![^\s"'=])[\w.-]{1,100}:(?!\/\/)(\S{1,200})@(?:tcp|unix)\(/dg, "password in a connection string"],
+  [/(?:\/\/|(?<![\w./-]))ntfy\.sh\/(?!docs\b|v1\/)([\w-]{1,64})/dg, "ntfy topic"],
   [/jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/dg, "password in a connection string"],
   [/\b(?:IDENTIFIED(?: WITH \w{1,40})? BY|PASSWORD) {1,5}'([^'\n]{1,200})'/dgi, "password in SQL"],
   [/(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?([^\s"']{1,500})/dgm, "Redis password"],
@@ -52,7 +55,7 @@ const SHAPES: [RegExp, string][] = [
 ];
 
 export function shapedSecrets(text: string): Span[] {
-  const spans = [...privateKeys(text), ...urlPasswords(text)];
+  const spans = [...privateKeys(text), ...urlSecrets(text)];
   if (text.length < 12) return spans;
   for (const [pattern, reason] of SHAPES) {
     for (const span of captured(pattern, text, reason))
@@ -68,28 +71,4 @@ function privateKeys(text: string): Span[] {
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{1,40}-----|$)/g,
   );
   return [...blocks].map(({ 0: block, index }) => ({ start: index, end: index + block.length, reason: "private key" }));
-}
-
-function urlPasswords(text: string): Span[] {
-  if (!text.includes("@")) return [];
-  return [...text.matchAll(/:\/\/((?:(?!:\/\/)[^\s"<>]){1,2000})/g)].flatMap(({ 1: rest = "", index }) => {
-    const first = rest.indexOf("@");
-    if (first === -1) return [];
-    // People leave `@`, `/` and `#` in passwords unescaped, so the host begins at the last `@` before its path.
-    const end = rest.lastIndexOf("@", first + rest.slice(first).search(/[/?#,]|$/));
-    const colon = rest.slice(0, end).indexOf(":");
-    const [user, password] =
-      colon === -1 ? ["", rest.slice(0, end)] : [rest.slice(0, colon), rest.slice(colon + 1, end)];
-    const isPathWithAt = /[/?#]/.test(user) || /^\[[\da-f]*$/i.test(user) || /^\d{1,5}[/?#,]/.test(password);
-    const isToken = (word: string): boolean =>
-      word.length >= (/[a-z][A-Z]/.test(word) ? 12 : 16) && /^[\w-]+$/.test(word) && /\d/.test(word);
-    const start = index + 3;
-    if (isPathWithAt) return [];
-    if (colon === -1) return isToken(password) ? { start, end: start + end, reason: "token in a URL" } : [];
-    if (isToken(user) && /^(|x|x-oauth-basic)$/.test(password))
-      return { start, end: start + colon, reason: "token in a URL" };
-    return /^(|\*+|\$\{\w+\}|\$\(\w+\)|\$[A-Z_]+|\[redacted-[\w-]+\])$/.test(password)
-      ? []
-      : { start: start + colon + 1, end: start + end, reason: "password in a URL" };
-  });
 }

@@ -9,12 +9,12 @@ export function shifted(spans: Span[], by: number): Span[] {
   return spans.map(({ start, end, reason }) => ({ start: start + by, end: end + by, reason }));
 }
 
-/** What the first group of a pattern with the flags `d` and `g` matches. */
+/** What the last group of a pattern with the flags `d` and `g` matches. */
 export function captured(pattern: RegExp, text: string, reason: string): Span[] {
   const spans: Span[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const [start, end] = match.indices?.[1] ?? [0, 0];
+    const [start, end] = match.indices?.at(-1) ?? [0, 0];
     spans.push({ start, end, reason });
   }
   return spans;

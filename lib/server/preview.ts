@@ -39,8 +39,10 @@ export const previewOf = cache(async (id: string, key: string | undefined): Prom
 async function makePreview(row: SnapshotRow, key: string | undefined): Promise<Preview> {
   const gist = JSON.parse(row.gist) as Gist;
   const place = parseContainerKey(key ?? (gist.count === 1 ? "0" : ""));
+  // One container may hold bare what another names as a password, and only one is read here.
+  const canBeMasked = gist.count === 1 || row.may_hold_secrets === 0;
   const packed =
-    place && place.sourceIndex < gist.count
+    place && canBeMasked && place.sourceIndex < gist.count
       ? await services()
           .store.snapshots.packedSource(row, place.sourceIndex)
           .catch(() => null)

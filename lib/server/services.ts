@@ -2,14 +2,17 @@ import type { Logger } from "pino";
 import type { RateLimiterMemory } from "rate-limiter-flexible";
 import type { Handoffs } from "./handoffs";
 import type { JobPool } from "./jobs/pool";
+import type { Writer } from "./jobs/writer";
 import type { ServerSettings } from "./settings";
 import type { Store } from "./store/store";
 
 /** What the routes and pages share for as long as the server runs. */
 export interface Services {
   settings: ServerSettings;
+  /** For reading. Writes go through `writer`. */
   store: Store;
   jobs: JobPool;
+  writer: Writer;
   log: Logger;
   limiter: RateLimiterMemory | undefined;
   handoffs: Handoffs;

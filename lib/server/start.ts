@@ -1,10 +1,13 @@
 import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage } from "node:http";
+import { join } from "node:path";
 import { pino } from "pino";
 import { RateLimiterMemory } from "rate-limiter-flexible";
 import { Handoffs } from "./handoffs";
 import { JobPool } from "./jobs/pool";
+import { Writer } from "./jobs/writer";
 import { describeFault } from "./log";
+import { refresh } from "./refresh";
 import { PEER_HEADER, provideServices, type Services } from "./services";
 import type { ServerSettings } from "./settings";
 import { NewerStoreError } from "./store/migrations";
@@ -14,7 +17,7 @@ const UPKEEP_INTERVAL_MS = 60_000;
 const REFRESHES_PER_UPKEEP = 200;
 
 /** Prepares the store and everything else that the routes need. Answers with a function that stops it all. */
-export async function startServices(settings: ServerSettings, jobScript: string): Promise<() => Promise<void>> {
+export async function startServices(settings: ServerSettings, scriptFolder: string): Promise<() => Promise<void>> {
   const store = openStore(settings);
   try {
     await store.database.prepare();
@@ -29,7 +32,8 @@ export async function startServices(settings: ServerSettings, jobScript: string)
   const started: Services = {
     settings,
     store,
-    jobs: new JobPool(jobScript, settings),
+    jobs: new JobPool(join(scriptFolder, "job-worker.js"), settings),
+    writer: new Writer(join(scriptFolder, "write-worker.js"), settings),
     log: pino({ level: settings.logLevel, base: undefined }, process.stdout),
     limiter:
       settings.uploadsPerMinute > 0
@@ -49,16 +53,17 @@ export async function startServices(settings: ServerSettings, jobScript: string)
   const timer = setInterval(() => void (upkeep = upkeep.then(() => keepUp(started))), UPKEEP_INTERVAL_MS).unref();
   return async () => {
     clearInterval(timer);
-    await started.jobs.close();
+    await Promise.all([started.jobs.close(), started.writer.close()]);
     await store.database.close();
   };
 }
 
-async function keepUp({ jobs, store, log }: Services): Promise<void> {
+async function keepUp(services: Services): Promise<void> {
+  const { writer, store, log } = services;
   try {
-    const erased = await jobs.run("eraseExpired", undefined);
+    const erased = await writer.run("eraseExpired");
     if (erased > 0) log.info({ erased }, "expired links erased");
-    for (const id of await store.snapshots.staleIds(REFRESHES_PER_UPKEEP)) await jobs.run("refresh", { id });
+    for (const row of await store.snapshots.stale(REFRESHES_PER_UPKEEP)) await refresh(services, row);
   } catch (error) {
     log.warn({ fault: describeFault(error) }, "upkeep failed");
   }

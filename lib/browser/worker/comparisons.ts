@@ -8,8 +8,7 @@ import { pairContainers, type Pair } from "@/lib/compare/pairing";
 import { leavesOf } from "@/lib/formats/registry";
 import type { Container } from "@/lib/model/container";
 import { stringify } from "@/lib/model/json";
-import { unique } from "@/lib/model/group";
-import { shown } from "./masking";
+import { maskFor } from "./masking";
 import { containerFor, dumpFor, summariesFor } from "./snapshots";
 
 export interface ContainerRef {
@@ -38,8 +37,12 @@ async function loadTogether(
   refs: ContainerRef[],
   reveal: boolean,
 ): Promise<{ containers: Container[]; isMasked: boolean }> {
+  const mask = await maskFor(
+    refs.map(({ id }) => id),
+    reveal,
+  );
   const originals = await Promise.all(refs.map(({ id, key }) => containerFor(id, key)));
-  const containers = await shown(originals, unique(refs.map(({ id }) => id)), reveal);
+  const containers = originals.map(mask);
   return { containers, isMasked: containers.some((container, i) => container !== originals[i]) };
 }
 
@@ -80,7 +83,7 @@ async function pairSets(
   byHand: [string, string][],
 ): Promise<Pair<Summary & { container: Container }>[]> {
   const [ours, theirs] = await Promise.all([dumpFor(beforeId), dumpFor(afterId)]);
-  const masked = await shown([...ours.containers, ...theirs.containers], [], false);
+  const masked = [...ours.containers, ...theirs.containers].map(await maskFor([beforeId, afterId]));
   const withContainers = (summaries: Summary[], offset: number) =>
     summaries.flatMap((summary, i) =>
       masked[offset + i] ? { ...summary, container: masked[offset + i] as Container } : [],

@@ -1,7 +1,7 @@
 import { sightingOf, type Observation } from "@/lib/history/observe";
 import { workloadKey } from "@/lib/model/workload";
 import { distinctSnapshots, listItems } from "../library";
-import { maskAll } from "./masking";
+import { maskFor } from "./masking";
 import { dumpFor, summariesFor } from "./snapshots";
 
 /** Every sighting of a workload in the library. A link that has expired is left out. */
@@ -14,7 +14,9 @@ export async function observations(workload: string): Promise<Observation[]> {
     if (!dump) continue;
     const summaries = summariesFor(dump).filter((summary) => workloadKey(summary) === workload);
     // A link has lost its secrets, so a local snapshot is fingerprinted without its own.
-    const containers = await maskAll(dump.containers.filter((container) => workloadKey(container) === workload));
+    const containers = dump.containers
+      .filter((container) => workloadKey(container) === workload)
+      .map(await maskFor([id]));
     for (const [i, summary] of summaries.entries()) {
       const container = containers[i];
       if (container) found.push({ ...sightingOf(container, summary), snapshot: id, capturedAt, capturedAtGiven });

@@ -1,19 +1,31 @@
-import type { Container } from "@/lib/model/container";
+import type { Dump } from "@/lib/model/container";
+import { unique } from "@/lib/model/group";
 import { randomId } from "@/lib/model/random";
-import { mask } from "@/lib/redact/mask";
-import { isLocal } from "../library";
-import { dumpFor } from "./snapshots";
+import { maskOver, type Mask } from "@/lib/redact/mask";
+import { dumpFor, mayHoldSecrets } from "./snapshots";
 
-/** Up to here a container is masked together with the rest of its dump, which may hold what gives a secret away. */
-const MASK_TOGETHER_UP_TO = 200;
+const MAX_REMEMBERED = 4;
 const SCOPE = randomId(6);
 
-export const maskAll = (containers: Container[]): Promise<Container[]> => mask(containers, SCOPE);
+let remembered: { dumps: Dump[]; mask: Promise<Mask> }[] = [];
 
-/** The chosen containers with their secrets masked, unless the person asked to see them. */
-export async function shown(containers: Container[], ids: string[], reveal: boolean): Promise<Container[]> {
-  if (reveal) return containers;
-  const dumps = await Promise.all(ids.filter(isLocal).map(dumpFor));
-  const context = dumps.flatMap((dump) => (dump.containers.length <= MASK_TOGETHER_UP_TO ? dump.containers : []));
-  return (await maskAll([...containers, ...context])).slice(0, containers.length);
+/**
+ * The one mask of these snapshots, through which every view and export gets its containers. It knows the secrets of
+ * the whole snapshots, because one container may name a password that another holds bare.
+ */
+export async function maskFor(ids: string[], reveal = false): Promise<Mask> {
+  if (reveal || !(await Promise.all(unique(ids).map(mayHoldSecrets))).includes(true)) return (container) => container;
+  const dumps = await Promise.all(unique(ids).map(dumpFor));
+  const entry = remembered.find(
+    (known) => known.dumps.length === dumps.length && dumps.every((dump) => known.dumps.includes(dump)),
+  ) ?? {
+    dumps,
+    mask: maskOver(
+      dumps.flatMap(({ sources }) => sources),
+      SCOPE,
+    ),
+  };
+  remembered = [entry, ...remembered.filter((known) => known !== entry)].slice(0, MAX_REMEMBERED);
+  entry.mask.catch(() => (remembered = remembered.filter((known) => known !== entry)));
+  return entry.mask;
 }

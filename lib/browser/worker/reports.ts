@@ -13,7 +13,7 @@ import { verdictOf, type Verdict } from "@/lib/analysis/verdict/verdict";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
 import type { Container } from "@/lib/model/container";
-import { maskAll, shown } from "./masking";
+import { maskFor } from "./masking";
 import { containerFor, dumpFor } from "./snapshots";
 
 /** Everything that the views show of one container. */
@@ -33,8 +33,9 @@ export interface Report {
 }
 
 export async function report(id: string, key: string, reveal: boolean): Promise<Report> {
+  const mask = await maskFor([id], reveal);
   const original = await containerFor(id, key);
-  const [container = original] = await shown([original], [id], reveal);
+  const container = mask(original);
   const services = servicesOf(container);
   return {
     container,
@@ -65,7 +66,7 @@ export async function search(id: string, query: string): Promise<Map<string, str
 
 export async function stack(id: string): Promise<Stack & { sharedMounts: SharedMount[] }> {
   const dump = await dumpFor(id);
-  const containers = await maskAll(dump.containers);
+  const containers = dump.containers.map(await maskFor([id]));
   const keys = dump.containers.map(keysOf(dump));
   const byContainer = new Map(containers.map((container, i) => [container, keys[i]]));
   const keyOf = (container: Container): string => byContainer.get(container) ?? "";
@@ -89,5 +90,6 @@ export async function exportText(
   before?: Selection,
 ): Promise<string> {
   const { exportContainers } = await import("@/lib/export/export");
-  return exportContainers(await selected(selection), format, { secrets, before: before && (await selected(before)) });
+  const mask = await maskFor([selection.id, before?.id ?? selection.id], secrets);
+  return exportContainers((await selected(selection)).map(mask), format, before && (await selected(before)).map(mask));
 }

@@ -1,27 +1,32 @@
-import { defaultTitle } from "@/lib/analysis/gist";
 import { summariesOf } from "@/lib/analysis/summary";
 import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { isLog } from "@/lib/formats/attachments";
 import { writeEnvelope } from "@/lib/formats/envelope";
 import { dumpOf } from "@/lib/formats/registry";
-
-import type { Removal } from "@/lib/redact/redact";
-import { prepareShare, type ShareOptions } from "@/lib/redact/share";
+import { Refusal } from "@/lib/model/refusal";
+import { listOf } from "@/lib/model/units";
+import { prepareShare, type PreparedShare, type ShareOptions } from "@/lib/redact/share";
 import { changeItem, isLocal } from "../library";
-import { dumpFor, itemOf, overview } from "./snapshots";
+import { dumpFor, itemOf } from "./snapshots";
 
-/** A snapshot to share, and the positions of the sources that go. */
+/** A snapshot to share, as the dialog shows it. Nothing else of it goes. */
 export interface SharePart {
   id: string;
+  /** The positions of the sources that go. */
   sources: number[];
+  title: string;
+  note: string;
+  capturedAt?: string;
 }
 
 /** A link, and whether the library could keep its delete token. */
 export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
 
-async function redactParts(parts: SharePart[], choices: ShareOptions) {
-  const chosen = await Promise.all(parts.map(async ({ id, sources }) => ({ ...(await dumpFor(id)), only: sources })));
+async function redactParts(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare & { hasLogs: boolean }> {
+  const chosen = await Promise.all(
+    parts.map(async ({ id, sources, title, note }) => ({ ...(await dumpFor(id)), only: sources, title, note })),
+  );
   const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
   return { ...(await prepareShare(chosen, choices)), hasLogs };
 }
@@ -29,39 +34,51 @@ async function redactParts(parts: SharePart[], choices: ShareOptions) {
 export async function previewShare(
   parts: SharePart[],
   choices: ShareOptions,
-): Promise<{ removals: Removal[]; hasLogs: boolean }> {
-  const { removals, hasLogs } = await redactParts(parts, choices);
-  return { removals, hasLogs };
+): Promise<Omit<PreparedShare, "parts"> & { hasLogs: boolean }> {
+  const { removals, unmatched, hasLogs } = await redactParts(parts, choices);
+  return { removals, unmatched, hasLogs };
+}
+
+/** A text to remove that is found nowhere is probably misspelt, and what was meant would go out. */
+async function readyToSend(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare["parts"]> {
+  const { parts: redacted, unmatched } = await redactParts(parts, choices);
+  if (unmatched.length === 0) return redacted;
+  throw new Refusal(
+    "bad-request",
+    `Nothing was sent: ${listOf(unmatched.map((text) => `"${text}"`))} was not found. Check its spelling and case, or take it off the list.`,
+  );
 }
 
 /** What would be uploaded, to look at or to send some other way. */
 export async function redactedFile(parts: SharePart[], choices: ShareOptions): Promise<Blob> {
-  const { envelopes } = await redactParts(parts, choices);
-  return new Blob(
-    [
-      writeEnvelope({
-        sources: envelopes.flatMap(({ sources }) => sources),
-        notices: envelopes.flatMap(({ notices }) => notices),
-      }),
-    ],
-    { type: "application/json" },
-  );
+  const envelopes = await readyToSend(parts, choices);
+  const joined = {
+    sources: envelopes.flatMap(({ sources }) => sources),
+    notices: envelopes.flatMap(({ notices }) => notices),
+  };
+  return new Blob([writeEnvelope(joined)], { type: "application/json" });
 }
 
-export async function share(parts: SharePart[], choices: ShareOptions, options: UploadOptions): Promise<SharedLink[]> {
-  const { envelopes, text } = await redactParts(parts, choices);
+export async function share(
+  parts: SharePart[],
+  choices: ShareOptions,
+  options: Pick<UploadOptions, "expires" | "uploadToken" | "collection">,
+): Promise<SharedLink[]> {
+  // Reading the result first means that a removal which breaks a document is reported before anything is sent.
+  const ready = (await readyToSend(parts, choices)).map((part) => ({
+    ...part,
+    summaries: summariesOf(dumpOf(part.sources, [])),
+  }));
   const created: SharedLink[] = [];
-  for (const [i, envelope] of envelopes.entries()) {
-    const id = parts[i]?.id ?? "";
-    const from = await overview(id);
-    // Reading the result first means that a removal which breaks a document is reported before anything is sent.
-    const summaries = summariesOf(dumpOf(envelope.sources, []));
-    const title = text(
-      options.title ?? (from.title === defaultTitle(from.summaries) ? defaultTitle(summaries) : from.title),
-    );
-    const note = text(options.note ?? from.note ?? "");
-    const capturedAt = options.capturedAt ?? (from.capturedAtGiven ? from.capturedAt : undefined);
-    const link = await uploadRedacted("", new Blob([writeEnvelope(envelope)]), { ...options, title, note, capturedAt });
+  for (const [i, { title = "", note, summaries, ...envelope }] of ready.entries()) {
+    const { id = "", capturedAt } = parts[i] ?? {};
+    const link = await uploadRedacted("", new Blob([writeEnvelope(envelope)]), {
+      ...options,
+      title,
+      note,
+      capturedAt,
+      keepsSecrets: Boolean(choices.keep?.length),
+    });
 
     const item = itemOf({
       ...link,

@@ -27,6 +27,7 @@ const SAVE_FIRST_UP_TO = 500;
 const FIRST_PAINT_MS = 600;
 
 const dumps = new Map<string, Promise<Dump>>();
+const sharesHoldSecrets = new Map<string, boolean>();
 const summaries = new WeakMap<Dump, Summary[]>();
 /** Local snapshots that are not in IndexedDB: not yet, or because the browser refused. */
 const unsaved = new Map<string, { item: LibraryItem; dump: Dump; failed: boolean }>();
@@ -71,6 +72,12 @@ async function loadShared(id: string): Promise<Dump> {
   return readDump([{ path: "", content: await response.blob() }]);
 }
 
+/** False for a share that is known to have none left. Its containers can be loaded and shown one at a time. */
+export async function mayHoldSecrets(id: string): Promise<boolean> {
+  if (!isLocal(id) && !sharesHoldSecrets.has(id)) await overview(id);
+  return sharesHoldSecrets.get(id) ?? true;
+}
+
 /** One container. Of a shared snapshot only its own source is fetched. */
 export async function containerFor(id: string, key: string): Promise<Container> {
   const place = parseContainerKey(key);
@@ -96,6 +103,7 @@ export function summariesFor(dump: Dump): Summary[] {
 export async function overview(id: string): Promise<Overview> {
   if (!isLocal(id)) {
     const index = await callJson<SnapshotIndex>("", `${apiPath(id)}/index`);
+    sharesHoldSecrets.set(id, index.mayHoldSecrets);
     const item = await getItem(id).catch(() => undefined);
     return { ...index, title: item?.title ?? index.title ?? defaultTitle(index.summaries) };
   }

@@ -3,10 +3,14 @@ import { formatRoughBytes } from "@/lib/model/units";
 import type { Upload } from "../jobs/upload";
 import { services } from "../services";
 
-/** How many uploads of the largest size may be held in memory at once. */
-const MAX_BUFFERED_UPLOADS = 10;
+// In multiples of the upload limit: what may be held in memory at once, and the further room that only small uploads
+// may use, so that large ones cannot shut them out.
+const ROOM = 10;
+const ROOM_FOR_SMALL = 2;
+const SMALL = 1 / 16;
+const MAX_SILENCE_MS = 20_000;
 
-/** Reads a request's body, enforcing the size limit as it arrives, and holds it until `handle` is done. */
+/** Reads a request's body, enforcing the limits as it arrives, and holds it until `handle` is done. */
 export async function withUpload<Result>(
   request: Request,
   handle: (upload: Upload) => Promise<Result>,
@@ -18,11 +22,11 @@ export async function withUpload<Result>(
       "too-large",
       `The upload is larger than ${formatRoughBytes(limit)}. Share fewer containers, or raise INSPECTDECK_MAX_UPLOAD_MB.`,
     );
-  const declared = Number(request.headers.get("content-length") ?? limit);
+  const declared = Number(request.headers.get("content-length") ?? NaN);
   if (declared > limit) throw tooLarge();
 
   // The system gives a large buffer its memory only as it is written to.
-  const buffer = new Uint8Array(declared);
+  const buffer = new Uint8Array(declared >= 0 ? declared : limit);
   let size = 0;
   try {
     for await (const chunk of chunksOf(request)) {
@@ -30,7 +34,8 @@ export async function withUpload<Result>(
       buffer.set(chunk, size);
       size += chunk.length;
       shared.bufferedBytes += chunk.length;
-      if (shared.bufferedBytes > MAX_BUFFERED_UPLOADS * limit)
+      const isSmall = (declared || size) <= SMALL * limit;
+      if (shared.bufferedBytes > (ROOM + (isSmall ? ROOM_FOR_SMALL : 0)) * limit)
         throw new Refusal("unavailable", "The server is busy with other uploads. Try again shortly.");
     }
     return await handle({ contentType: request.headers.get("content-type") ?? "", body: buffer.subarray(0, size) });
@@ -40,9 +45,25 @@ export async function withUpload<Result>(
 }
 
 async function* chunksOf({ body }: Request): AsyncGenerator<Uint8Array> {
-  try {
-    yield* body ?? [];
-  } catch {
-    throw new Refusal("bad-request", "The connection closed before the upload was complete.");
+  const reader = body?.getReader();
+  while (reader) {
+    const { done, value } = await nextOf(reader);
+    if (done) return;
+    yield value;
   }
+}
+
+function nextOf(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<ReadableStreamReadResult<Uint8Array>> {
+  return new Promise((resolve, reject) => {
+    const refuse = (message: string): void => reject(new Refusal("bad-request", message));
+    const timer = setTimeout(
+      refuse,
+      MAX_SILENCE_MS,
+      `The upload stalled for ${MAX_SILENCE_MS / 1000} s. Send it again.`,
+    );
+    void reader
+      .read()
+      .then(resolve, () => refuse("The connection closed before the upload was complete."))
+      .finally(() => clearTimeout(timer));
+  });
 }

@@ -1,5 +1,8 @@
+import { expiryTime } from "@/lib/api/expiry";
 import { shareQuery, type CreatedSnapshot } from "@/lib/api/schemas";
+import { parseInstant } from "@/lib/model/time";
 import { services } from "../services";
+import { isoTime } from "../store/expiry";
 import { withUpload } from "./body";
 import { originOf } from "./guards";
 import { json } from "./responses";
@@ -8,9 +11,16 @@ import { queryOf } from "./route";
 /** Stores an upload, alone or in a collection. */
 export async function share(request: Request, collectionId?: string): Promise<Response> {
   const query = queryOf(request, shareQuery);
-  const { id, deleteToken, expiresAt } = await withUpload(request, (upload) =>
-    services().jobs.run("share", { upload, query, collectionId }),
-  );
+  const { jobs, writer } = services();
+  const packed = await withUpload(request, (upload) => jobs.run("share", { upload, query, collectionId }));
+  const { id, deleteToken, expiresAt } = await writer.run("createSnapshot", {
+    ...packed,
+    expiresAt: expiryTime(query.expires, Date.now()),
+    isDefaultExpiry: !new URL(request.url).searchParams.has("expires"),
+    capturedAt: query.capturedAt ? Date.parse(parseInstant(query.capturedAt) ?? "") : undefined,
+  });
   const url = `${originOf(request)}/s/${id}`;
-  return json({ id, url, deleteToken, expiresAt } satisfies CreatedSnapshot, 201, { location: url });
+  return json({ id, url, deleteToken, expiresAt: isoTime(expiresAt) } satisfies CreatedSnapshot, 201, {
+    location: url,
+  });
 }

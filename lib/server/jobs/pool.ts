@@ -1,120 +1,69 @@
-import { Worker } from "node:worker_threads";
-import { Refusal, type RefusalCode } from "@/lib/model/refusal";
+import { Piscina } from "piscina";
+import { Refusal } from "@/lib/model/refusal";
 import { MIB } from "@/lib/model/units";
 import type { ServerSettings } from "../settings";
+import { errorCode } from "../store/connector";
 import type { Jobs } from "./jobs";
+import { resultOf, type Reply } from "./reply";
 import type { Upload } from "./upload";
-
-export type Reply =
-  { result: unknown } | { refusal: { code: RefusalCode; message: string; cause: unknown } } | { fault: string };
 
 const LARGE_BYTES = 4 * MIB;
 const USUAL_COMPRESSION = 8;
 const MAX_WAITING = 500;
-const TIME_LIMIT_MS = 120_000;
-
-/** gzip or zip, raw or as the first file of a multipart body. */
-function looksCompressed(body: Uint8Array): boolean {
-  const head = Buffer.from(body.subarray(0, 8192));
-  return head.includes("\x1f\x8b", 0, "latin1") || head.includes("PK\x03\x04");
-}
-
-/** One worker thread and the jobs that wait for it. */
-class Lane {
-  private worker: Worker | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
-  waiting = 0;
-
-  constructor(
-    private readonly script: string,
-    private readonly settings: ServerSettings,
-  ) {}
-
-  run(name: keyof Jobs, input: unknown, transfer: ArrayBuffer[], isLarge: boolean): Promise<Reply> {
-    this.waiting++;
-    const reply = this.queue.then(() => this.send(name, input, transfer));
-    // A thread that has read a large dump keeps its grown heap, so it is replaced.
-    this.queue = reply
-      .then(
-        () => (isLarge ? this.close() : undefined),
-        () => undefined,
-      )
-      .finally(() => this.waiting--);
-    return reply;
-  }
-
-  async close(): Promise<void> {
-    const { worker } = this;
-    this.worker = undefined;
-    if (!worker) return;
-    worker.ref();
-    const exited = new Promise((resolve) => worker.once("exit", resolve));
-    worker.postMessage("close");
-    await exited;
-  }
-
-  private start(): Worker {
-    const maxOldGenerationSizeMb = Math.max(768, (12 * this.settings.maxUploadBytes) / MIB);
-    const worker = new Worker(this.script, { workerData: this.settings, resourceLimits: { maxOldGenerationSizeMb } });
-    const forget = (): void => void (this.worker === worker && (this.worker = undefined));
-    worker.on("error", forget).on("exit", forget).unref();
-    return worker;
-  }
-
-  private send(name: keyof Jobs, input: unknown, transfer: ArrayBuffer[]): Promise<Reply> {
-    const worker = (this.worker ??= this.start());
-    return new Promise((resolve) => {
-      const settle = (reply: Reply): void => {
-        clearTimeout(timer);
-        worker.off("message", settle).off("error", fail);
-        resolve(reply);
-      };
-      const giveUp = (what: string): void => {
-        this.worker = undefined;
-        void worker.terminate();
-        settle({
-          refusal: {
-            code: "too-large",
-            message: `Reading this takes more ${what} than the server allows. Split the dump.`,
-            cause: what,
-          },
-        });
-      };
-      const fail = (error: Error & { code?: string }): void =>
-        error.code === "ERR_WORKER_OUT_OF_MEMORY" ? giveUp("memory") : settle({ fault: error.code ?? error.name });
-      const timer = setTimeout(giveUp, TIME_LIMIT_MS, "time");
-      worker.on("message", settle).on("error", fail).postMessage({ name, input }, transfer);
-    });
-  }
-}
+const TIME_LIMIT_MS = 180_000;
 
 /** Two threads. Large jobs take turns on one, which bounds memory and leaves the other free for small ones. */
 export class JobPool {
-  private readonly small: Lane;
-  private readonly large: Lane;
+  private readonly small: Piscina;
+  private readonly large: Piscina;
 
   constructor(script: string, settings: ServerSettings) {
-    this.small = new Lane(script, settings);
-    this.large = new Lane(script, settings);
+    const thread = (minThreads: number): Piscina =>
+      new Piscina({
+        filename: script,
+        workerData: settings,
+        minThreads,
+        maxThreads: 1,
+        idleTimeout: 1000,
+        resourceLimits: { maxOldGenerationSizeMb: Math.max(768, (12 * settings.maxUploadBytes) / MIB) },
+      }).on("error", () => undefined);
+    // A thread that has read a large dump keeps its grown heap, so that one ends when it has nothing to do.
+    [this.small, this.large] = [thread(1), thread(0)];
   }
 
   async run<Name extends keyof Jobs>(
     name: Name,
     input: Parameters<Jobs[Name]>[0],
-    storedBytes = 0,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const body = (input as { upload?: Upload } | undefined)?.upload?.body;
-    const isLarge =
-      (body && !looksCompressed(body) ? body.length : (body?.length ?? storedBytes) * USUAL_COMPRESSION) > LARGE_BYTES;
-    const lane = isLarge || (this.small.waiting > 0 && this.large.waiting === 0) ? this.large : this.small;
-    if (lane.waiting >= MAX_WAITING) throw new Refusal("unavailable", "The server is busy. Try again shortly.");
-    const reply = await lane.run(name, input, body ? [body.buffer] : [], isLarge);
-    if ("result" in reply) return reply.result as Awaited<ReturnType<Jobs[Name]>>;
-    if ("fault" in reply) throw Object.assign(new Error("A job failed."), { stack: reply.fault, name: "JobFault" });
-    throw Object.assign(new Refusal(reply.refusal.code, reply.refusal.message), { cause: reply.refusal.cause });
+    const pool = unpackedBytes(input) > LARGE_BYTES ? this.large : this.small;
+    if (pool.queueSize >= MAX_WAITING) throw new Refusal("unavailable", "The server is busy. Try again shortly.");
+    const transferList = "upload" in input ? [input.upload.body.buffer] : [];
+    const reply: unknown = await pool
+      .run({ name, input }, { transferList, signal: AbortSignal.timeout(TIME_LIMIT_MS) })
+      .catch(refuse);
+    return resultOf(reply as Reply<Awaited<ReturnType<Jobs[Name]>>>);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.small.close(), this.large.close()]);
+    await Promise.all([this.small.destroy(), this.large.destroy()]);
   }
+}
+
+function refuse(error: Error): never {
+  if (errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY")
+    throw new Refusal("too-large", "Reading this takes more memory than the server allows. Split the dump.");
+  if (error.name !== "AbortError") throw error;
+  throw new Refusal(
+    "unavailable",
+    "The server did not get through this in three minutes. Try again when it is less busy, or split the dump.",
+  );
+}
+
+/** An estimate. */
+function unpackedBytes(input: { upload: Upload } | { row: { stored_bytes: number } }): number {
+  if ("row" in input) return input.row.stored_bytes * USUAL_COMPRESSION;
+  const { body } = input.upload;
+  // gzip or zip, raw or as the first file of a multipart body.
+  const head = Buffer.from(body.subarray(0, 8192));
+  return body.length * (head.includes("\x1f\x8b", 0, "latin1") || head.includes("PK\x03\x04") ? USUAL_COMPRESSION : 1);
 }

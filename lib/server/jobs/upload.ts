@@ -1,6 +1,8 @@
+import { MIMEType } from "node:util";
 import { readDump, type InputFile } from "@/lib/formats/read-dump";
 import type { Dump } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
+import { formatCount } from "@/lib/model/units";
 
 /** A request's body, not yet looked at. */
 export interface Upload {
@@ -8,9 +10,13 @@ export interface Upload {
   body: Uint8Array<ArrayBuffer>;
 }
 
+const MAX_PARTS = 5000;
+const MAX_ARCHIVE_ENTRIES = 100_000;
+
 /** The files of an upload by the name of their part. A raw body is one part, `file`. */
 export async function partsOf({ contentType, body }: Upload): Promise<Map<string, InputFile[]>> {
   if (!/^multipart\/form-data/i.test(contentType)) return new Map([["file", [{ path: "", content: body }]]]);
+  refuseManyParts({ contentType, body });
   let form: FormData;
   try {
     form = await new Response(body, { headers: { "content-type": contentType } }).formData();
@@ -31,6 +37,19 @@ export async function partsOf({ contentType, body }: Upload): Promise<Map<string
   return parts;
 }
 
+/** They are counted before the body is parsed, which costs time for each. */
+function refuseManyParts({ contentType, body }: Upload): void {
+  const boundary = new MIMEType(contentType).params.get("boundary");
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  for (let [parts, at] = [0, 0]; boundary && (at = bytes.indexOf(`\r\n--${boundary}`, at + 1)) !== -1;) {
+    if (++parts > MAX_PARTS)
+      throw new Refusal(
+        "too-large",
+        `The upload has more than ${formatCount(MAX_PARTS)} parts. Send the files as one archive.`,
+      );
+  }
+}
+
 export async function readPart(parts: Map<string, InputFile[]>, name: string, maxBytes: number): Promise<Dump> {
   const files = parts.get(name);
   if (!files)
@@ -39,7 +58,9 @@ export async function readPart(parts: Map<string, InputFile[]>, name: string, ma
       `The upload has no part named "${name}". Add one, as in \`curl -F ${name}=@dump.json\`.`,
     );
   try {
-    return await readDump(files, { limits: { keptBytes: maxBytes, skippedBytes: 4 * maxBytes } });
+    return await readDump(files, {
+      limits: { keptBytes: maxBytes, skippedBytes: 4 * maxBytes, entries: MAX_ARCHIVE_ENTRIES },
+    });
   } catch (error) {
     throw error instanceof Refusal && name !== "file"
       ? new Refusal(error.code, `In "${name}": ${error.message}`)

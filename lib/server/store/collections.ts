@@ -1,21 +1,25 @@
-import { sql, type ExpressionBuilder } from "kysely";
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
 import type { Gist } from "@/lib/analysis/gist";
 import type { Collection, PageQuery } from "@/lib/api/schemas";
 import type { Observation, Sighting } from "@/lib/history/observe";
 import { hashToken, isId, matchesHash, newId, newToken } from "../tokens";
 import type { Database } from "./database";
 import { workloadColumn } from "./encoding";
-import { infoOf, isLive, isoTime, notFound, wrongToken } from "./snapshots";
+import { isLive, isoTime, liveAt, lockCollection, type ExpiryTime } from "./expiry";
+import { notFound, wrongToken } from "./refusals";
+import { infoOf, type Snapshots } from "./snapshots";
 import type { Tables } from "./tables";
 
 const PAGE_SIZE = 50;
 const MAX_OBSERVATIONS = 2000;
 const MAX_WORKLOADS = 500;
-const NEVER = Number.MAX_SAFE_INTEGER;
+const ERASE_WAIT_MS = 5000;
 
 export class Collections {
   constructor(
     private readonly database: Database,
+    private readonly snapshots: Snapshots,
     private readonly now: () => number = Date.now,
   ) {}
 
@@ -29,13 +33,13 @@ export class Collections {
       created_at: this.now(),
       expires_at: expiresAt,
     };
-    await this.database.run((db) => db.insertInto("collections").values(row).execute());
+    await this.database.write((db) => db.insertInto("collections").values(row).execute());
     return { id, addToken, deleteToken };
   }
 
   async find(id: string): Promise<Tables["collections"]> {
     const row = isId(id)
-      ? await this.database.run((db) =>
+      ? await this.database.read((db) =>
           db.selectFrom("collections").selectAll().where("id", "=", id).executeTakeFirst(),
         )
       : undefined;
@@ -50,8 +54,8 @@ export class Collections {
   async page(id: string, { q, page, order }: PageQuery): Promise<Collection> {
     const { name, expires_at } = await this.find(id);
     const direction = order === "newest" ? "desc" : "asc";
-    return this.database.run(async (db) => {
-      let matching = db.selectFrom("snapshots").where("collection_id", "=", id).where(this.isLive);
+    return this.database.read(async (db) => {
+      let matching = db.selectFrom("snapshots").where("collection_id", "=", id).where(liveAt(this.now()));
       for (const word of q.toLowerCase().split(/\s+/).filter(Boolean)) {
         matching = matching.where(sql<boolean>`search_text like ${`%${word.replace(/[!%_]/g, "!$&")}%`} escape '!'`);
       }
@@ -71,7 +75,7 @@ export class Collections {
 
   async workloads(id: string): Promise<{ workload: string; snapshots: number }[]> {
     await this.find(id);
-    return this.database.run((db) =>
+    return this.database.read((db) =>
       db
         .selectFrom("sightings")
         .select((eb) => ["workload", eb.fn.count<number>("snapshot_id").distinct().as("snapshots")])
@@ -87,14 +91,14 @@ export class Collections {
   /** The latest sightings of a workload, newest first. */
   async observations(id: string, workload: string): Promise<Observation[]> {
     await this.find(id);
-    const rows = await this.database.run((db) =>
+    const rows = await this.database.read((db) =>
       db
         .selectFrom("sightings")
         .innerJoin("snapshots", "snapshots.id", "sightings.snapshot_id")
         .select(["snapshot_id", "sighting", "captured_at", "captured_at_given"])
         .where("sightings.collection_id", "=", id)
         .where("workload", "=", workloadColumn(workload))
-        .where(this.isLive)
+        .where(liveAt(this.now()))
         .orderBy("captured_at", "desc")
         .orderBy("created_at", "desc")
         .limit(MAX_OBSERVATIONS)
@@ -108,27 +112,25 @@ export class Collections {
     }));
   }
 
-  /** Snapshots that were to last as long as the collection still do. One with a shorter life of its own keeps it. */
-  async setExpiry(id: string, token: string | null, expiresAt: number | null): Promise<void> {
+  /** Its snapshots end with it, or at the time that their makers chose if that is sooner. */
+  async setExpiry(id: string, token: string | null, expiresAt: ExpiryTime): Promise<void> {
     await this.authorise(id, token, "delete");
-    const earliest = Math.min((await this.find(id)).expires_at ?? NEVER, expiresAt ?? NEVER);
-    await this.database.transaction(async (db) => {
+    const sooner = sql<number>`case when chosen_expiry < ${expiresAt} then chosen_expiry else ${expiresAt} end`;
+    await this.database.write(async (db) => {
+      await lockCollection(db, id, this.now());
       await db.updateTable("collections").set({ expires_at: expiresAt }).where("id", "=", id).execute();
       await db
         .updateTable("snapshots")
-        .set({ expires_at: expiresAt })
+        .set({ expires_at: expiresAt === null ? sql.ref("chosen_expiry") : sooner })
         .where("collection_id", "=", id)
-        .where((eb) => eb.or([eb("expires_at", "is", null), eb("expires_at", ">=", earliest)]))
+        .where(liveAt(this.now()))
         .execute();
     });
   }
 
+  /** It may be too large to erase in one statement, so it expires first. What is not erased now, the next upkeep erases. */
   async delete(id: string, token: string | null): Promise<void> {
-    await this.authorise(id, token, "delete");
-    await this.database.run((db) => db.deleteFrom("collections").where("id", "=", id).execute());
-    await this.database.eraseDeleted();
+    await this.setExpiry(id, token, 0);
+    await Promise.race([this.snapshots.eraseExpired().catch(() => 0), sleep(ERASE_WAIT_MS, 0, { ref: false })]);
   }
-
-  private readonly isLive = (eb: ExpressionBuilder<Tables, "snapshots">) =>
-    eb.or([eb("expires_at", "is", null), eb("expires_at", ">", this.now())]);
 }

@@ -1,23 +1,32 @@
-import { mkdirSync, statfsSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { Kysely, PostgresDialect, sql } from "kysely";
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
 import { Refusal } from "@/lib/model/refusal";
 import { MIB } from "@/lib/model/units";
 import type { ServerSettings } from "../settings";
-import { migrate, type Dialect } from "./migrations";
-import type { Tables } from "./tables";
+import { errorCode, type Connector, type Db, type Dialect } from "./connector";
+import { migrate } from "./migrations";
 
-export type Db = Kysely<Tables>;
 export type StoreSettings = Pick<ServerSettings, "dataDir" | "databaseUrl" | "quotaBytes">;
 
-const FULL = /SQLITE_FULL|ENOSPC|^53100$/;
+/** For a statement or a lock. With the time to connect, a request gives up within 15 s. */
+const WAIT_MS = 8000;
+const MIGRATION_WAIT_MS = 10 * 60_000;
+const CHECKPOINT_ATTEMPTS = 5;
 
-/** The connection to SQLite or PostgreSQL. It turns every fault into a refusal, and recovers when the store does. */
+const FULL = /SQLITE_FULL|ENOSPC|^53100$/;
+const CAUSES: [code: RegExp, cause: string][] = [
+  [FULL, "The server's disk is full."],
+  [/^SQLITE_(BUSY|LOCKED)/, "Another process has locked the server's database."],
+  [/^SQLITE_READONLY|^25006$/, "The server's database is read-only."],
+];
+
+/** SQLite or PostgreSQL. It turns every fault into a refusal, and recovers when the store does. */
 export class Database {
   readonly dialect: Dialect;
   private readonly file: string;
-  private connection: { db: Promise<Db>; inode: number } | undefined;
+  private connector: Promise<Connector> | undefined;
 
   constructor(readonly settings: StoreSettings) {
     this.dialect = settings.databaseUrl ? "postgres" : "sqlite";
@@ -26,56 +35,53 @@ export class Database {
 
   /** Creates or upgrades the store. Errors come through as they are, for whoever starts the server. */
   async prepare(): Promise<void> {
-    if (this.dialect === "sqlite") mkdirSync(this.settings.dataDir, { recursive: true, mode: 0o700 });
-    const db = await this.open();
+    if (this.dialect === "sqlite" && !existsSync(this.file)) {
+      mkdirSync(this.settings.dataDir, { recursive: true, mode: 0o700 });
+      writeFileSync(this.file, "", { flag: "a" });
+    }
+    const connector = await this.connect(MIGRATION_WAIT_MS);
     try {
-      await migrate(db, this.dialect);
-      if (this.dialect === "sqlite") await switchToWriteAheadLog(db);
+      await inTransaction(connector, (db) => migrate(db, this.dialect));
+      if (this.dialect === "sqlite") await connector.lend((db) => sql`pragma journal_mode=wal`.execute(db));
     } finally {
-      await db.destroy();
+      await connector.close();
     }
   }
 
-  async run<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
+  async read<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
     try {
-      return await work(await this.connect());
+      return await (await this.connected()).lend(work);
     } catch (error) {
-      const isBug = error instanceof TypeError && !("code" in error);
-      if (error instanceof Refusal || isBug) throw error;
-      const code = String((error as { code?: unknown } | undefined)?.code ?? "unknown");
-      const cause = FULL.test(code) ? "The server's disk is full" : "The server cannot use its database";
-      throw Object.assign(new Refusal("unavailable", `${cause}. Nothing was changed; try again shortly.`), {
-        cause: code,
-      });
+      throw refusalFor(error, "Try again shortly.");
     }
   }
 
-  /** On a full disk SQLite rolls back by itself, and the failure of a second rollback would hide that cause. */
-  transaction<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
-    return this.run((db) =>
-      db.connection().execute(async (connection) => {
-        await sql.raw(this.dialect === "sqlite" ? "begin immediate" : "begin").execute(connection);
-        try {
-          const result = await work(connection);
-          await sql`commit`.execute(connection);
-          return result;
-        } catch (error) {
-          await sql`rollback`.execute(connection).catch(() => undefined);
-          throw error;
-        }
-      }),
-    );
+  /** Every write is a transaction, so that one that fails before its commit is known to have changed nothing. */
+  async write<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
+    let isCommitSent = false;
+    try {
+      return await inTransaction(await this.connected(), work, () => (isCommitSent = true));
+    } catch (error) {
+      throw refusalFor(
+        error,
+        isCommitSent && !FULL.test(errorCode(error))
+          ? "It is not known whether the change was made. Check, or try again shortly."
+          : "Nothing was changed; try again shortly.",
+      );
+    }
   }
 
-  /** Throws unless the store can be read and has room. With `write`, unless it also takes a write. */
-  async check({ write }: { write: boolean }): Promise<void> {
-    await this.run(async (db) => {
+  /** Throws unless the store can be read and has room. */
+  async checkReadable(): Promise<void> {
+    await this.read(async (db) => {
       await db.selectFrom("migrations").select("version").execute();
       const disk = this.dialect === "sqlite" ? statfsSync(this.settings.dataDir) : undefined;
       if (disk && disk.bavail * disk.bsize < MIB) throw Object.assign(new Error("disk full"), { code: "ENOSPC" });
     });
-    if (!write) return;
-    await this.transaction(async (db) => {
+  }
+
+  async checkWritable(): Promise<void> {
+    await this.write(async (db) => {
       await db.deleteFrom("write_probe").execute();
       await db
         .insertInto("write_probe")
@@ -84,54 +90,61 @@ export class Database {
     });
   }
 
-  /** Deleted rows linger in SQLite's write-ahead log until it is emptied. If that fails now, the next upkeep does it. */
+  /**
+   * Deleted rows linger in SQLite's write-ahead log until it is emptied. A long reader, such as a backup, prevents that
+   * and is not waited for: the next upkeep does it.
+   */
   async eraseDeleted(): Promise<void> {
-    if (this.dialect === "sqlite")
-      await this.run((db) => sql`pragma wal_checkpoint(truncate)`.execute(db)).catch(() => undefined);
+    for (let attempt = 1; this.dialect === "sqlite" && attempt <= CHECKPOINT_ATTEMPTS; attempt++) {
+      const checkpoint = sql<{ busy: number }>`pragma wal_checkpoint(truncate)`;
+      const result = await this.read((db) => checkpoint.execute(db)).catch(() => undefined);
+      if (!result?.rows[0]?.busy) return;
+      await sleep(10);
+    }
   }
 
   async close(): Promise<void> {
-    const { connection } = this;
-    this.connection = undefined;
-    await connection?.db.then((db) => db.destroy()).catch(() => undefined);
+    const { connector } = this;
+    this.connector = undefined;
+    await (await connector)?.close();
   }
 
-  private connect(): Promise<Db> {
-    // Writes to a file that was removed or replaced would be acknowledged and then lost.
-    const inode = this.dialect === "sqlite" ? statSync(this.file).ino : 0;
-    if (this.connection?.inode !== inode) {
-      void this.close();
-      const db = this.open();
-      db.catch(() => (this.connection = undefined));
-      this.connection = { db, inode };
-    }
-    return this.connection.db;
+  private connected(): Promise<Connector> {
+    return (this.connector ??= this.connect(WAIT_MS));
   }
 
-  private async open(): Promise<Db> {
-    if (this.dialect === "sqlite") return new Kysely({ dialect: (await import("./sqlite")).sqliteDialect(this.file) });
-    const { default: pg } = await import("pg");
-    pg.types.setTypeParser(pg.types.builtins.INT8, Number);
-    const pool = new pg.Pool({
-      connectionString: this.settings.databaseUrl,
-      max: 5,
-      connectionTimeoutMillis: 5000,
-      query_timeout: 60_000,
-    });
-    // A connection that is lost would otherwise end the process. The next query reports it.
-    pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
-    return new Kysely({ dialect: new PostgresDialect({ pool }) });
+  private async connect(waitMs: number): Promise<Connector> {
+    const { databaseUrl } = this.settings;
+    return databaseUrl
+      ? (await import("./postgres")).postgresConnector(databaseUrl, waitMs)
+      : (await import("./sqlite")).sqliteConnector(this.file, waitMs);
   }
 }
 
-/** SQLite does not wait for its turn to change this mode, so a second server that is starting has to try again. */
-async function switchToWriteAheadLog(db: Db): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
+function inTransaction<Result>(
+  connector: Connector,
+  work: (db: Db) => Promise<Result>,
+  onCommit?: () => void,
+): Promise<Result> {
+  return connector.lend(async (db) => {
+    await sql.raw(connector.begin).execute(db);
     try {
-      return void (await sql`pragma journal_mode=wal`.execute(db));
+      const result = await work(db);
+      onCommit?.();
+      await sql`commit`.execute(db);
+      return result;
     } catch (error) {
-      if (attempt === 50) throw error;
-      await setTimeout(20 + Math.random() * 80);
+      // On a full disk SQLite rolls back by itself, and the failure of a second rollback would hide that cause.
+      await sql`rollback`.execute(db).catch(() => undefined);
+      throw error;
     }
-  }
+  });
+}
+
+function refusalFor(error: unknown, advice: string): unknown {
+  const isBug = error instanceof TypeError && !("code" in error);
+  if (error instanceof Refusal || isBug) return error;
+  const code = errorCode(error);
+  const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? "The server cannot use its database.";
+  return Object.assign(new Refusal("unavailable", `${cause} ${advice}`), { cause: code });
 }

@@ -1,14 +1,18 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
+import { parseSource } from "@/lib/formats/envelope";
+import { dumpOf } from "@/lib/formats/registry";
 import { sightingOf } from "@/lib/history/observe";
 import type { Dump } from "@/lib/model/container";
 import { stringify } from "@/lib/model/json";
+import type { Notice } from "@/lib/model/refusal";
 import { visible } from "@/lib/model/visible";
 import { workloadKey } from "@/lib/model/workload";
 import type { SnapshotRow } from "./tables";
 
-export const pack = (value: unknown): Buffer => gzipSync(stringify(value), { level: 3 });
+/** A copy, because zlib answers with a view of a larger buffer, all of which would be sent between threads. */
+const pack = (value: unknown): Uint8Array => new Uint8Array(gzipSync(stringify(value), { level: 3 }));
 export const unpack = (body: Uint8Array): Buffer<ArrayBuffer> => gunzipSync(new Uint8Array(body));
 
 /** gzip ends with it. */
@@ -16,17 +20,55 @@ export const unpackedSize = (body: Uint8Array): number => Buffer.from(body.subar
 
 export const workloadColumn = (workload: string): string => visible(workload).slice(0, 500);
 
+type Described = Pick<SnapshotRow, "title" | "note" | "collection_id">;
+
+/** A snapshot as it is read from the store. */
+export interface Stored {
+  row: SnapshotRow;
+  sources: Uint8Array[];
+}
+
+export const noticesOf = (row: SnapshotRow): Notice[] => JSON.parse(row.notices) as Notice[];
+
+export function unpackDump({ row, sources }: Stored): Dump {
+  return dumpOf(
+    sources.map((body) => parseSource(unpack(body).toString())),
+    noticesOf(row),
+  );
+}
+
+/** A snapshot that is ready to be written. */
+export interface Packed {
+  columns: Described & Pick<SnapshotRow, "notices" | "stored_bytes">;
+  sources: Uint8Array[];
+  derived: Derived;
+}
+
+export function packDump(
+  dump: Dump,
+  {
+    title,
+    note,
+    collectionId,
+    isRedacted,
+  }: { title?: string; note?: string; collectionId?: string; isRedacted?: boolean },
+): Packed {
+  const described = { title: title || null, note: note || null, collection_id: collectionId ?? null };
+  const sources = dump.sources.map(pack);
+  const derived = derive(dump, described, !isRedacted);
+  const parts = [...sources, derived.summaries, ...derived.sightings.map(({ sighting }) => sighting)];
+  const bytes = parts.reduce((sum, { length }) => sum + length, 0);
+  return { columns: { ...described, notices: stringify(dump.notices), stored_bytes: bytes }, sources, derived };
+}
+
 /** What is worked out from a snapshot's sources and stored beside them. */
 export interface Derived {
-  columns: Pick<SnapshotRow, "summary_version" | "gist" | "search_text">;
-  summaries: Buffer;
+  columns: Pick<SnapshotRow, "summary_version" | "gist" | "search_text" | "may_hold_secrets">;
+  summaries: Uint8Array;
   sightings: { workload: string; sighting: string }[];
 }
 
-export function derive(
-  dump: Dump,
-  { title, note, collection_id }: Pick<SnapshotRow, "title" | "note" | "collection_id">,
-): Derived {
+export function derive(dump: Dump, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
   const summaries = summariesOf(dump);
   const searchText = collection_id
     ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries)}`.toLowerCase())
@@ -38,7 +80,12 @@ export function derive(
       : [];
   });
   return {
-    columns: { summary_version: SUMMARY_VERSION, gist: stringify(gistOf(summaries)), search_text: searchText },
+    columns: {
+      summary_version: SUMMARY_VERSION,
+      gist: stringify(gistOf(summaries)),
+      search_text: searchText,
+      may_hold_secrets: Number(mayHoldSecrets),
+    },
     summaries: pack(summaries),
     sightings,
   };

@@ -1,8 +1,7 @@
-import { sql, type Kysely } from "kysely";
-import type { Tables } from "./tables";
+import { sql } from "kysely";
+import type { Db, Dialect } from "./connector";
 
-export type Dialect = "sqlite" | "postgres";
-type Migration = (db: Kysely<Tables>, blob: "blob" | "bytea") => Promise<void>;
+type Migration = (db: Db, blob: "blob" | "bytea") => Promise<void>;
 
 /** Only ever append. A released migration has run on people's databases. */
 const MIGRATIONS: Migration[] = [
@@ -63,6 +62,17 @@ const MIGRATIONS: Migration[] = [
     await schema.createIndex("sightings_by_workload").on("sightings").columns(["collection_id", "workload"]).execute();
     await schema.createIndex("sightings_by_snapshot").on("sightings").column("snapshot_id").execute();
   },
+  async (db) => {
+    await db.schema.alterTable("snapshots").addColumn("chosen_expiry", "bigint").execute();
+    await db.schema
+      .alterTable("snapshots")
+      .addColumn("may_hold_secrets", "integer", (column) => column.notNull().defaultTo(1))
+      .execute();
+    // One that ends with its collection was to last as long as that.
+    await sql`update snapshots set chosen_expiry = expires_at where not exists (
+      select 1 from collections where collections.id = collection_id and collections.expires_at = snapshots.expires_at
+    )`.execute(db);
+  },
 ];
 
 export const STORE_VERSION = MIGRATIONS.length;
@@ -75,37 +85,27 @@ export class NewerStoreError extends Error {
   }
 }
 
-/** Runs under a lock that the database holds, so that servers that start at once take turns. */
-export async function migrate(db: Kysely<Tables>, dialect: Dialect): Promise<void> {
-  await db.connection().execute(async (connection) => {
-    await sql.raw(dialect === "sqlite" ? "begin immediate" : "begin").execute(connection);
-    try {
-      if (dialect === "postgres")
-        await sql`select pg_advisory_xact_lock(hashtext('inspectdeck migrations'))`.execute(connection);
-      await connection.schema
-        .createTable("migrations")
-        .ifNotExists()
-        .addColumn("version", "integer", (column) => column.primaryKey())
-        .execute();
-      const latest = await connection
-        .selectFrom("migrations")
-        .select("version")
-        .orderBy("version", "desc")
-        .limit(1)
-        .executeTakeFirst();
-      const current = latest?.version ?? 0;
-      if (current > STORE_VERSION) throw new NewerStoreError(current);
-      for (const [i, migration] of MIGRATIONS.slice(current).entries()) {
-        await migration(connection, dialect === "sqlite" ? "blob" : "bytea");
-        await connection
-          .insertInto("migrations")
-          .values({ version: current + i + 1 })
-          .execute();
-      }
-      await sql`commit`.execute(connection);
-    } catch (error) {
-      await sql`rollback`.execute(connection).catch(() => undefined);
-      throw error;
-    }
-  });
+/** Runs in a transaction, under a lock that the database holds, so that servers that start at once take turns. */
+export async function migrate(db: Db, dialect: Dialect): Promise<void> {
+  if (dialect === "postgres") await sql`select pg_advisory_xact_lock(hashtext('inspectdeck migrations'))`.execute(db);
+  await db.schema
+    .createTable("migrations")
+    .ifNotExists()
+    .addColumn("version", "integer", (column) => column.primaryKey())
+    .execute();
+  const latest = await db
+    .selectFrom("migrations")
+    .select("version")
+    .orderBy("version", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const current = latest?.version ?? 0;
+  if (current > STORE_VERSION) throw new NewerStoreError(current);
+  for (const [i, migration] of MIGRATIONS.slice(current).entries()) {
+    await migration(db, dialect === "sqlite" ? "blob" : "bytea");
+    await db
+      .insertInto("migrations")
+      .values({ version: current + i + 1 })
+      .execute();
+  }
 }

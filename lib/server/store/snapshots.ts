@@ -1,38 +1,25 @@
+import { setImmediate } from "node:timers/promises";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
-import { ENVELOPE_VERSION, parseSource } from "@/lib/formats/envelope";
-import { dumpOf } from "@/lib/formats/registry";
-import type { Dump } from "@/lib/model/container";
-import { stringify } from "@/lib/model/json";
-import { Refusal, type Notice } from "@/lib/model/refusal";
+import { ENVELOPE_VERSION } from "@/lib/formats/envelope";
+import { Refusal } from "@/lib/model/refusal";
 import { hashToken, isId, matchesHash, newId, newToken } from "../tokens";
-import type { Database, Db } from "./database";
-import { derive, pack, unpack, type Derived } from "./encoding";
+import type { Db } from "./connector";
+import type { Database } from "./database";
+import type { Derived, Packed, Stored } from "./encoding";
+import { earlier, isLive, isoTime, liveAt, lockCollection, type ExpiryTime } from "./expiry";
+import { notFound, wrongToken } from "./refusals";
 import type { SnapshotRow } from "./tables";
 
 const ROWS_PER_INSERT = 200;
+const ERASED_AT_ONCE = 20;
 
-export interface NewSnapshot {
-  dump: Dump;
-  expiresAt: number | null;
-  title?: string;
-  note?: string;
+export interface NewSnapshot extends Packed {
+  expiresAt: ExpiryTime;
+  /** Nobody chose `expiresAt`. If the collection ends sooner, the snapshot lasts as long as that, also when it is extended. */
+  isDefaultExpiry?: boolean;
   capturedAt?: number;
-  collectionId?: string;
 }
-
-/** Unknown, expired and deleted links all answer this, so that nothing tells them apart. */
-export const notFound = (): Refusal =>
-  new Refusal(
-    "not-found",
-    "There is nothing at this link. It may have expired or been deleted, or part of it may be missing.",
-  );
-export const wrongToken = (): Refusal =>
-  new Refusal("forbidden", "The token is wrong or missing. It was given once, when the link was made.");
-
-export const isoTime = (ms: number | null): string | null => (ms === null ? null : new Date(ms).toISOString());
-export const isLive = (row: { expires_at: number | null } | undefined, now: number): boolean =>
-  row !== undefined && (row.expires_at === null || row.expires_at > now);
 
 export function infoOf(
   row: Pick<SnapshotRow, "id" | "title" | "note" | "captured_at" | "captured_at_given" | "expires_at">,
@@ -48,8 +35,6 @@ export function infoOf(
   };
 }
 
-export const noticesOf = (row: SnapshotRow): Notice[] => JSON.parse(row.notices) as Notice[];
-
 export class Snapshots {
   constructor(
     private readonly database: Database,
@@ -58,30 +43,22 @@ export class Snapshots {
 
   /** Resolves once the snapshot is durable. */
   async create({
-    dump,
-    expiresAt: wanted,
-    title,
-    note,
+    columns,
+    sources,
+    derived,
+    expiresAt: chosen,
+    isDefaultExpiry,
     capturedAt,
-    collectionId,
-  }: NewSnapshot): Promise<{ id: string; deleteToken: string; expiresAt: number | null }> {
+  }: NewSnapshot): Promise<{ id: string; deleteToken: string; expiresAt: ExpiryTime }> {
     const [id, deleteToken, now] = [newId(), newToken(), this.now()];
-    const described = { title: title || null, note: note || null, collection_id: collectionId ?? null };
-    const sources = dump.sources.map((source, position) => ({ snapshot_id: id, position, body: pack(source) }));
-    const derived = derive(dump, described);
-    const bytes = sources.reduce(
-      (sum, { body }) => sum + body.length,
-      derived.summaries.length + derived.sightings.reduce((sum, { sighting }) => sum + sighting.length, 0),
-    );
-
-    return this.database.transaction(async (db) => {
-      if ((await storedBytes(db)) + bytes > this.database.settings.quotaBytes) {
+    return this.database.write(async (db) => {
+      if ((await storedBytes(db)) + columns.stored_bytes > this.database.settings.quotaBytes) {
         throw new Refusal(
           "unavailable",
           "The server's storage quota is used up. Delete old links, or ask its operator to raise INSPECTDECK_QUOTA_MB.",
         );
       }
-      const expiresAt = await withinCollection(db, described.collection_id, wanted);
+      const expiresAt = await this.withinCollection(db, columns.collection_id, chosen);
       await db
         .insertInto("snapshots")
         .values({
@@ -92,21 +69,21 @@ export class Snapshots {
           created_at: now,
           expires_at: expiresAt,
           envelope_version: ENVELOPE_VERSION,
-          stored_bytes: bytes,
-          notices: stringify(dump.notices),
-          ...described,
+          chosen_expiry: isDefaultExpiry && expiresAt !== chosen ? null : chosen,
+          ...columns,
           ...derived.columns,
         })
         .execute();
-      for (const rows of batches(sources)) await db.insertInto("sources").values(rows).execute();
-      await insertDerived(db, id, described.collection_id, derived);
+      for (const rows of batches(sources.map((body, position) => ({ snapshot_id: id, position, body }))))
+        await db.insertInto("sources").values(rows).execute();
+      await insertDerived(db, id, columns.collection_id, derived);
       return { id, deleteToken, expiresAt };
     });
   }
 
   async find(id: string): Promise<SnapshotRow> {
     const row = isId(id)
-      ? await this.database.run((db) => db.selectFrom("snapshots").selectAll().where("id", "=", id).executeTakeFirst())
+      ? await this.database.read((db) => db.selectFrom("snapshots").selectAll().where("id", "=", id).executeTakeFirst())
       : undefined;
     if (!row || !isLive(row, this.now())) throw notFound();
     if (row.envelope_version > ENVELOPE_VERSION)
@@ -116,7 +93,7 @@ export class Snapshots {
 
   /** One source, as gzipped JSON. */
   async packedSource({ id }: SnapshotRow, position: number): Promise<Uint8Array> {
-    const row = await this.database.run((db) =>
+    const row = await this.database.read((db) =>
       db
         .selectFrom("sources")
         .select("body")
@@ -130,98 +107,100 @@ export class Snapshots {
 
   /** The summaries, as gzipped JSON. */
   async packedSummaries({ id }: SnapshotRow): Promise<Uint8Array> {
-    const row = await this.database.run((db) =>
+    const row = await this.database.read((db) =>
       db.selectFrom("summaries").select("body").where("snapshot_id", "=", id).executeTakeFirst(),
     );
     if (!row) throw notFound();
     return new Uint8Array(row.body);
   }
 
-  /** Every source, as JSON. */
-  async sources({ id }: SnapshotRow): Promise<Buffer[]> {
-    const rows = await this.database.run((db) =>
-      db.selectFrom("sources").select("body").where("snapshot_id", "=", id).orderBy("position").execute(),
+  async stored(row: SnapshotRow): Promise<Stored> {
+    const rows = await this.database.read((db) =>
+      db.selectFrom("sources").select("body").where("snapshot_id", "=", row.id).orderBy("position").execute(),
     );
     if (rows.length === 0) throw notFound();
-    return rows.map(({ body }) => unpack(body));
+    return { row, sources: rows.map(({ body }) => new Uint8Array(body)) };
   }
 
-  async dump(row: SnapshotRow): Promise<Dump> {
-    const sources = (await this.sources(row)).map((json) => parseSource(json.toString()));
-    return dumpOf(sources, noticesOf(row));
-  }
-
-  /** Works a snapshot's summaries out again, so that an old link gains from new rules. */
-  async refresh(id: string): Promise<void> {
-    const row = await this.find(id);
-    let derived: Derived;
-    try {
-      derived = derive(await this.dump(row), row);
-    } catch (error) {
-      if (error instanceof Refusal && error.code === "unavailable") throw error;
-      // The old summaries stay, so that one snapshot that today's rules fail on holds up no other.
-      await this.database.run((db) =>
-        db.updateTable("snapshots").set({ summary_version: SUMMARY_VERSION }).where("id", "=", id).execute(),
-      );
-      throw error;
-    }
-    await this.database.transaction(async (db) => {
+  /** Brings a snapshot up to today's summary version. With null it keeps the summaries that it has. */
+  async replaceDerived({ id, collection_id: collectionId }: SnapshotRow, derived: Derived | null): Promise<void> {
+    await this.database.write(async (db) => {
       const { numUpdatedRows } = await db
         .updateTable("snapshots")
-        .set(derived.columns)
+        .set(derived?.columns ?? { summary_version: SUMMARY_VERSION })
         .where("id", "=", id)
         .where("summary_version", "<", SUMMARY_VERSION)
         .executeTakeFirst();
-      if (Number(numUpdatedRows) === 0) return;
+      if (!derived || Number(numUpdatedRows) === 0) return;
       await db.deleteFrom("summaries").where("snapshot_id", "=", id).execute();
       await db.deleteFrom("sightings").where("snapshot_id", "=", id).execute();
-      await insertDerived(db, id, row.collection_id, derived);
+      await insertDerived(db, id, collectionId, derived);
     });
   }
 
-  async staleIds(limit: number): Promise<string[]> {
-    const rows = await this.database.run((db) =>
+  stale(limit: number): Promise<SnapshotRow[]> {
+    return this.database.read((db) =>
       db
         .selectFrom("snapshots")
-        .select("id")
+        .selectAll()
         .where("summary_version", "<", SUMMARY_VERSION)
         .where("envelope_version", "<=", ENVELOPE_VERSION)
         .limit(limit)
         .execute(),
     );
-    return rows.map(({ id }) => id);
   }
 
-  async setExpiry(id: string, token: string | null, wanted: number | null): Promise<number | null> {
+  async setExpiry(id: string, token: string | null, chosen: ExpiryTime): Promise<ExpiryTime> {
     const { collection_id: collectionId } = await this.authorised(id, token);
-    return this.database.transaction(async (db) => {
-      const expiresAt = await withinCollection(db, collectionId, wanted);
-      await db.updateTable("snapshots").set({ expires_at: expiresAt }).where("id", "=", id).execute();
+    return this.database.write(async (db) => {
+      const expiresAt = await this.withinCollection(db, collectionId, chosen);
+      const { numUpdatedRows } = await db
+        .updateTable("snapshots")
+        .set({ expires_at: expiresAt, chosen_expiry: chosen })
+        .where("id", "=", id)
+        .where(liveAt(this.now()))
+        .executeTakeFirst();
+      if (Number(numUpdatedRows) === 0) throw notFound();
       return expiresAt;
     });
   }
 
   async delete(id: string, token: string | null): Promise<void> {
     await this.authorised(id, token);
-    await this.database.run((db) => db.deleteFrom("snapshots").where("id", "=", id).execute());
+    await this.database.write((db) => db.deleteFrom("snapshots").where("id", "=", id).execute());
     await this.database.eraseDeleted();
   }
 
-  /** Erases the snapshots and collections that have expired, and says how many that were. */
+  /** Erases the snapshots and collections that have expired, a few at a time, and says how many that were. */
   async eraseExpired(): Promise<number> {
+    const now = this.now();
     let erased = 0;
     for (const table of ["snapshots", "collections"] as const) {
-      const { numDeletedRows } = await this.database.run((db) =>
-        db.deleteFrom(table).where("expires_at", "<=", this.now()).executeTakeFirst(),
-      );
-      erased += Number(numDeletedRows);
+      for (;;) {
+        const rows = await this.database.read((db) =>
+          db.selectFrom(table).select("id").where("expires_at", "<=", now).limit(ERASED_AT_ONCE).execute(),
+        );
+        if (rows.length === 0) break;
+        const ids = rows.map(({ id }) => id);
+        await this.database.write((db) =>
+          db.deleteFrom(table).where("id", "in", ids).where("expires_at", "<=", now).execute(),
+        );
+        erased += ids.length;
+        // Lets other writes in between.
+        await setImmediate();
+      }
     }
     await this.database.eraseDeleted();
     return erased;
   }
 
   async isOverQuota(): Promise<boolean> {
-    return (await this.database.run(storedBytes)) >= this.database.settings.quotaBytes * 0.999;
+    return (await this.database.read(storedBytes)) >= this.database.settings.quotaBytes * 0.999;
+  }
+
+  /** Nothing in a collection outlasts it. */
+  private async withinCollection(db: Db, collectionId: string | null, chosen: ExpiryTime): Promise<ExpiryTime> {
+    return collectionId === null ? chosen : earlier(chosen, await lockCollection(db, collectionId, this.now()));
   }
 
   private async authorised(id: string, token: string | null): Promise<SnapshotRow> {
@@ -231,7 +210,7 @@ export class Snapshots {
     const { collection_id: collectionId } = row;
     const collection =
       collectionId &&
-      (await this.database.run((db) =>
+      (await this.database.read((db) =>
         db.selectFrom("collections").select("delete_token_hash").where("id", "=", collectionId).executeTakeFirst(),
       ));
     if (collection && matchesHash(token, collection.delete_token_hash)) return row;
@@ -245,18 +224,6 @@ async function storedBytes(db: Db): Promise<number> {
     .select((eb) => eb.fn.sum("stored_bytes").as("total"))
     .executeTakeFirstOrThrow();
   return Number(total ?? 0);
-}
-
-/** Nothing in a collection outlasts it. */
-async function withinCollection(db: Db, collectionId: string | null, expiresAt: number | null): Promise<number | null> {
-  if (collectionId === null) return expiresAt;
-  const collection = await db
-    .selectFrom("collections")
-    .select("expires_at")
-    .where("id", "=", collectionId)
-    .executeTakeFirst();
-  if (!collection) throw notFound();
-  return collection.expires_at === null ? expiresAt : Math.min(collection.expires_at, expiresAt ?? Infinity);
 }
 
 async function insertDerived(

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { jsonOf, pathOf, read, readJson } from "@/fixtures/helpers";
 import { lacksPostgres, newDatabase } from "@/fixtures/postgres";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
-import { unpack } from "./encoding";
+import { derive, packDump, unpack, unpackDump } from "./encoding";
 import { STORE_VERSION } from "./migrations";
 import { openStore } from "./store";
 
@@ -23,8 +23,9 @@ async function ready(more?) {
   await store.database.prepare();
   return store;
 }
+const add = (snapshots, { dump, ...more }) => snapshots.create({ ...packDump(dump, more), ...more });
 const count = async ({ database }, table) =>
-  (await database.run((db) => db.selectFrom(table).selectAll().execute())).length;
+  (await database.read((db) => db.selectFrom(table).selectAll().execute())).length;
 
 beforeEach(() => {
   [now, opened, settings] = [
@@ -51,16 +52,16 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
       "describe-pod.txt",
     );
     dump.sources[0].documents[0].Odd = "a\0b \ud800";
-    const { id } = await (await ready()).snapshots.create({ dump, expiresAt: null, title: "größe 大" });
+    const { id } = await add((await ready()).snapshots, { dump, expiresAt: null, title: "größe 大" });
     const { snapshots } = open();
     const row = await snapshots.find(id);
     expect(row.title).toBe("größe 大");
-    expect(await snapshots.dump(row)).toMatchObject({ sources: dump.sources, notices: dump.notices });
+    expect(unpackDump(await snapshots.stored(row))).toMatchObject({ sources: dump.sources, notices: dump.notices });
   });
 
   test("deletes only with the token, which it does not store", async () => {
     const store = await ready();
-    const { id, deleteToken } = await store.snapshots.create({ dump: await dumpNamed("a"), expiresAt: null });
+    const { id, deleteToken } = await add(store.snapshots, { dump: await dumpNamed("a"), expiresAt: null });
     expect(JSON.stringify(await store.snapshots.find(id))).not.toContain(deleteToken);
     await expect(store.snapshots.delete(id, "wrong")).rejects.toMatchObject({ code: "forbidden" });
     await store.snapshots.delete(id, deleteToken);
@@ -70,7 +71,7 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
 
   test("expires, extends and erases", async () => {
     const store = await ready();
-    const create = async () => store.snapshots.create({ dump: await dumpNamed("a"), expiresAt: now + HOUR });
+    const create = async () => add(store.snapshots, { dump: await dumpNamed("a"), expiresAt: now + HOUR });
     const [short, extended] = [await create(), await create()];
     await store.snapshots.setExpiry(extended.id, extended.deleteToken, now + 3 * HOUR);
     now += 2 * HOUR;
@@ -81,8 +82,8 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
 
   test("keeps to the quota, and stores nothing of what it refuses", async () => {
     const store = await ready({ quotaBytes: 2500 });
-    await store.snapshots.create({ dump: await dumpNamed("a"), expiresAt: null });
-    await expect(store.snapshots.create({ dump: await dumpNamed("b"), expiresAt: null })).rejects.toMatchObject({
+    await add(store.snapshots, { dump: await dumpNamed("a"), expiresAt: null });
+    await expect(add(store.snapshots, { dump: await dumpNamed("b"), expiresAt: null })).rejects.toMatchObject({
       code: "unavailable",
       message: expect.stringContaining("quota"),
     });
@@ -91,17 +92,17 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
 
   test("makes stale summaries again", async () => {
     const { snapshots, database } = await ready();
-    const { id } = await snapshots.create({ dump: await dumpNamed("a"), expiresAt: null });
-    await database.run((db) => db.updateTable("snapshots").set({ summary_version: 0, gist: "{}" }).execute());
-    expect(await snapshots.staleIds(10)).toEqual([id]);
-    await snapshots.refresh(id);
+    const { id } = await add(snapshots, { dump: await dumpNamed("a"), expiresAt: null });
+    await database.read((db) => db.updateTable("snapshots").set({ summary_version: 0, gist: "{}" }).execute());
+    const [row] = await snapshots.stale(10);
+    await snapshots.replaceDerived(row, derive(unpackDump(await snapshots.stored(row)), row, false));
     expect(JSON.parse((await snapshots.find(id)).gist)).toMatchObject({ name: "a", verdict: "running" });
-    expect(await snapshots.staleIds(10)).toEqual([]);
+    expect(await snapshots.stale(10)).toEqual([]);
   });
 
   test("refuses a newer store and leaves it as it is", async () => {
     const store = await ready();
-    await store.database.run((db) =>
+    await store.database.read((db) =>
       db
         .insertInto("migrations")
         .values({ version: STORE_VERSION + 1 })
@@ -111,13 +112,49 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
     expect(await count(store, "migrations")).toBe(STORE_VERSION + 1);
   });
 
+  test("a snapshot ends when its maker chose, or with its collection if that is sooner", async () => {
+    const { snapshots, collections } = await ready();
+    const { id: collectionId, deleteToken } = await collections.create("incident", now + HOUR);
+    const choices = [
+      { expiresAt: null },
+      { expiresAt: now + 2 * HOUR },
+      { expiresAt: now + 2 * HOUR, isDefaultExpiry: true },
+    ];
+    const dump = await dumpNamed("a");
+    const added = await Promise.all(choices.map((choice) => add(snapshots, { dump, collectionId, ...choice })));
+    const hoursAfter = async (expiresAt) => {
+      await collections.setExpiry(collectionId, deleteToken, expiresAt);
+      const rows = await Promise.all(added.map(({ id }) => snapshots.find(id)));
+      return rows.map(({ expires_at }) => expires_at && (expires_at - now) / HOUR);
+    };
+    expect(await hoursAfter(null)).toEqual([null, 2, null]);
+    expect(await hoursAfter(now + HOUR)).toEqual([1, 1, 1]);
+    expect(await hoursAfter(now + 3 * HOUR)).toEqual([3, 2, 3]);
+  });
+
+  test("adding to a collection takes turns with changing its expiry and with deleting it", async () => {
+    const [one, other] = [await ready(), open()];
+    const dump = await dumpNamed("a");
+    for (let round = 0; round < 15; round++) {
+      const { id: collectionId, deleteToken } = await one.collections.create("incident", now + HOUR);
+      const adds = () => Array.from({ length: 8 }, () => add(one.snapshots, { dump, collectionId, expiresAt: null }));
+      await Promise.all([other.collections.setExpiry(collectionId, deleteToken, null), ...adds()]);
+      const { snapshots } = await one.collections.page(collectionId, page);
+      expect(snapshots.map(({ expiresAt }) => expiresAt)).toEqual(Array(8).fill(null));
+
+      const outcomes = await Promise.allSettled([other.collections.delete(collectionId, deleteToken), ...adds()]);
+      expect(outcomes.filter(({ reason }) => reason && reason.code !== "not-found")).toEqual([]);
+      expect(await count(one, "snapshots")).toBe(0);
+    }
+  });
+
   test("pages and searches a collection, and joins its workloads", async () => {
     const { snapshots, collections } = await ready();
     const { id, addToken, deleteToken } = await collections.create("incident", now + HOUR);
     for (let i = 0; i < 52; i++) {
-      await snapshots.create({
+      await add(snapshots, {
         dump: await dumpNamed(i % 2 ? "web" : "db_1"),
-        expiresAt: now + 2 * HOUR,
+        expiresAt: null,
         capturedAt: now - i,
         collectionId: id,
         note: i === 7 ? "After the DEPLOY" : undefined,
@@ -136,8 +173,8 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
     ]);
     expect(await collections.observations(id, "web")).toHaveLength(26);
 
-    const brief = await snapshots.create({ dump: await dumpNamed("web"), expiresAt: now + HOUR / 2, collectionId: id });
-    const capped = await snapshots.create({ dump: await dumpNamed("web"), expiresAt: null, collectionId: id });
+    const brief = await add(snapshots, { dump: await dumpNamed("web"), expiresAt: now + HOUR / 2, collectionId: id });
+    const capped = await add(snapshots, { dump: await dumpNamed("web"), expiresAt: null, collectionId: id });
     expect(capped.expiresAt).toBe(now + HOUR);
     await collections.setExpiry(id, deleteToken, null);
     expect([(await snapshots.find(brief.id)).expires_at, (await snapshots.find(capped.id)).expires_at]).toEqual([
@@ -159,7 +196,7 @@ describe("the SQLite file", () => {
 
   test("holds nothing of what has expired", async () => {
     const { snapshots } = await ready();
-    await snapshots.create({ dump: await dumpNamed("a"), expiresAt: now + HOUR, title: "findable-title" });
+    await add(snapshots, { dump: await dumpNamed("a"), expiresAt: now + HOUR, title: "findable-title" });
     expect(onDisk().includes("findable-title")).toBe(true);
     now += 2 * HOUR;
     await snapshots.eraseExpired();
@@ -168,7 +205,7 @@ describe("the SQLite file", () => {
 
   test("is not written to while it is missing, and is used again when it is back", async () => {
     const { snapshots } = await ready();
-    const create = async () => snapshots.create({ dump: await dumpNamed("a"), expiresAt: null });
+    const create = async () => add(snapshots, { dump: await dumpNamed("a"), expiresAt: null });
     const { id } = await create();
     renameSync(file(), `${file()}.away`);
     await expect(create()).rejects.toMatchObject({ code: "unavailable" });
@@ -181,7 +218,9 @@ describe("the SQLite file", () => {
     const { snapshot, collection, deleteToken } = jsonOf(`stores/v${version}.json`);
     const { snapshots, collections } = await ready();
     const row = await snapshots.find(snapshot);
-    expect((await snapshots.dump(row)).containers).toMatchObject([{ name: "oom", settings: { memory: 16777216 } }]);
+    expect(unpackDump(await snapshots.stored(row)).containers).toMatchObject([
+      { name: "oom", settings: { memory: 16777216 } },
+    ]);
     expect(JSON.parse(unpack(await snapshots.packedSummaries(row)))).toMatchObject([{ verdict: "oom-killed" }]);
     expect(await collections.observations(collection, "shop/web")).toHaveLength(1);
     await snapshots.delete(snapshot, deleteToken);

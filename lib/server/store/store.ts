@@ -11,5 +11,6 @@ export interface Store {
 /** Connects when it is first used. */
 export function openStore(settings: StoreSettings, now?: () => number): Store {
   const database = new Database(settings);
-  return { database, snapshots: new Snapshots(database, now), collections: new Collections(database, now) };
+  const snapshots = new Snapshots(database, now);
+  return { database, snapshots, collections: new Collections(database, snapshots, now) };
 }

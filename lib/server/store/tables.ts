@@ -10,10 +10,15 @@ export interface SnapshotRow {
   captured_at: number;
   captured_at_given: number;
   created_at: number;
+  /** The earlier of `chosen_expiry` and its collection's expiry. */
   expires_at: number | null;
+  /** What its maker asked for. In a collection, null means as long as the collection. */
+  chosen_expiry: number | null;
   envelope_version: number;
   summary_version: number;
   stored_bytes: number;
+  /** If so, a container can be masked only with the rest of the snapshot at hand. */
+  may_hold_secrets: number;
   /** JSON. */
   notices: string;
   /** JSON. */

@@ -4,12 +4,12 @@ import { originOf } from "@/lib/server/http/guards";
 import { json } from "@/lib/server/http/responses";
 import { queryOf, route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
-import { isoTime } from "@/lib/server/store/snapshots";
+import { isoTime } from "@/lib/server/store/expiry";
 
 export const POST = route("collections", async (request) => {
   const { name, expires } = queryOf(request, collectionQuery);
   const expiresAt = expiryTime(expires, Date.now());
-  const created = await services().jobs.run("createCollection", { name, expiresAt });
+  const created = await services().writer.run("createCollection", name, expiresAt);
   const url = `${originOf(request)}/c/${created.id}`;
   return json({ ...created, url, name, expiresAt: isoTime(expiresAt) }, 201, { location: url });
 });

@@ -3,7 +3,7 @@ import { expiryTime } from "@/lib/api/expiry";
 import { json } from "@/lib/server/http/responses";
 import { queryOf, route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
-import { isoTime } from "@/lib/server/store/snapshots";
+import { isoTime } from "@/lib/server/store/expiry";
 
 export const GET = route<{ id: string }>("collection", async (request, { id }) =>
   json(await services().store.collections.page(id, queryOf(request, pageQuery))),
@@ -11,11 +11,11 @@ export const GET = route<{ id: string }>("collection", async (request, { id }) =
 
 export const PATCH = route<{ id: string }>("collection", async (request, { id }) => {
   const expiresAt = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
-  await services().jobs.run("setCollectionExpiry", { id, token: request.headers.get("x-delete-token"), expiresAt });
+  await services().writer.run("setCollectionExpiry", id, request.headers.get("x-delete-token"), expiresAt);
   return json({ id, expiresAt: isoTime(expiresAt) });
 });
 
 export const DELETE = route<{ id: string }>("collection", async (request, { id }) => {
-  await services().jobs.run("deleteCollection", { id, token: request.headers.get("x-delete-token") });
+  await services().writer.run("deleteCollection", id, request.headers.get("x-delete-token"));
   return new Response(null, { status: 204 });
 });

@@ -4,8 +4,8 @@ import { services } from "@/lib/server/services";
 
 export const GET = route<{ id: string }>("snapshot source", async (_, { id }) => {
   const { store, jobs } = services();
-  const { stored_bytes: bytes } = await store.snapshots.find(id);
-  return answer(await jobs.run("source", { id }, bytes), JSON_TYPE, 200, {
+  const stored = await store.snapshots.stored(await store.snapshots.find(id));
+  return answer(await jobs.run("source", stored), JSON_TYPE, 200, {
     "content-disposition": 'attachment; filename="snapshot.json"',
   });
 });

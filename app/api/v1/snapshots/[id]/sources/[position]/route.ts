@@ -1,7 +1,7 @@
 import { JSON_TYPE, answer } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
-import { notFound } from "@/lib/server/store/snapshots";
+import { notFound } from "@/lib/server/store/refusals";
 import { unpack } from "@/lib/server/store/encoding";
 
 export const GET = route<{ id: string; position: string }>("snapshot source", async (_, { id, position }) => {

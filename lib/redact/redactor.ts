@@ -1,0 +1,198 @@
+import type { Source } from "@/lib/model/container";
+import { pointerPath, pointerSegment, valueAt } from "@/lib/model/json";
+import { hasPlaceholder, PLACEHOLDER, placeholder } from "@/lib/model/placeholder";
+import { randomId } from "@/lib/model/random";
+import type { Scanner } from "@/lib/secrets/providers";
+import { merged, type Span } from "@/lib/secrets/span";
+import { secretsInText } from "@/lib/secrets/text";
+import { CopyFinder, isDistinctive, spellingsOf, WordFinder } from "./copies";
+import { remembering, type SecretFinder, type Secrets } from "./find";
+import type { Path } from "./walk";
+
+export interface RedactOptions {
+  /** Values that were found and should stay. */
+  keep?: string[];
+  /** Further texts to remove wherever they occur. */
+  remove?: string[];
+  /** Weak secrets that should go wherever they stand as a word, or true for all of them. */
+  removeCopies?: string[] | boolean;
+  hideEnv?: boolean;
+  /** Redactions that are to be compared must share it. Random by default. */
+  scope?: string;
+}
+
+export interface Occurrences {
+  count: number;
+  /** The first few. */
+  places: string[];
+}
+
+export interface Removal extends Occurrences {
+  value: string;
+  reason: string;
+  /** The number in its placeholder, or null if it was kept. */
+  number: number | null;
+  /** Where a weak secret also stands as an ordinary word. They stay, unless `removeCopies` has it. */
+  copies: Occurrences;
+}
+
+const COPY = "copy of a secret";
+const MAX_PLACES = 5;
+
+/** Replaces secrets with placeholders. Equal secrets get equal placeholders. */
+export class Redactor {
+  private readonly found = new Map<string, Removal>();
+  private readonly kept: Set<string>;
+  private readonly scope: string;
+  private readonly findCopies: Scanner;
+  private readonly findWeakCopies: Scanner;
+  private readonly unmatchedTexts: Set<string>;
+  private numbered = 0;
+
+  constructor(
+    private readonly finder: SecretFinder,
+    { reasons, publicNames }: Secrets,
+    private readonly options: RedactOptions,
+  ) {
+    this.kept = new Set(options.keep);
+    this.scope = options.scope ?? randomId(6);
+    this.unmatchedTexts = new Set(options.remove?.map((text) => text.trim()).filter(Boolean));
+    const [copies, weak] = [new CopyFinder(), new WordFinder()];
+    const removeEverywhere = (secret: string): void =>
+      [secret, ...spellingsOf(secret)].forEach((spelling) => copies.add(spelling));
+    for (const [secret, reason] of reasons) {
+      this.removalOf(secret, reason);
+      if (this.kept.has(secret)) continue;
+      if (isDistinctive(secret) && !publicNames.has(secret)) removeEverywhere(secret);
+      else weak.add(secret);
+    }
+    for (const text of this.unmatchedTexts) removeEverywhere(this.removalOf(text, "removed by you").value);
+    this.findCopies = remembering((text) => [...copies.find(text, COPY), ...encodedCopies(text, copies)]);
+    this.findWeakCopies = remembering((text) => weak.find(text, COPY));
+  }
+
+  /** With `isOneOfMany`, the places of its secrets name it. */
+  source(source: Source, isOneOfMany = false): Source {
+    const owner = isOneOfMany ? nameOf(source) : "";
+    const documents = source.documents.map((document) =>
+      this.finder.walker.walk(
+        document,
+        (text, spans, path) => this.replace(text, spans, owner, path),
+        this.options.hideEnv,
+      ),
+    );
+    if (documents.every((document, i) => document === source.documents[i])) return source;
+    // The pointer is made of keys, and a key may have been a secret.
+    return source.cutAt === undefined ? { documents } : { documents, cutAt: existingPart(documents, source.cutAt) };
+  }
+
+  /** A text that goes with the dump, such as a title or a notice. */
+  text(text: string, place: string): string {
+    return this.replace(text, secretsInText(text), "", [place]);
+  }
+
+  /** What was found in all that has been redacted so far. */
+  get removals(): Removal[] {
+    return [...this.found.values()].filter(({ count, copies }) => count + copies.count > 0);
+  }
+
+  /** The texts to remove that have occurred nowhere. */
+  get unmatched(): string[] {
+    return [...this.unmatchedTexts];
+  }
+
+  private replace(text: string, spans: Span[], owner: string, path: Path): string {
+    const all = [...spans, ...outsidePlaceholders(text, [...this.finder.scan(text), ...this.findCopies(text)])];
+    const weak = outsidePlaceholders(text, this.findWeakCopies(text));
+    if (all.length + weak.length === 0) return text;
+    for (const wanted of this.unmatchedTexts) if (text.includes(wanted)) this.unmatchedTexts.delete(wanted);
+
+    const valueOf = ({ start, end }: Span): string => text.slice(start, end);
+    const removalAt = (span: Span): Removal => this.removalOf(valueOf(span), span.reason);
+    const note = (occurrences: Occurrences, { start }: Span): void =>
+      count(occurrences, () => placeOf(owner, path, text, start));
+    const removed = merged(all.filter((span) => !this.kept.has(valueOf(span))));
+    for (const span of [...merged(all.filter((span) => this.kept.has(valueOf(span)))), ...removed])
+      note(removalAt(span), span);
+    const { removeCopies = false } = this.options;
+    for (const span of outside(removed, weak)) {
+      note(removalAt(span).copies, span);
+      if (Array.isArray(removeCopies) ? removeCopies.includes(valueOf(span)) : removeCopies) removed.push(span);
+    }
+
+    let result = "";
+    let done = 0;
+    for (const span of merged(removed)) {
+      result += text.slice(done, span.start) + placeholder(this.scope, (removalAt(span).number ??= ++this.numbered));
+      done = span.end;
+    }
+    return result + text.slice(done);
+  }
+
+  private removalOf(value: string, reason: string): Removal {
+    const removal = this.found.get(value) ?? {
+      value,
+      reason,
+      number: null,
+      count: 0,
+      places: [],
+      copies: { count: 0, places: [] },
+    };
+    this.found.set(value, removal);
+    return removal;
+  }
+}
+
+function count(occurrences: Occurrences, placeOf: () => string): void {
+  occurrences.count++;
+  if (occurrences.places.length === MAX_PLACES) return;
+  const place = placeOf();
+  if (!occurrences.places.includes(place)) occurrences.places.push(place);
+}
+
+/** Such as "web: Config.Env DATABASE_URL". */
+function placeOf(owner: string, path: Path, text: string, start: number): string {
+  const name = /^([\w.-]{1,80})=/.exec(text.slice(0, Math.min(start, 100)))?.[1];
+  return [owner && `${owner}:`, path.filter((key) => typeof key === "string").join("."), name]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function nameOf({ documents: [document] }: Source): string {
+  const name = valueAt(document, "Name") ?? valueAt(document, "metadata", "name");
+  return typeof name === "string" ? name.replace(/^\//, "").slice(0, 40) : "";
+}
+
+function existingPart(documents: Source["documents"], ref: string): string {
+  const path = pointerPath(ref);
+  while (path.length > 1 && valueAt(documents, ...path) === undefined) path.pop();
+  return path.map(pointerSegment).join("");
+}
+
+/** The spans that neither start nor end in one of those that are taken. */
+function outside(taken: Pick<Span, "start" | "end">[], spans: Span[]): Span[] {
+  if (spans.length === 0 || taken.length === 0) return spans;
+  const isTaken = new Uint8Array(taken.reduce((last, { end }) => Math.max(last, end), 0));
+  for (const { start, end } of taken) isTaken.fill(1, start, end);
+  return spans.filter(({ start, end }) => !isTaken[start] && !isTaken[end - 1]);
+}
+
+function outsidePlaceholders(text: string, spans: Span[]): Span[] {
+  if (spans.length === 0 || !hasPlaceholder(text)) return spans;
+  return outside(
+    [...text.matchAll(PLACEHOLDER)].map(({ 0: mark, index }) => ({ start: index, end: index + mark.length })),
+    spans,
+  );
+}
+
+/** Base64 that holds a secret, such as containerd's record of a container's whole configuration, goes whole. */
+function encodedCopies(text: string, copies: CopyFinder): Span[] {
+  if (!/[A-Za-z0-9+/]{24}/.test(text)) return [];
+  return [...text.matchAll(/[A-Za-z0-9+/]+={0,2}/g)].flatMap(({ 0: encoded, index }) => {
+    if (encoded.length < 24 || encoded.length % 4 !== 0 || !/[A-Z]/.test(encoded)) return [];
+    const decoded = atob(encoded);
+    const holdsSecret =
+      copies.find(decoded, COPY).length > 0 || secretsInText(decoded).length > 0 || /"envs?":/.test(decoded);
+    return holdsSecret ? { start: index, end: index + encoded.length, reason: "base64 that holds a secret" } : [];
+  });
+}
