@@ -2,21 +2,30 @@ import next from "eslint-config-next/core-web-vitals";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-/** What each part of lib/ may import. See docs/architecture.md. */
+const BASE = ["util", "model"];
+/** What each part of lib/ may import: only parts above it. See docs/architecture.md. */
 const LAYERS = {
-  model: [],
-  secrets: ["model"],
-  samples: ["model"],
-  intake: ["model"],
-  formats: ["model", "intake"],
-  analysis: ["model", "secrets"],
-  redact: ["model", "intake", "formats", "secrets"],
-  compare: ["model", "formats", "analysis"],
-  history: ["model", "analysis", "compare"],
-  export: ["model", "formats", "analysis", "compare", "redact"],
-  api: ["model", "formats", "analysis", "compare", "export"],
+  util: [],
+  model: ["util"],
+  secrets: BASE,
+  samples: BASE,
+  files: BASE,
+  parse: [...BASE, "files"],
+  runtimes: [...BASE, "files", "parse"],
+  snapshot: [...BASE, "files", "parse", "runtimes"],
+  redact: [...BASE, "files", "parse", "runtimes", "snapshot", "secrets"],
+  analysis: [...BASE, "runtimes", "secrets"],
+  compare: [...BASE, "runtimes", "analysis"],
+  history: [...BASE, "analysis", "compare"],
+  export: [...BASE, "runtimes", "analysis", "compare", "redact"],
+  api: [...BASE, "runtimes", "analysis", "compare", "export"],
 };
 const TESTS = ["**/*.test.ts", "e2e/**", "fixtures/**"];
+
+const ONE_RUNTIME = {
+  regex: "^@/lib/runtimes/(?!common/)\\w+/",
+  message: "Ask the registry, which knows every runtime.",
+};
 
 const forbid = (files, patterns, more = {}) => ({
   files,
@@ -42,6 +51,11 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/no-floating-promises": "error", "@typescript-eslint/no-misused-promises": "error" },
   },
+  {
+    files: ["{lib,cli,components}/**"],
+    ignores: TESTS,
+    rules: { "import/no-cycle": ["error", { ignoreExternal: true }] },
+  },
   // Playwright's `use` is not React's.
   { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
   Object.entries(LAYERS).map(([layer, allowed]) =>
@@ -52,6 +66,11 @@ export default defineConfig(
           regex: `^@/(?!lib/(${[layer, ...allowed].join("|")})/)`,
           message: `lib/${layer} may import only: ${allowed.join(", ") || "itself"}.`,
         },
+        {
+          regex: "^(\\.\\./)+(" + Object.keys(LAYERS).join("|") + ")/",
+          message: "Import another layer by its @/ path.",
+        },
+        ONE_RUNTIME,
         { regex: "^(node:|react|next)", message: "This code also runs in the browser's worker and the command line." },
       ],
       {
@@ -65,7 +84,10 @@ export default defineConfig(
   ),
   forbid(
     ["components/**", "lib/browser/**"],
-    [{ regex: "^(node:|@/lib/server/)", message: "This code runs in the browser." }],
+    [{ regex: "^(node:|@/lib/server/)", message: "This code runs in the browser." }, ONE_RUNTIME],
   ),
-  forbid(["lib/server/**", "cli/**"], [{ regex: "^@/(components|lib/browser)/", message: "This code runs in Node." }]),
+  forbid(
+    ["lib/server/**", "cli/**"],
+    [{ regex: "^@/(components|lib/browser)/", message: "This code runs in Node." }, ONE_RUNTIME],
+  ),
 );

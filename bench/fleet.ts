@@ -1,6 +1,6 @@
-import type { JsonObject } from "@/lib/model/json";
-import { MIB } from "@/lib/model/units";
 import { composeLabels, inspectEntry, kubeletEnv, madeUpId } from "@/lib/samples/inspect-entry";
+import type { JsonObject } from "@/lib/util/json";
+import { MIB } from "@/lib/util/units";
 
 const SERVICES = ["web", "api", "worker", "db", "cache", "proxy", "search"];
 const ENDED = { Status: "exited", FinishedAt: "2026-03-12T11:02:17.551203984Z" };

@@ -44,12 +44,12 @@ export async function read({ files, subjectsUrl }) {
   atMost("the same, 5,000 beside 500", ours, tenth, "ms", 11);
 }
 
-export async function compare({ subjects: { fleet, readDump, comparisonJson } }) {
+export async function compare({ subjects: { fleet, readSnapshot, comparisonJson } }) {
   const hosts = [fleet(500), fleet(500, "other").reverse()].map((entries) =>
     Buffer.from(JSON.stringify(entries, null, 4)),
   );
   const differ = create({ objectHash: (item, index) => item.Name ?? item.Destination ?? `#${index}` });
-  const dumps = await Promise.all(hosts.map((content) => readDump([{ path: "", content }])));
+  const dumps = await Promise.all(hosts.map((content) => readSnapshot([{ path: "", content }])));
   const parsed = hosts.map((content) => JSON.parse(content));
   const times = await medians(
     9,
@@ -86,7 +86,9 @@ const HOSTILE = [
 ];
 
 /** A value ten times as long should take about ten times as long. Quadratic time would show as a hundred. */
-export async function longValues({ subjects: { inspectEntry, readDump, analysisJson, comparisonJson, prepareOne } }) {
+export async function longValues({
+  subjects: { inspectEntry, readSnapshot, analysisJson, comparisonJson, prepareOne },
+}) {
   const cost = (unit, size) =>
     timed(async () => {
       const value = unit.repeat(size / unit.length);
@@ -100,14 +102,14 @@ export async function longValues({ subjects: { inspectEntry, readDump, analysisJ
       });
       const [dump, plain] = await Promise.all(
         [entry, inspectEntry({ name: "a" })].map((one) =>
-          readDump([{ path: "", content: Buffer.from(JSON.stringify(one)) }]),
+          readSnapshot([{ path: "", content: Buffer.from(JSON.stringify(one)) }]),
         ),
       );
       analysisJson(dump);
       comparisonJson(dump, plain);
       await prepareOne(dump);
       for (const lead of ["", '{"a":', "kind: Pod\n", "Name: a\nNamespace: b\n"])
-        await readDump([{ path: "", content: Buffer.from(lead + value) }]).catch(() => {});
+        await readSnapshot([{ path: "", content: Buffer.from(lead + value) }]).catch(() => {});
     });
   await cost("a", 1000);
   let worst = { long: 0 };

@@ -1,7 +1,7 @@
 // What the benchmark runs in its own process. It is bundled as the product is, so that no loader is measured.
 export { summariesOf } from "@/lib/analysis/summary";
 export { analysisJson, comparisonJson } from "@/lib/api/shapes";
-export { readDump } from "@/lib/formats/read-dump";
+export { readSnapshot } from "@/lib/snapshot/read";
 export { prepareOne } from "@/lib/redact/share";
 export { inspectEntry } from "@/lib/samples/inspect-entry";
 export { crashLoopEntry } from "@/lib/samples/samples";

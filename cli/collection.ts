@@ -1,7 +1,7 @@
 import { bearer, callJson } from "@/lib/api/client";
 import { addLink } from "@/lib/api/links";
 import type { CreatedCollection } from "@/lib/api/schemas";
-import { visible } from "@/lib/model/visible";
+import { visible } from "@/lib/util/visible";
 import { serverAddress } from "./server-address";
 import { print, printJson } from "./terminal";
 

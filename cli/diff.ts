@@ -1,7 +1,7 @@
 import { comparisonJson } from "@/lib/api/shapes";
 import { countsOf, isShown, type Row } from "@/lib/compare/change";
 import { countsLine } from "@/lib/compare/wording";
-import { visible, visibleValue } from "@/lib/model/visible";
+import { visible, visibleValue } from "@/lib/util/visible";
 import { readInput } from "./input";
 import { aligned } from "./layout";
 import { maskedUnless } from "./secrets";

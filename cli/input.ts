@@ -1,9 +1,10 @@
 import { createReadStream, openAsBlob } from "node:fs";
 import { access, constants, readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { readDump, type InputFile } from "@/lib/formats/read-dump";
-import type { Dump } from "@/lib/model/container";
-import { MIB } from "@/lib/model/units";
+import type { InputFile } from "@/lib/files/unpack";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { readSnapshot, type ReadOptions } from "@/lib/snapshot/read";
+import { MIB } from "@/lib/util/units";
 import { complain, printNotices, UsageError } from "./terminal";
 
 const REASONS: Record<string, string> = {
@@ -15,7 +16,7 @@ const REASONS: Record<string, string> = {
 const READ_WHOLE_BYTES = 128 * MIB;
 
 /** Reads files, folders and standard input as one dump, and prints the notices. */
-export async function readInput(paths: string[]): Promise<Dump> {
+export async function readInput(paths: string[], options?: ReadOptions): Promise<Snapshot> {
   if (paths.length === 0 && process.stdin.isTTY)
     throw new UsageError("Name a file, or pipe a dump in: docker inspect NAME | inspectdeck explain");
   const files: InputFile[] = [];
@@ -26,7 +27,7 @@ export async function readInput(paths: string[]): Promise<Dump> {
       throw new UsageError(cannotRead(path, error));
     }
   }
-  const dump = await readDump(files);
+  const dump = await readSnapshot(files, options);
   printNotices(dump.notices);
   return dump;
 }

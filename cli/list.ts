@@ -1,7 +1,7 @@
-import { toneOf } from "@/lib/analysis/tone";
-import { judge } from "@/lib/analysis/verdict/judge";
+import { toneOf } from "@/lib/analysis/container/verdict/codes";
+import { judge } from "@/lib/analysis/container/verdict/judge";
 import { displayName, hasEnded } from "@/lib/model/container";
-import { visible } from "@/lib/model/visible";
+import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";
 import { aligned } from "./layout";
 import { colours, print, printJson, TONE_COLOURS } from "./terminal";
@@ -10,7 +10,7 @@ export async function run(
   files: string[],
   { json, showSecrets }: { json?: boolean; showSecrets?: boolean },
 ): Promise<void> {
-  const { containers, notices } = await readInput(files);
+  const { containers, notices } = await readInput(files, { lazy: !json });
   if (json) {
     const [{ analysisJson }, { maskedUnless }] = await Promise.all([import("@/lib/api/shapes"), import("./secrets")]);
     return printJson(analysisJson({ containers: await maskedUnless(showSecrets, containers), notices }));

@@ -1,9 +1,9 @@
 import { Command, CommanderError, Option } from "commander";
-import { SEVERITIES } from "@/lib/analysis/rules/rule";
+import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
 import { EXPIRIES } from "@/lib/api/expiry";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
-import { version } from "@/package.json";
 import { complain, UsageError } from "./terminal";
+import { version } from "@/package.json";
 
 const FILES = ["[file...]", "dumps, folders or archives; - or a pipe for standard input"] as const;
 const json = (): Option => new Option("--json", "print the HTTP API's shapes");

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { gzipSync } from "node:zlib";
 import { bearer, callJson } from "@/lib/api/client";
-import { writeEnvelope } from "@/lib/formats/envelope";
+import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { readInput } from "./input";
 import { answersHealth, localUrl, serve, settingsWith } from "./serve";
 import { complain, print } from "./terminal";

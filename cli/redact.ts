@@ -1,5 +1,5 @@
-import { ENVELOPE_VERSION } from "@/lib/formats/envelope";
 import { prepareOne, type ShareOptions } from "@/lib/redact/share";
+import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
 import { readInput } from "./input";
 import { warnOfCopies } from "./secrets";
 import { printJson } from "./terminal";

@@ -1,8 +1,8 @@
 import type { Container } from "@/lib/model/container";
-import { unique } from "@/lib/model/group";
-import { listOf } from "@/lib/model/units";
 import { mask } from "@/lib/redact/mask";
 import type { Removal } from "@/lib/redact/redactor";
+import { unique } from "@/lib/util/group";
+import { listOf } from "@/lib/util/units";
 import { complain } from "./terminal";
 
 /** Output that is only read, and never compared as a dump, can keep one scope and so be the same on every run. */

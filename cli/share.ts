@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
 import { parseCollectionLink } from "@/lib/api/links";
-import { writeEnvelope } from "@/lib/formats/envelope";
-import { plural } from "@/lib/model/units";
-import { visible } from "@/lib/model/visible";
 import { prepareOne, type ShareOptions } from "@/lib/redact/share";
+import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
+import { plural } from "@/lib/util/units";
+import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";
 import { warnOfCopies } from "./secrets";
 import { serverAddress } from "./server-address";
@@ -27,7 +27,10 @@ export async function run(files: string[], options: Options): Promise<void> {
     throw new UsageError("That link can only read the collection. Use its add link, or give --add-token.");
   const server = serverAddress(link?.server ?? options.server);
 
-  const redacted = await prepareOne({ ...(await readInput(files)), title: options.title, note: options.note }, options);
+  const redacted = await prepareOne(
+    { ...envelopeOf(await readInput(files)), title: options.title, note: options.note },
+    options,
+  );
   if (!options.removeCopies) warnOfCopies(redacted.removals);
   const created = await uploadRedacted(server, new Blob([gzipSync(writeEnvelope(redacted))]), {
     expires: options.expires ?? (link ? "never" : "30d"),

@@ -1,8 +1,8 @@
 import { createColors } from "picocolors";
-import type { Tone } from "@/lib/analysis/tone";
-import { stringify } from "@/lib/model/json";
+import type { Tone } from "@/lib/analysis/container/verdict/codes";
 import type { Notice } from "@/lib/model/refusal";
-import { visible } from "@/lib/model/visible";
+import { stringify } from "@/lib/util/json";
+import { visible } from "@/lib/util/visible";
 
 /** A mistake in how a command was called or set up. */
 export class UsageError extends Error {}

@@ -61,6 +61,11 @@ test("bad requests are refused with a cause", async ({ server }) => {
     400,
     "unreadable",
   );
+  await expectProblem(
+    upload(server.url, "x", "", { "content-type": "multipart/form-data boundary=b" }),
+    400,
+    "unreadable",
+  );
   await expectProblem(upload(server.url, readFileSync(fixture("captured/other/image.json"))), 422, "not-a-container");
   await expectProblem(upload(server.url, entry, "?expires=soon"), 400, "bad-request");
   await expectProblem(api(server, "v1/compare", { method: "POST", body: JSON.stringify(entry) }), 400, "empty");

@@ -30,7 +30,11 @@ class Client {
   }
 
   async call(path, init) {
-    const response = await fetch(`${this.pick(this.servers).url}/api/v1/${path}`, init).catch(() => undefined);
+    const signal = AbortSignal.timeout(20_000);
+    const response = await fetch(`${this.pick(this.servers).url}/api/v1/${path}`, { ...init, signal }).catch(
+      () => undefined,
+    );
+    expect(signal.aborted, "no answer came").toBe(false);
     const text = await response?.text().catch(() => undefined);
     const status = text === undefined ? 0 : response.status;
     expect([0, 200, 201, 204, 404, 503]).toContain(status);
@@ -51,8 +55,10 @@ class Client {
       body,
       headers: { "x-add-token": collection?.addToken ?? "" },
     });
+    if (collection && (made.isYes || made.isUnknown)) collection.mayHold++;
     if (made.status === 404) expect(collection.mayBeGone).toBe(true);
-    if (made.isYes) this.things.push({ ...made, path: `${kind}/${made.id}`, collection, days: [DAYS[expires]] });
+    if (made.isYes)
+      this.things.push({ ...made, path: `${kind}/${made.id}`, collection, mayHold: 0, days: [DAYS[expires]] });
   }
 
   async extend(thing) {
@@ -77,12 +83,13 @@ class Client {
 
   /** False if the server could not say. */
   async check(thing) {
-    const { status, expiresAt } = await this.call(thing.path);
+    const { status, expiresAt, total = 0 } = await this.call(thing.path);
     if (status === 0 || status === 503) return false;
     const { collection = { days: [Infinity] } } = thing;
     if (thing.isGone || collection.isGone) expect(status, "what was deleted opens").toBe(404);
     else if (!thing.mayBeGone && !collection.mayBeGone) expect(status, "what was acknowledged is lost").toBe(200);
     if (status === 404) return true;
+    expect(total, "a refused snapshot was stored").toBeLessThanOrEqual(thing.mayHold);
     const days = expiresAt === null ? Infinity : Math.round((Date.parse(expiresAt) - Date.now()) / 86_400_000);
     expect(thing.days.flatMap((own) => collection.days.map((shared) => Math.min(own, shared)))).toContain(days);
     return true;

@@ -31,7 +31,7 @@ test("five pushed snapshots show that the limit was lowered just before the firs
   await expect(rows(teammate, "Snapshots")).toHaveText([/09:45 UTCcaptured/, /09:39 UTCcaptured/]);
   await tab(teammate, "History");
   await teammate.getByRole("link", { name: "shop/web", exact: true }).click();
-  await expect(rows(teammate, "Sightings")).toHaveText([
+  await expect(rows(teammate, "Snapshots of this workload")).toHaveText([
     /out of memory/,
     /out of memory/,
     /Running.*Memory limit 512 MiB → 256 MiB/,

@@ -8,7 +8,7 @@ import { inspectEntry } from "../lib/samples/inspect-entry";
 import { crashLoopEntry, shopStack } from "../lib/samples/samples";
 import { button, drop, expect, home, open, paste, region, share, tab, test, upload } from "./harness";
 
-const sourceOf = async (link) =>
+const storedText = async (link) =>
   (await fetch(`${link.replace(/\?.*/, "").replace("/s/", "/api/v1/snapshots/")}/source`)).text();
 
 /** Every request of a page and its worker. Bodies of blobs are only to be had by routing. */
@@ -93,7 +93,7 @@ test("a secret in any hiding place is in no request, row, log line or page", asy
   await openAt(page, server.url, dump);
   const links = [await share(page), (await (await upload(server.url, dump)).json()).url];
 
-  const seen = [...requests.map(({ text }) => text), ...(await Promise.all(links.map(sourceOf)))];
+  const seen = [...requests.map(({ text }) => text), ...(await Promise.all(links.map(storedText)))];
   expect(requests.find(({ method }) => method === "POST").url).toContain("redact=false");
   for (const link of links) for (const i of hiders.keys()) seen.push(await (await fetch(`${link}?c=${i}`)).text());
   await page.goto(`${links[0]}?c=0&tab=env`);
@@ -128,7 +128,7 @@ test("the person can keep a value, remove more and choose containers", async ({ 
     await page.getByRole("checkbox", { name: /Keep.*KEPT_TOKEN/ }).check();
     await page.getByLabel("Other text to remove").fill("corp.example");
   });
-  const source = await sourceOf(link);
+  const source = await storedText(link);
   expect(source).toContain("fake-kept-1");
   expect(source).not.toMatch(/fake-gone|corp\.example|\/private/);
   await teammate.goto(link);
@@ -140,8 +140,8 @@ test("a log stays out of a share unless it is included, and is then redacted", a
   await paste(page, "FATAL: cannot reach pg://u:fake-in-log-1@db");
   await button(page, "Use it as this container's log").click();
   await region(page, "Log").waitFor();
-  expect(await sourceOf(await share(page))).not.toContain("FATAL");
-  expect(await sourceOf(await share(page, () => page.getByLabel("Include logs").check()))).toMatch(
+  expect(await storedText(await share(page))).not.toContain("FATAL");
+  expect(await storedText(await share(page, () => page.getByLabel("Include logs").check()))).toMatch(
     /FATAL: cannot reach pg:\/\/u:\[redacted-[\w-]+\]@db/,
   );
 });
@@ -269,7 +269,7 @@ test("the dialog says where a weak password stays, and removes it there on reque
     await expect(page.getByRole("dialog")).toContainText("1 value will be removed");
   });
   expect(
-    (await sourceOf(link)) + (await (await fetch(link.replace("/s/", "/api/v1/snapshots/"))).text()),
+    (await storedText(link)) + (await (await fetch(link.replace("/s/", "/api/v1/snapshots/"))).text()),
   ).not.toContain("Sunshine");
 });
 
@@ -282,7 +282,7 @@ test("text to remove is trimmed, and text that is nowhere stops the upload", asy
     await button(page, "Take crop.example off the list").click();
     await page.getByLabel("Other text to remove").fill("corp.example ");
   });
-  expect(await sourceOf(link)).not.toContain("corp.example");
+  expect(await storedText(link)).not.toContain("corp.example");
 });
 
 test("a shared comparison names no container that stays behind", async ({ page, server }) => {

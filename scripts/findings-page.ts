@@ -1,27 +1,6 @@
 import { format } from "prettier";
-import { RULES } from "@/lib/analysis/findings";
-import type { VerdictCode } from "@/lib/analysis/verdict/judgement";
-import { CRASH_LOOP_RESTARTS } from "@/lib/analysis/verdict/judge";
-
-const VERDICTS: Record<VerdictCode, string> = {
-  running: "It is up. Health, readiness and restarts are told where they are recorded.",
-  unhealthy: "It is up and its health check fails.",
-  paused: "Its processes are frozen.",
-  "never-started": "It was created, or is waiting, and no error is recorded.",
-  "start-failed": "The engine or the kubelet could not start it.",
-  "command-failed": "It started, and ended with 126 or 127.",
-  completed: "It ended with 0.",
-  "app-error": "It ended with a code of the program's own.",
-  "oom-killed": "An out-of-memory kill is recorded. 137 alone is never taken for one.",
-  killed: "SIGKILL, with no record of an out-of-memory kill.",
-  terminated: "SIGTERM, SIGINT or SIGHUP.",
-  crashed: "SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGFPE, or a Windows exception.",
-  "crash-loop": `The engine or the kubelet is backing off, or a failed run has ${CRASH_LOOP_RESTARTS} or more restarts behind it. The summary says how the last run ended.`,
-  dead: "Its removal failed.",
-  evicted: "The kubelet removed its Pod.",
-  interrupted: "The engine or the host went away under it. Where 255 is the only sign, the verdict says “probably”.",
-  unknown: "No state is recorded.",
-};
+import { RULES } from "@/lib/analysis/container/findings";
+import { VERDICTS } from "@/lib/analysis/container/verdict/codes";
 
 /** docs/findings.md. A test fails when the file differs from this. */
 export function findingsPage(): Promise<string> {
@@ -32,7 +11,7 @@ export function findingsPage(): Promise<string> {
     [
       "| Verdict | Meaning |",
       "|-|-|",
-      ...Object.entries(VERDICTS).map(([code, meaning]) => `| \`${code}\` | ${meaning} |`),
+      ...Object.entries(VERDICTS).map(([code, { meaning }]) => `| \`${code}\` | ${meaning} |`),
     ].join("\n"),
     "## Findings",
     "No rule fires on what a dump does not record. Defaults are `info` and folded away. The severity below is the highest that a rule gives, and CIS is the check's number in the CIS Docker Benchmark 1.6.0.",

@@ -9,9 +9,9 @@ import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Callout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
-import type { LinkedArg } from "@/lib/analysis/arg-links";
+import type { LinkedArg } from "@/lib/analysis/container/arg-links";
 import type { Report } from "@/lib/browser/worker/reports";
-import { plural } from "@/lib/model/units";
+import { plural } from "@/lib/util/units";
 
 const PARTS = { entrypoint: "Entrypoint", command: "Command", script: "Inside the script" };
 const MOST_SERVICES = 8;
@@ -92,12 +92,13 @@ function Targets({ mount, services, isRange }: LinkedArg): ReactNode {
   );
 }
 
-export function ArgsTab({ report: { container, args, commandLine } }: { report: Report }): ReactElement {
+export function ArgsTab({ report }: { report: Report }): ReactElement {
+  const { container, args, commandLine } = report;
   const view = useView();
   if (!container.command) {
     return (
       <Panel title="Command">
-        <Unrecorded what="its command" container={container} />
+        <Unrecorded what="its command" report={report} />
       </Panel>
     );
   }
@@ -137,7 +138,7 @@ export function ArgsTab({ report: { container, args, commandLine } }: { report: 
           filter={view.get("q")}
           isCurrent={({ name }) => name === view.get("row")}
         />
-        <Incomplete container={container} list="command" />
+        <Incomplete report={report} list="command" />
       </Panel>
     </>
   );

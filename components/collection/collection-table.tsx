@@ -8,12 +8,12 @@ import { Empty } from "@/components/ui/states";
 import { Prose } from "@/components/ui/text";
 import { Time } from "@/components/ui/time";
 import type { Collection } from "@/lib/api/schemas";
-import { formatCount, plural } from "@/lib/model/units";
+import { formatCount, plural } from "@/lib/util/units";
 
 const EXPIRY_COLUMN: Column<SnapshotRow> = {
   id: "expiry",
   header: "Expires",
-  className: "w-44 max-md:hidden",
+  className: "w-52 max-md:hidden",
   cell: ({ expiresAt }) =>
     expiresAt ? <Time value={expiresAt} precision="minute" /> : <span className="text-muted">Never</span>,
 };

@@ -10,10 +10,10 @@ import { SnapshotNotes } from "@/components/snapshot/snapshot-notes";
 import { CopyButton } from "@/components/ui/copy";
 import { Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading, NotFound } from "@/components/ui/states";
-import { pairContainers } from "@/lib/compare/pairing";
 import { engine } from "@/lib/browser/engine";
-import { isLocal } from "@/lib/browser/library";
-import type { Overview } from "@/lib/browser/worker/snapshots";
+import { placeOf } from "@/lib/browser/place";
+import type { Overview } from "@/lib/browser/worker/reader";
+import { pairContainers } from "@/lib/compare/pairing";
 import { PairView } from "./pair-view";
 import { parsePairs, SetsView, showPairs } from "./sets-view";
 
@@ -58,7 +58,7 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
         pairs: showPairs(byHand.map(([ours, theirs]) => [theirs, ours])),
       }),
     );
-  const isShared = !isLocal(a) && !isLocal(b);
+  const isShared = [a, b].every((id) => placeOf(id) !== "local");
   useTitle(data && `${data[0].title} ↔ ${data[1].title}`);
   useCommands([
     { group: "Actions", label: "Swap the sides", key: "x", run: swap },

@@ -4,7 +4,7 @@ import { useEngine } from "@/components/hooks/use-async";
 import { useCommands } from "@/components/shell/commands";
 import { CopyButton } from "@/components/ui/copy";
 import { engine } from "@/lib/browser/engine";
-import { isLocal } from "@/lib/browser/library";
+import { placeOf } from "@/lib/browser/place";
 import type { ContainerRef } from "@/lib/browser/worker/comparisons";
 
 const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
@@ -16,7 +16,7 @@ export function MatrixActions({ refs }: { refs: ContainerRef[] }): ReactElement 
       <CopyButton text={() => engine("matrixMarkdown", refs)} label="Copy the matrix as Markdown">
         Markdown
       </CopyButton>
-      {refs.some(({ id }) => isLocal(id)) ? (
+      {refs.some(({ id }) => placeOf(id) === "local") ? (
         !otherId && <ShareMatrix id={id} keys={refs.map(({ key }) => key)} />
       ) : (
         <CopyButton text={() => location.href} label="Copy the link to this matrix" className="button-primary">

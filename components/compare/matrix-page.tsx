@@ -15,11 +15,11 @@ import { ScrollBox } from "@/components/ui/scroll-box";
 import { Empty, Failure, Loading, NotFound } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import { NotRecorded, Value } from "@/components/ui/text";
-import { pathOf } from "@/lib/browser/library";
+import { pathOf } from "@/lib/browser/place";
 import type { ContainerRef } from "@/lib/browser/worker/comparisons";
 import type { MatrixCell, MatrixRow } from "@/lib/compare/matrix";
 import { SECTION_LABELS } from "@/lib/compare/wording";
-import { plural } from "@/lib/model/units";
+import { plural } from "@/lib/util/units";
 import { MatrixActions } from "./matrix-actions";
 import { aroundDifference, columnOrder, oddCount } from "./matrix-layout";
 

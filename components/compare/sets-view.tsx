@@ -11,8 +11,8 @@ import { Failure, Loading } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import type { Summary } from "@/lib/analysis/summary";
 import type { PairSummary } from "@/lib/browser/worker/comparisons";
-import type { Overview } from "@/lib/browser/worker/snapshots";
-import { formatCount, plural } from "@/lib/model/units";
+import type { Overview } from "@/lib/browser/worker/reader";
+import { formatCount, plural } from "@/lib/util/units";
 import { CountsHead, type Frame } from "./frame";
 
 type KeyPair = [string, string];

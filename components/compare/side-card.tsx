@@ -6,10 +6,9 @@ import { PageLink } from "@/components/ui/links";
 import { SeverityLabel, VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Time } from "@/components/ui/time";
-import { isLocal, pathOf } from "@/lib/browser/library";
+import { pathOf } from "@/lib/browser/place";
 import type { PairComparison } from "@/lib/browser/worker/comparisons";
-import type { Overview } from "@/lib/browser/worker/snapshots";
-import { FORMAT_LABELS } from "@/lib/model/container";
+import type { Overview } from "@/lib/browser/worker/reader";
 
 interface Props {
   side: PairComparison["sides"][number];
@@ -41,10 +40,10 @@ export function SideCard({
         </h2>
         <VerdictLabel {...summary} />
         <p className="w-full text-xs wrap-anywhere text-muted">
-          {[overview.title !== summary.title && overview.title, summary.workload?.pod, FORMAT_LABELS[summary.format]]
+          {[overview.title !== summary.title && overview.title, summary.workload?.pod, summary.formatLabel]
             .filter(Boolean)
             .join(" · ")}
-          {(overview.capturedAtGiven || !isLocal(overview.id)) && (
+          {(overview.capturedAtGiven || overview.place !== "local") && (
             <>
               {overview.capturedAtGiven ? " · captured " : " · uploaded "}
               <Time value={overview.capturedAt} precision="minute" />

@@ -2,7 +2,6 @@ import type { ReactElement, ReactNode } from "react";
 import { PageHead } from "@/components/ui/panel";
 import { Inline, shortImage } from "@/components/ui/text";
 import type { Summary } from "@/lib/analysis/summary";
-import { FORMAT_LABELS } from "@/lib/model/container";
 
 const GROUP_LABELS = { pod: "namespace", compose: "project", swarm: "stack" };
 
@@ -15,7 +14,7 @@ export function ContainerHead({
   trail: ReactNode;
   actions?: ReactNode;
 }): ReactElement {
-  const { title, status, exitCode, workload, image, id, format } = summary;
+  const { title, status, exitCode, workload, image, id, formatLabel } = summary;
   const facts: [string, string | null | undefined][] = [
     [workload ? GROUP_LABELS[workload.kind] : "", workload?.group],
     ["pod", workload?.pod],
@@ -47,7 +46,7 @@ export function ContainerHead({
               </span>
             ),
         )}
-        <span>from {FORMAT_LABELS[format]}</span>
+        <span>from {formatLabel}</span>
       </p>
     </PageHead>
   );

@@ -9,9 +9,8 @@ import { RevealButton, Tabs, useTab, type Tab } from "@/components/ui/controls";
 import { CRUMB, Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading } from "@/components/ui/states";
 import { engine } from "@/lib/browser/engine";
-import { isLocal } from "@/lib/browser/library";
+import type { Overview } from "@/lib/browser/worker/reader";
 import type { Report } from "@/lib/browser/worker/reports";
-import type { Overview } from "@/lib/browser/worker/snapshots";
 import { ContainerHead } from "./container-head";
 import { fieldCommands } from "./field-commands";
 import { LogPanel } from "./log-panel";
@@ -86,9 +85,10 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
 
   if (error) return <Failure error={error} retry={reload} />;
   if (!report) return waiting;
-  const setLog = isLocal(id)
-    ? (text: string) => engine("attachLog", id, containerKey, new Blob([text])).then(onChange)
-    : undefined;
+  const setLog =
+    overview.place === "local"
+      ? (text: string) => engine("attachLog", id, containerKey, new Blob([text])).then(onChange)
+      : undefined;
   const trail = (
     <Trail>
       {summaries.length > 1 ? (

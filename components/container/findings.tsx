@@ -3,8 +3,8 @@ import { EvidenceLinks } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { SeverityLabel } from "@/components/ui/status";
 import { Inline, Prose } from "@/components/ui/text";
-import type { Finding } from "@/lib/analysis/findings";
-import { plural } from "@/lib/model/units";
+import type { Finding } from "@/lib/analysis/container/findings";
+import { plural } from "@/lib/util/units";
 
 export function Findings({ findings }: { findings: Finding[] }): ReactElement {
   const loud = findings.filter(({ severity }) => severity !== "info");

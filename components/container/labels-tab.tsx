@@ -42,7 +42,8 @@ const COLUMNS: Column<Label>[] = [
   },
 ];
 
-export function LabelsTab({ report: { container } }: { report: Report }): ReactElement {
+export function LabelsTab({ report }: { report: Report }): ReactElement {
+  const { container } = report;
   const view = useView();
   const { labels } = container;
   return (
@@ -58,7 +59,7 @@ export function LabelsTab({ report: { container } }: { report: Report }): ReactE
           empty={<Empty title="No labels" />}
         />
       ) : (
-        <Unrecorded what="its labels" container={container} />
+        <Unrecorded what="its labels" report={report} />
       )}
     </Panel>
   );

@@ -4,8 +4,8 @@ import { useEffect, useRef, type ReactElement } from "react";
 import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
 import { Inline } from "@/components/ui/text";
-import type { FatalLine } from "@/lib/analysis/log";
-import { plural } from "@/lib/model/units";
+import type { FatalLine } from "@/lib/analysis/logs/fatal-lines";
+import { plural } from "@/lib/util/units";
 
 export function LogPanel({
   lines,

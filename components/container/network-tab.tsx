@@ -57,7 +57,8 @@ const NETWORK_COLUMNS: Column<Network>[] = [
   },
 ];
 
-export function NetworkTab({ report: { container } }: { report: Report }): ReactElement {
+export function NetworkTab({ report }: { report: Report }): ReactElement {
+  const { container } = report;
   const { ports, networks, workload } = container;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-2">
@@ -72,7 +73,7 @@ export function NetworkTab({ report: { container } }: { report: Report }): React
               empty={<Empty title="No port is declared" />}
             />
           ) : (
-            <Unrecorded what="its ports" container={container} />
+            <Unrecorded what="its ports" report={report} />
           )}
         </Panel>
         <Panel title="Networks">
@@ -88,11 +89,11 @@ export function NetworkTab({ report: { container } }: { report: Report }): React
               }
             />
           ) : (
-            <Unrecorded what="its networks" container={container} />
+            <Unrecorded what="its networks" report={report} />
           )}
         </Panel>
       </div>
-      <SettingsPanel title="Network settings" group="network" container={container} />
+      <SettingsPanel title="Network settings" group="network" report={report} />
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { Panel } from "@/components/ui/panel";
 import { Value } from "@/components/ui/text";
 import type { Report } from "@/lib/browser/worker/reports";
 import { showSetting } from "@/lib/model/settings";
-import { formatCount } from "@/lib/model/units";
+import { formatCount } from "@/lib/util/units";
 import { Findings } from "./findings";
 
 const PasteDialog = lazy(() => import("@/components/intake/paste-dialog"));

@@ -21,17 +21,18 @@ const COLUMNS: Column<Line>[] = [
   },
 ];
 
-export function RuntimeTab({ report: { container } }: { report: Report }): ReactElement {
+export function RuntimeTab({ report }: { report: Report }): ReactElement {
+  const { container } = report;
   const { name, id, image, imageId, logPath } = container;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-2">
       <div className="flex min-w-0 flex-col gap-4">
-        <SettingsPanel title="Limits" group="limits" container={container} />
-        <SettingsPanel title="Process" group="runtime" container={container} />
-        <SettingsPanel title="Health check" group="health" container={container} />
+        <SettingsPanel title="Limits" group="limits" report={report} />
+        <SettingsPanel title="Process" group="runtime" report={report} />
+        <SettingsPanel title="Health check" group="health" report={report} />
       </div>
       <div className="flex min-w-0 flex-col gap-4">
-        <SettingsPanel title="Security" group="security" container={container} />
+        <SettingsPanel title="Security" group="security" report={report} />
         <Panel title="Identity">
           <DataTable<Line>
             label="Identity"

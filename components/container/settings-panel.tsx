@@ -4,10 +4,10 @@ import { DataTable, type Column } from "@/components/ui/data-table";
 import { SourceLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Value } from "@/components/ui/text";
-import type { Container } from "@/lib/model/container";
+import type { Report } from "@/lib/browser/worker/reports";
 import { evidenceFor } from "@/lib/model/evidence";
 import { SETTING_NAMES, SETTINGS, showSetting, type SettingGroup, type SettingName } from "@/lib/model/settings";
-import { listOf } from "@/lib/model/units";
+import { listOf } from "@/lib/util/units";
 import { Unrecorded } from "./unrecorded";
 
 /** These get a row even when they are not recorded, since people come looking for them. */
@@ -27,12 +27,13 @@ const SITUATIONAL = /Probe$|Request$|^health(?!Test)|^(node|dependsOn|capabiliti
 export function SettingsPanel({
   title,
   group,
-  container,
+  report,
 }: {
   title: string;
   group: SettingGroup;
-  container: Container;
+  report: Report;
 }): ReactElement {
+  const { container } = report;
   const { settings, source, at } = container;
   const current = useView().get("row");
   const names = SETTING_NAMES.filter((name) => SETTINGS[name].group === group);
@@ -58,7 +59,7 @@ export function SettingsPanel({
       )}
       {isBlank ? (
         <div className={rows.length > 0 ? "border-t" : undefined}>
-          <Unrecorded what={group === "limits" ? "limits" : `its ${title.toLowerCase()}`} container={container} />
+          <Unrecorded what={group === "limits" ? "limits" : `its ${title.toLowerCase()}`} report={report} />
         </div>
       ) : (
         others.length > 0 && (

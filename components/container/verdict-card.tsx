@@ -4,10 +4,10 @@ import { CommandLine } from "@/components/ui/copy";
 import { EvidenceLinks } from "@/components/ui/links";
 import { SeverityIcon, SeverityLabel, VerdictIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
+import { toneOf } from "@/lib/analysis/container/verdict/codes";
+import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
+import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
 import type { Summary } from "@/lib/analysis/summary";
-import { toneOf } from "@/lib/analysis/tone";
-import { CLAIM_LABELS } from "@/lib/analysis/verdict/judgement";
-import type { Verdict } from "@/lib/analysis/verdict/verdict";
 
 const TINTS = {
   bad: "bg-bad-soft",

@@ -15,8 +15,8 @@ import { urgencyOf } from "@/lib/analysis/gist";
 import type { Summary } from "@/lib/analysis/summary";
 import { comparePath } from "@/lib/browser/compare-path";
 import { engine } from "@/lib/browser/engine";
-import { unique } from "@/lib/model/group";
-import { formatCount, plural } from "@/lib/model/units";
+import { unique } from "@/lib/util/group";
+import { formatCount, plural } from "@/lib/util/units";
 import { ContainerLink, matchesName } from "./container-link";
 
 const MOST_PICKED = 20;

@@ -6,19 +6,19 @@ import { SearchBox } from "@/components/ui/controls";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { ZoneSwitch } from "@/components/ui/time";
+import { isBroken } from "@/lib/analysis/container/verdict/codes";
 import { urgencyOf } from "@/lib/analysis/gist";
 import type { Summary } from "@/lib/analysis/summary";
-import { toneOf } from "@/lib/analysis/tone";
 import { isAlive } from "@/lib/model/container";
-import { elapsed } from "@/lib/model/time";
-import { formatCount, formatDuration } from "@/lib/model/units";
+import { elapsed } from "@/lib/util/time";
+import { formatCount, formatDuration } from "@/lib/util/units";
 import { ContainerLink, matchesName } from "./container-link";
 
 const MOST_LANES = 150;
 
 function laneOf(summary: Summary): Lane {
   const { key, title, createdAt, startedAt, finishedAt, verdict, headline } = summary;
-  const failed = toneOf(verdict) === "bad";
+  const failed = isBroken(verdict);
   const lane: Lane = { label: <ContainerLink to={key}>{title}</ContainerLink>, spans: [], marks: [] };
   const ran = elapsed(startedAt, finishedAt);
   if (startedAt && isAlive(summary))

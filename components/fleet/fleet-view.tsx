@@ -8,10 +8,10 @@ import { Tabs, useTab } from "@/components/ui/controls";
 import { CRUMB, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Callout, Loading } from "@/components/ui/states";
+import { isBroken } from "@/lib/analysis/container/verdict/codes";
 import { sequenceOf } from "@/lib/analysis/sequence";
-import { toneOf } from "@/lib/analysis/tone";
-import type { Overview } from "@/lib/browser/worker/snapshots";
-import { formatCount, plural } from "@/lib/model/units";
+import type { Overview } from "@/lib/browser/worker/reader";
+import { formatCount, plural } from "@/lib/util/units";
 import { ContainerTable } from "./container-table";
 
 const FleetTimeline = lazy(() => import("./fleet-timeline"));
@@ -46,7 +46,7 @@ export function FleetView({
     })),
   );
 
-  const broken = summaries.filter(({ verdict }) => toneOf(verdict) === "bad").length;
+  const broken = summaries.filter(({ verdict }) => isBroken(verdict)).length;
   const running = summaries.filter(({ status }) => status === "running").length;
   const sequence = useMemo(() => sequenceOf(summaries), [summaries]);
   return (

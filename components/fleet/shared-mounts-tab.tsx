@@ -7,7 +7,7 @@ import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
 import type { SharedMount } from "@/lib/analysis/shared-mounts";
-import { formatCount } from "@/lib/model/units";
+import { formatCount } from "@/lib/util/units";
 import { ContainerLink } from "./container-link";
 
 const MOST_USERS = 8;

@@ -4,8 +4,8 @@ import { useMemo, useState, type ReactElement } from "react";
 import { useIsBelow } from "@/components/hooks/use-is-below";
 import { ViewLink } from "@/components/ui/links";
 import { VerdictIcon } from "@/components/ui/status";
+import { isBroken } from "@/lib/analysis/container/verdict/codes";
 import type { Stack, StackNode } from "@/lib/analysis/stack";
-import { toneOf } from "@/lib/analysis/tone";
 import { MapViewport } from "./map-viewport";
 import { layoutOf } from "./stack-layout";
 
@@ -124,7 +124,7 @@ function NodeCard({
       title={`${name}\n${verdict.headline}\n${detail}`}
       className={clsx(
         card,
-        toneOf(verdict.code) === "bad" ? "border-bad/60 bg-bad-soft" : "border-edge/60 bg-panel hover:border-accent",
+        isBroken(verdict.code) ? "border-bad/60 bg-bad-soft" : "border-edge/60 bg-panel hover:border-accent",
       )}
     >
       {content}

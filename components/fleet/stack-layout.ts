@@ -1,6 +1,6 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import type { Stack } from "@/lib/analysis/stack";
-import { groupBy } from "@/lib/model/group";
+import { groupBy } from "@/lib/util/group";
 
 export interface Point {
   x: number;

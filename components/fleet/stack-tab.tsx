@@ -7,8 +7,8 @@ import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
 import type { Stack, StackEdge, StackNode } from "@/lib/analysis/stack";
-import { unique } from "@/lib/model/group";
-import { formatCount, plural } from "@/lib/model/units";
+import { unique } from "@/lib/util/group";
+import { formatCount, plural } from "@/lib/util/units";
 import { ContainerLink } from "./container-link";
 import { PROBLEMS, StackGraph } from "./stack-graph";
 
@@ -39,7 +39,7 @@ const COLUMNS: Column<Connection>[] = [
   },
   {
     id: "via",
-    header: "Told by",
+    header: "Source",
     className: "max-md:hidden",
     value: ({ via }) => via.join(" "),
     cell: ({ via }) => <span className="mono text-muted">{via.join(", ")}</span>,

@@ -8,7 +8,7 @@ import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import { historyOf } from "@/lib/history/history";
 import type { Observation } from "@/lib/history/observe";
-import { formatCount } from "@/lib/model/units";
+import { formatCount } from "@/lib/util/units";
 import { WorkloadHistory } from "./workload-history";
 
 export interface WorkloadCount {

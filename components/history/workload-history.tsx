@@ -11,10 +11,10 @@ import { VerdictLabel } from "@/components/ui/status";
 import { Value } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
 import { comparePath } from "@/lib/browser/compare-path";
-import { isLocal, pathOf } from "@/lib/browser/library";
+import { pathOf, placeOf, PLACES } from "@/lib/browser/place";
 import type { History, Transition } from "@/lib/history/history";
 import type { Observation } from "@/lib/history/observe";
-import { clip, formatCount, formatDuration, plural } from "@/lib/model/units";
+import { clip, formatCount, formatDuration, plural } from "@/lib/util/units";
 
 const MOST_LANES = 30;
 const MOST_CHANGES = 4;
@@ -100,9 +100,7 @@ export function WorkloadHistory({
           <PageLink href={`${pathOf(snapshot)}?c=${summary.key}`} className="link">
             <Time value={capturedAt} />
           </PageLink>
-          <p className="text-xs text-muted">
-            {capturedAtGiven ? "captured" : isLocal(snapshot) ? "first opened" : "uploaded"}
-          </p>
+          <p className="text-xs text-muted">{capturedAtGiven ? "captured" : PLACES[placeOf(snapshot)].arrival}</p>
         </>
       ),
     },
@@ -180,8 +178,8 @@ export function WorkloadHistory({
             ` The latest ${MOST_LANES} of ${history.lanes.length} replicas are drawn.`}
         </p>
       </Panel>
-      <Panel title="Sightings" hint="The latest first">
-        <DataTable label="Sightings" rows={observations.toReversed()} columns={columns} />
+      <Panel title="Snapshots" hint="The latest first">
+        <DataTable label="Snapshots of this workload" rows={observations.toReversed()} columns={columns} />
       </Panel>
     </>
   );

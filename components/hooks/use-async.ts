@@ -49,6 +49,7 @@ export function useAction(): {
   busy: boolean;
   error: Error | undefined;
   run: (action: () => Promise<unknown>) => void;
+  clearError: () => void;
 } {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<Error>();
@@ -59,7 +60,7 @@ export function useAction(): {
       .catch(setError)
       .finally(() => setBusy(false));
   };
-  return { busy, error, run };
+  return { busy, error, run, clearError: () => setError(undefined) };
 }
 
 export function useDebounced<Value>(value: Value, ms: number): Value {

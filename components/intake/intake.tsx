@@ -5,7 +5,7 @@ import { createContext, use, useEffect, useRef, useState, type ReactElement, typ
 import { useLatest } from "@/components/hooks/use-latest";
 import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
 import { pickedFiles } from "@/lib/browser/files";
-import { pathOf } from "@/lib/browser/library";
+import { pathOf } from "@/lib/browser/place";
 import type { PickedFile } from "@/lib/browser/worker/open";
 import { Refusal } from "@/lib/model/refusal";
 import { MessageToast, Progress, type Message, type Offer } from "./toasts";

@@ -6,7 +6,7 @@ import { VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
 import { pathOfItem, type LibraryItem } from "@/lib/browser/library";
-import { formatCount, plural } from "@/lib/model/units";
+import { formatCount, plural } from "@/lib/util/units";
 
 export type SnapshotRow = Pick<
   LibraryItem,

@@ -9,19 +9,19 @@ import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { Middle, NotRecorded, Value } from "@/components/ui/text";
-import type { MountUse } from "@/lib/analysis/mounts";
+import type { MountUse } from "@/lib/analysis/container/mounts";
 import type { Report } from "@/lib/browser/worker/reports";
 import { isAnonymousVolume } from "@/lib/model/container";
-import { plural } from "@/lib/model/units";
+import { plural } from "@/lib/util/units";
 
 const MOST_USERS = 8;
 
 const modeOf = ({ readOnly }: MountUse): string => (readOnly === null ? "" : readOnly ? "read-only" : "read-write");
-const sourceOf = ({ type, name, source }: MountUse): string | null =>
+const backingOf = ({ type, name, source }: MountUse): string | null =>
   type === "volume" ? (name ?? source) : (source ?? name);
 
 function Origin(mount: MountUse): ReactNode {
-  const source = sourceOf(mount);
+  const source = backingOf(mount);
   return (
     <Copyable text={mount.source ?? source} label={`the source of ${mount.destination}`}>
       {source ? (
@@ -77,7 +77,7 @@ const COLUMNS: Column<MountUse>[] = [
     id: "source",
     header: "Source",
     className: "max-md:hidden",
-    value: (mount) => `${sourceOf(mount) ?? ""} ${mount.source ?? ""}`,
+    value: (mount) => `${backingOf(mount) ?? ""} ${mount.source ?? ""}`,
     cell: (mount) => <Origin {...mount} />,
   },
   {
@@ -123,7 +123,8 @@ const COLUMNS: Column<MountUse>[] = [
   },
 ];
 
-export function MountsTab({ report: { container, mounts } }: { report: Report }): ReactElement {
+export function MountsTab({ report }: { report: Report }): ReactElement {
+  const { container, mounts } = report;
   const view = useView();
   const hint =
     mounts.length > 0 &&
@@ -141,9 +142,9 @@ export function MountsTab({ report: { container, mounts } }: { report: Report })
           empty={<Empty title="Nothing is mounted" />}
         />
       ) : (
-        <Unrecorded what="its mounts" container={container} />
+        <Unrecorded what="its mounts" report={report} />
       )}
-      <Incomplete container={container} list="mounts" />
+      <Incomplete report={report} list="mounts" />
     </Panel>
   );
 }

@@ -9,10 +9,10 @@ import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
-import type { Service } from "@/lib/analysis/services/service";
+import type { Service } from "@/lib/analysis/container/services/service";
 import type { Report } from "@/lib/browser/worker/reports";
 import type { EnvVar } from "@/lib/model/container";
-import { plural } from "@/lib/model/units";
+import { plural } from "@/lib/util/units";
 
 interface Variable extends EnvVar {
   service: Service | undefined;
@@ -70,13 +70,8 @@ const COLUMNS: Column<Variable>[] = [
 ];
 
 /** The variables. With `service`, only those behind it. */
-export function EnvPanel({
-  report: { container, services },
-  service,
-}: {
-  report: Report;
-  service?: Service;
-}): ReactElement {
+export function EnvPanel({ report, service }: { report: Report; service?: Service }): ReactElement {
+  const { container, services } = report;
   const view = useView();
   const { env, envFrom } = container;
   const [query, current] = [view.get("q"), view.get("row")];
@@ -145,7 +140,7 @@ export function EnvPanel({
             empty={<Empty title={empty} />}
           />
         ) : (
-          <Unrecorded what="its environment" container={container} />
+          <Unrecorded what="its environment" report={report} />
         )}
         {envFrom.map(({ from, at }) => (
           <p key={at} className="flex justify-between gap-2 border-t px-4 py-2.5 wrap-anywhere">
@@ -153,7 +148,7 @@ export function EnvPanel({
             <SourceLink at={at} label={from} />
           </p>
         ))}
-        <Incomplete container={container} list="env" />
+        <Incomplete report={report} list="env" />
       </Panel>
     </div>
   );

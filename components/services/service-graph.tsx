@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { Box } from "lucide-react";
 import type { ReactElement } from "react";
-import { isLoopback, type Service, type ServicePort } from "@/lib/analysis/services/service";
-import { plural } from "@/lib/model/units";
+import { isLoopback, type Service, type ServicePort } from "@/lib/analysis/container/services/service";
+import { plural } from "@/lib/util/units";
 
 const ROW = 76;
 /** With more services than fit on a screen, the container stays level with the first few. */

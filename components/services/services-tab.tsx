@@ -36,7 +36,7 @@ export function ServicesTab({ report }: { report: Report }): ReactElement {
         ) : container.env ? (
           <Empty title="No variable or flag points to a service" />
         ) : (
-          <Unrecorded what="its environment" container={container} />
+          <Unrecorded what="its environment" report={report} />
         )}
       </Panel>
       <EnvPanel report={report} service={selected} />

@@ -1,12 +1,11 @@
 import { useState, type ReactElement } from "react";
 import { Check } from "@/components/ui/controls";
 import type { Summary } from "@/lib/analysis/summary";
-import { groupBy } from "@/lib/model/group";
-import { formatCount } from "@/lib/model/units";
+import { positionIn } from "@/lib/model/keys";
+import { groupBy } from "@/lib/util/group";
+import { formatCount } from "@/lib/util/units";
 
 const MOST_LISTED = 100;
-
-export const sourceOf = (key: string): number => parseInt(key);
 
 /** Which sources go. A Pod is one document, so its containers go together. */
 export function ContainerChoice({
@@ -19,7 +18,7 @@ export function ContainerChoice({
   onChange: (sources: number[]) => void;
 }): ReactElement {
   const [query, setQuery] = useState("");
-  const all = [...groupBy(summaries, ({ key }) => sourceOf(key))].map(([source, [first, ...rest]]) => {
+  const all = [...groupBy(summaries, ({ key }) => positionIn(key))].map(([source, [first, ...rest]]) => {
     const pod = first.workload?.pod;
     return {
       source,
@@ -36,7 +35,7 @@ export function ContainerChoice({
   return (
     <details className="rounded-lg border px-3 py-2">
       <summary className="font-medium">
-        {formatCount(summaries.filter(({ key }) => isChosen.has(sourceOf(key))).length)} of{" "}
+        {formatCount(summaries.filter(({ key }) => isChosen.has(positionIn(key))).length)} of{" "}
         {formatCount(summaries.length)} containers will be shared
       </summary>
       <div className="my-2 flex gap-2">

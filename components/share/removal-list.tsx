@@ -4,7 +4,7 @@ import { DataTable, type Column } from "@/components/ui/data-table";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import { Value } from "@/components/ui/text";
 import type { Occurrences, Removal } from "@/lib/redact/redactor";
-import { formatCount, plural } from "@/lib/model/units";
+import { formatCount, plural } from "@/lib/util/units";
 
 const PAGE = 100;
 
@@ -61,7 +61,7 @@ export function RemovalList({ removals, choices: { keep, removeCopies }, onChang
     {
       id: "value",
       header: "Value",
-      className: "w-1/3",
+      className: showsValues || keep.length > 0 ? "w-1/3" : "w-1/4 max-sm:hidden",
       cell: ({ value }) =>
         showsValues || keep.includes(value) ? (
           <Value text={value} />

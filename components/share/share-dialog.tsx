@@ -12,8 +12,9 @@ import type { Expiry } from "@/lib/api/expiry";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
 import type { SharePart } from "@/lib/browser/worker/sharing";
-import { unique } from "@/lib/model/group";
-import { ContainerChoice, sourceOf } from "./container-choice";
+import { positionIn } from "@/lib/model/keys";
+import { unique } from "@/lib/util/group";
+import { ContainerChoice } from "./container-choice";
 import { ExtraRemovals } from "./extra-removals";
 import { LinkReady, type MadeLink } from "./link-ready";
 import { ExpirySelect, LocalhostWarning, useServer } from "./parts";
@@ -35,8 +36,8 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
   const [chosen, setChosen] = useState(() =>
     sides.map(({ overview, key }) =>
       second && key !== undefined
-        ? [sourceOf(key)]
-        : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(sourceOf)).sort((a, b) => a - b),
+        ? [positionIn(key)]
+        : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(positionIn)).sort((a, b) => a - b),
     ),
   );
   const [edits, setEdits] = useState<Partial<Details>[]>([]);
@@ -66,10 +67,13 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
   }));
   const settled = useDebounced(JSON.stringify(parts), 200);
   const preview = useEngine("previewShare", JSON.parse(settled) as SharePart[], choices);
-  const { busy, error, run } = useAction();
+  const { busy, error, run, clearError } = useAction();
   const server = useServer(error);
 
-  const choose = (changes: Partial<Choices>): void => setChoices({ ...choices, ...changes });
+  const choose = (changes: Partial<Choices>): void => {
+    setChoices({ ...choices, ...changes });
+    clearError();
+  };
   // Text that is typed and not yet added is still meant to go.
   const addExtra = (): Choices => {
     const all = extra.trim() ? { ...choices, remove: unique([...choices.remove, extra.trim()]) } : choices;
@@ -132,7 +136,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       </p>
       {!collection && <LocalhostWarning url={server.origin} />}
       {server.tokenField}
-      {!second && overview.summaries.some(({ key }) => sourceOf(key) > 0) && (
+      {!second && overview.summaries.some(({ key }) => positionIn(key) > 0) && (
         <ContainerChoice
           summaries={overview.summaries}
           chosen={parts[0]?.sources ?? []}
@@ -189,6 +193,6 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
 /** A title that was made from all of a snapshot's containers may name one that stays behind. */
 function titleOfPart({ title, summaries }: Side["overview"], sources: number[]): string {
   const [generated, isGoing] = [defaultTitle(summaries), new Set(sources)];
-  if (title !== generated && !title.startsWith(`${generated} (`)) return title;
-  return defaultTitle(summaries.filter(({ key }) => isGoing.has(sourceOf(key)))) + title.slice(generated.length);
+  if (title !== generated && !title.startsWith(`${generated} `)) return title;
+  return defaultTitle(summaries.filter(({ key }) => isGoing.has(positionIn(key)))) + title.slice(generated.length);
 }

@@ -1,8 +1,8 @@
 import type { View } from "@/components/hooks/use-view";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
+import type { Overview } from "@/lib/browser/worker/reader";
 import type { SharePart } from "@/lib/browser/worker/sharing";
-import type { Overview } from "@/lib/browser/worker/snapshots";
-import { sourceOf } from "./container-choice";
+import { positionIn } from "@/lib/model/keys";
 
 export interface Side {
   overview: Overview;
@@ -12,7 +12,7 @@ export interface Side {
 
 /** Sources that stay behind shift the keys of those that go. Null for a container that stays behind. */
 function sharedKey(key: string | undefined, part: SharePart | undefined): string | null {
-  const position = key === undefined ? -1 : (part?.sources.indexOf(sourceOf(key)) ?? -1);
+  const position = key === undefined ? -1 : (part?.sources.indexOf(positionIn(key)) ?? -1);
   return position === -1 ? null : (key?.replace(/^\d+/, String(position)) ?? null);
 }
 

@@ -6,8 +6,8 @@ import { useLibrary } from "@/components/hooks/use-library";
 import { closingAtOnce, MODAL, useModal } from "@/components/ui/dialog";
 import { Inline } from "@/components/ui/text";
 import { pathOfItem } from "@/lib/browser/library";
-import { groupBy } from "@/lib/model/group";
-import { clip } from "@/lib/model/units";
+import { groupBy } from "@/lib/util/group";
+import { clip } from "@/lib/util/units";
 import { currentCommands, type Command } from "./commands";
 
 const GROUPS: Command["group"][] = ["Views", "Containers", "Fields", "Actions", "Library"];

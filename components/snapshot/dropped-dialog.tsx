@@ -3,7 +3,7 @@ import { useEngine } from "@/components/hooks/use-async";
 import { Dialog } from "@/components/ui/dialog";
 import { PageLink } from "@/components/ui/links";
 import { comparePath } from "@/lib/browser/compare-path";
-import { pathOf } from "@/lib/browser/library";
+import { pathOf } from "@/lib/browser/place";
 import type { Selection } from "@/lib/browser/worker/reports";
 
 export default function DroppedDialog({

@@ -2,24 +2,29 @@ import { FileOutput, GitCompareArrows, Link2, Share2 } from "lucide-react";
 import { lazy, Suspense, useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
-import { isLocal } from "@/lib/browser/library";
-import type { Overview } from "@/lib/browser/worker/snapshots";
+import type { Overview } from "@/lib/browser/worker/reader";
 
 const CompareWithDialog = lazy(() => import("./compare-with-dialog"));
 const ExportDialog = lazy(() => import("@/components/export/export-dialog"));
 const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
 const LinkDialog = lazy(() => import("@/components/share/link-dialog"));
 
+const SHARING = {
+  local: { label: "Share", Icon: Share2, dialog: "share" },
+  shared: { label: "Link", Icon: Link2, dialog: "link" },
+} as const;
+
 export function SnapshotActions({ overview, onChange }: { overview: Overview; onChange: () => void }): ReactElement {
   const view = useView();
-  const [dialog, setDialog] = useState<"compare" | "export" | "share">();
-  const { id } = overview;
+  const [dialog, setDialog] = useState<"compare" | "export" | "share" | "link">();
+  const { id, place } = overview;
+  const sharing = SHARING[place];
   const selection = { id, key: view.get("c") ?? undefined };
   const close = (): void => setDialog(undefined);
   useCommands([
     { group: "Actions", label: "Compare with…", key: "c", run: () => setDialog("compare") },
     { group: "Actions", label: "Export", key: "e", run: () => setDialog("export") },
-    { group: "Actions", label: "Share", key: "s", run: () => setDialog("share") },
+    { group: "Actions", label: "Share", key: "s", run: () => setDialog(sharing.dialog) },
   ]);
   return (
     <>
@@ -31,19 +36,15 @@ export function SnapshotActions({ overview, onChange }: { overview: Overview; on
         <FileOutput aria-hidden />
         Export
       </button>
-      <button className="button button-primary" onClick={() => setDialog("share")}>
-        {isLocal(id) ? <Share2 aria-hidden /> : <Link2 aria-hidden />}
-        {isLocal(id) ? "Share" : "Link"}
+      <button className="button button-primary" onClick={() => setDialog(sharing.dialog)}>
+        <sharing.Icon aria-hidden />
+        {sharing.label}
       </button>
       <Suspense>
         {dialog === "compare" && <CompareWithDialog selection={selection} onClose={close} />}
         {dialog === "export" && <ExportDialog selection={selection} onClose={close} />}
-        {dialog === "share" && isLocal(id) && (
-          <ShareDialog sides={[{ overview, key: selection.key }]} onClose={close} />
-        )}
-        {dialog === "share" && !isLocal(id) && (
-          <LinkDialog id={id} expiresAt={overview.expiresAt} onChange={onChange} onClose={close} />
-        )}
+        {dialog === "share" && <ShareDialog sides={[{ overview, key: selection.key }]} onClose={close} />}
+        {dialog === "link" && <LinkDialog id={id} expiresAt={overview.expiresAt} onChange={onChange} onClose={close} />}
       </Suspense>
     </>
   );

@@ -4,8 +4,8 @@ import { PageLink } from "@/components/ui/links";
 import { Callout } from "@/components/ui/states";
 import { Inline, Prose } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
-import { isLocal, pathOf } from "@/lib/browser/library";
-import type { Overview } from "@/lib/browser/worker/snapshots";
+import { pathOf } from "@/lib/browser/place";
+import type { Overview } from "@/lib/browser/worker/reader";
 
 const PLACE = "tag ring-1 ring-line";
 const LOSSES = /^(truncated|entry-skipped|field-ignored|not-saved|unpaired)$/;
@@ -26,19 +26,29 @@ function LocalPlace({ id }: { id: string }): ReactElement {
 
 /** Where a snapshot is kept, and for how long. */
 export function Whereabouts({
-  overview: { id, expiresAt, capturedAt, capturedAtGiven },
+  overview: { id, place, expiresAt, capturedAt, capturedAtGiven },
 }: {
   overview: Overview;
 }): ReactElement {
+  const time = (
+    <span>
+      {capturedAtGiven ? "Captured" : "Uploaded"} <Time value={capturedAt} precision="minute" />
+    </span>
+  );
   return (
     <span className="ml-1.5 flex flex-wrap items-center gap-x-2 text-xs">
-      {isLocal(id) ? <LocalPlace id={id} /> : <span className={PLACE}>Shared link</span>}
-      {(capturedAtGiven || !isLocal(id)) && (
-        <span>
-          {capturedAtGiven ? "Captured" : "Uploaded"} <Time value={capturedAt} precision="minute" />
-        </span>
+      {place === "local" ? (
+        <>
+          <LocalPlace id={id} />
+          {capturedAtGiven && time}
+        </>
+      ) : (
+        <>
+          <span className={PLACE}>Shared link</span>
+          {time}
+          <Expiry at={expiresAt} />
+        </>
       )}
-      {!isLocal(id) && <Expiry at={expiresAt} />}
     </span>
   );
 }

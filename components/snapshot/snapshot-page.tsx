@@ -4,26 +4,18 @@ import { lazy, startTransition, Suspense, useEffect, useState, type ReactElement
 import { ContainerHead } from "@/components/container/container-head";
 import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
+import { FleetView } from "@/components/fleet/fleet-view";
 import { useAsync } from "@/components/hooks/use-async";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useDropTarget } from "@/components/intake/intake";
 import { useCommands } from "@/components/shell/commands";
 import { Trail } from "@/components/ui/links";
 import { Failure, Loading } from "@/components/ui/states";
+import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
 import type { Summary } from "@/lib/analysis/summary";
-import type { Verdict } from "@/lib/analysis/verdict/verdict";
 import { engine } from "@/lib/browser/engine";
-import { isLocal } from "@/lib/browser/library";
-import type { Refusal } from "@/lib/model/refusal";
-import { FleetView } from "@/components/fleet/fleet-view";
 
 const DroppedDialog = lazy(() => import("./dropped-dialog"));
-
-/** A log may hold JSON, but is not something that the reader knows by name, such as an image. */
-const mayBeLog = ({ code, message }: Refusal): boolean =>
-  code === "not-a-container"
-    ? message.startsWith("This is not a container dump")
-    : code !== "too-large" && code !== "invalid";
 
 interface Props {
   id: string;
@@ -49,18 +41,19 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
     onOpened: ([first]) => setDropped(first),
     rescue(files, refusal) {
       const [file] = files;
-      if (isLocal(id) && refusal.message.includes("`docker events`"))
+      const canAdd = overview?.place === "local";
+      if (canAdd && refusal.reason === "needs-containers")
         return {
           doneNote: "The events were added to this snapshot's timelines.",
           run: () => engine("attachEvents", id, files).then(refresh),
         };
-      if (!file || files.length > 1 || !mayBeLog(refusal)) return undefined;
-      if (isLocal(id) && key !== null)
+      if (!file || files.length > 1 || refusal.reason !== "unrecognised") return undefined;
+      if (canAdd && key !== null)
         return {
           offer: { question: "Is this a log?", label: "Use it as this container's log" },
           run: () => engine("attachLog", id, key, file.content).then(refresh),
         };
-      const advice = isLocal(id) ? "open its container first" : "add it before sharing: a link cannot be changed";
+      const advice = canAdd ? "open its container first" : "add it before sharing: a link cannot be changed";
       return { run: () => Promise.reject(new Error(`${refusal.message} If this is a log, ${advice}.`)) };
     },
   });

@@ -9,13 +9,8 @@ import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import type { Report } from "@/lib/browser/worker/reports";
-import { stringify, type JsonObject } from "@/lib/model/json";
+import { stringify } from "@/lib/util/json";
 import { treeLines, type TreeLine } from "./tree-lines";
-
-function documentName(document: JsonObject, index: number, { container }: Report): string {
-  if (index > 0) return typeof document.attachment === "string" ? document.attachment : "hostconfig.json";
-  return container.format === "docker-disk" ? "config.v2.json" : "dump";
-}
 
 export function SourceTab({ report }: { report: Report }): ReactElement {
   const view = useView();
@@ -42,7 +37,7 @@ export function SourceTab({ report }: { report: Report }): ReactElement {
         <Segmented
           label="Document"
           value={String(index)}
-          options={documents.map((own, i) => [String(i), documentName(own, i, report)] as const)}
+          options={report.documentNames.map((name, i) => [String(i), name] as const)}
           onChange={(chosen) => view.set({ document: chosen, at: null })}
         />
       )}
@@ -63,7 +58,7 @@ export function SourceTab({ report }: { report: Report }): ReactElement {
   return (
     <Panel
       title="Source"
-      hint={report.container.format === "kubectl-describe" && "The text of kubectl describe, as a Pod"}
+      hint={report.container.traits.isFromText && `The text of ${report.container.traits.label}, as JSON`}
       tools={tools}
     >
       {lines.length === 0 && <Empty title="Nothing matches this search" />}

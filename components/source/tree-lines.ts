@@ -1,5 +1,5 @@
-import type { Ref } from "@/lib/model/container";
-import { pointerSegment, type Json } from "@/lib/model/json";
+import type { Ref } from "@/lib/model/source";
+import { pointerSegment, type Json } from "@/lib/util/json";
 
 export interface TreeLine {
   ref: Ref;

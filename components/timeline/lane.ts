@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Timeline } from "@/lib/analysis/timeline";
-import { formatDuration } from "@/lib/model/units";
+import type { Timeline } from "@/lib/analysis/container/timeline";
+import { formatDuration } from "@/lib/util/units";
 
 export interface Span {
   from: number;

@@ -5,9 +5,9 @@ import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
-import type { Moment, Timeline } from "@/lib/analysis/timeline";
-import { elapsed } from "@/lib/model/time";
-import { formatDuration, plural } from "@/lib/model/units";
+import type { Moment, Timeline } from "@/lib/analysis/container/timeline";
+import { elapsed } from "@/lib/util/time";
+import { formatDuration, plural } from "@/lib/util/units";
 import { lanesOf } from "./lane";
 import { TimeChart } from "./time-chart";
 

@@ -4,7 +4,7 @@ import { ChevronLeft, ChevronRight, ZoomIn, ZoomOut } from "lucide-react";
 import { useEffect, useState, type PointerEvent, type ReactElement, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/icon-button";
 import { clockOf, useZone, type Zone } from "@/components/ui/time";
-import { formatDuration } from "@/lib/model/units";
+import { formatDuration } from "@/lib/util/units";
 import type { Lane } from "./lane";
 import { Track, type Range } from "./track";
 

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Eye, EyeOff, Search } from "lucide-react";
 import type { ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
-import { formatCount } from "@/lib/model/units";
+import { formatCount } from "@/lib/util/units";
 import { ViewLink } from "./links";
 
 /** A search field whose text is in the URL. `/` puts the cursor in the page's first one. */

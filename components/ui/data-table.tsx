@@ -16,7 +16,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { useEffect, useMemo, useRef, type ReactElement, type ReactNode } from "react";
 import { useRows } from "@/components/hooks/use-rows";
 import { useView } from "@/components/hooks/use-view";
-import { groupBy } from "@/lib/model/group";
+import { groupBy } from "@/lib/util/group";
 import { Empty } from "./states";
 
 const features = tableFeatures({

@@ -3,9 +3,9 @@ import { ArrowUpRight, ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps, MouseEvent, ReactElement, ReactNode } from "react";
 import { goTo, useView, type ViewChanges } from "@/components/hooks/use-view";
-import type { Ref } from "@/lib/model/container";
 import { refOf, type Evidence } from "@/lib/model/evidence";
-import { pointerPath } from "@/lib/model/json";
+import type { Ref } from "@/lib/model/source";
+import { pointerPath } from "@/lib/util/json";
 
 /** A link to another view of this page. */
 export function ViewLink({

@@ -1,9 +1,8 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, CircleMinus, CircleX, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Severity } from "@/lib/analysis/rules/rule";
-import { toneOf } from "@/lib/analysis/tone";
-import type { VerdictCode } from "@/lib/analysis/verdict/judgement";
+import type { Severity } from "@/lib/analysis/container/rules/rule";
+import { toneOf, type VerdictCode } from "@/lib/analysis/container/verdict/codes";
 
 // Each has a shape of its own, so that colour is never the only signal.
 const TONES = {

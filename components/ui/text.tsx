@@ -1,8 +1,8 @@
 import { Lock } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
 import { splitAtPlaceholders } from "@/lib/model/placeholder";
-import { formatCount } from "@/lib/model/units";
-import { INVISIBLE, symbolFor } from "@/lib/model/visible";
+import { formatCount } from "@/lib/util/units";
+import { INVISIBLE, symbolFor } from "@/lib/util/visible";
 
 const CLAMP_ABOVE = 400;
 const SPLIT_AT_INVISIBLE = new RegExp(`(${INVISIBLE.source})`);

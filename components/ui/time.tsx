@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { usePreference } from "@/components/hooks/use-preference";
-import type { Instant } from "@/lib/model/container";
+import type { Instant } from "@/lib/util/time";
 import { Segmented } from "./controls";
 
 export type Zone = "utc" | "local";

@@ -1,5 +1,5 @@
+import { isBroken, toneOf, type Tone } from "./container/verdict/codes";
 import type { Summary } from "./summary";
-import { toneOf, type Tone } from "./tone";
 
 const TONE_ORDER: Tone[] = ["bad", "warn", "ok", "neutral"];
 
@@ -27,7 +27,7 @@ export function gistOf(summaries: Summary[]): Gist {
   );
   return {
     count: summaries.length,
-    broken: summaries.filter((summary) => toneOf(summary.verdict) === "bad").length,
+    broken: summaries.filter((summary) => isBroken(summary.verdict)).length,
     title: defaultTitle(summaries),
     name: title,
     image,

@@ -1,10 +1,10 @@
-import { groupBy } from "@/lib/model/group";
-import { elapsed, formatUtc } from "@/lib/model/time";
-import { formatDuration, listOf, plural } from "@/lib/model/units";
+import { groupBy } from "@/lib/util/group";
+import { elapsed, formatUtc } from "@/lib/util/time";
+import { formatDuration, listOf, plural } from "@/lib/util/units";
+import { isBroken } from "./container/verdict/codes";
 import type { Summary } from "./summary";
-import { toneOf } from "./tone";
 
-/** Failures further apart than this are not told as one incident. */
+/** Failures further apart than this are not taken for one incident. */
 const INCIDENT_GAP_MS = 10 * 60_000;
 
 type Ended = Summary & { finishedAt: string };
@@ -36,7 +36,7 @@ export function sequenceOf(summaries: Summary[]): string[] {
     );
   }
 
-  const failed = ended.filter(({ verdict }) => toneOf(verdict) === "bad");
+  const failed = ended.filter(({ verdict }) => isBroken(verdict));
   const incidentStart = failed.findLastIndex(
     (summary, i) => (elapsed(failed[i - 1]?.finishedAt ?? null, summary.finishedAt) ?? Infinity) > INCIDENT_GAP_MS,
   );

@@ -1,6 +1,6 @@
 import { displayName, type Container, type Mount } from "@/lib/model/container";
-import { groupBy } from "@/lib/model/group";
-import { injectorOf } from "./mounts";
+import { groupBy } from "@/lib/util/group";
+import { injectorOf } from "./container/mounts";
 
 export interface SharedMount {
   source: string;
@@ -8,10 +8,13 @@ export interface SharedMount {
   users: { key: string; name: string; destination: string; readOnly: boolean | null }[];
 }
 
-/** What makes two mounts the same storage. A Pod's volumes, other than host paths and claims, are its own. */
-function identityOf({ type, name, source }: Mount, { workload, tool }: Container): string | null {
-  if (tool !== "kubectl" || type === "hostPath" || type === "nfs") return type === "volume" ? name : source;
-  return type === "persistentVolumeClaim" ? `${workload?.group}/${source}` : `${workload?.pod}/${name}`;
+/** What makes two mounts the same storage, as a name to show. A Pod's volumes, other than host paths and claims, are its own. */
+function identityOf({ type, name, source }: Mount, { workload, traits, settings }: Container): string | null {
+  if (!traits.isDeclaration || type === "nfs") return type === "volume" ? name : source;
+  if (type === "persistentVolumeClaim") return `${workload?.group}/${source}`;
+  const pod = [workload?.group, workload?.pod].filter(Boolean).join("/");
+  // A Pod that has no node yet shares a host path with nothing but itself.
+  return type === "hostPath" ? `${source} on ${settings.node ?? `the node of ${pod}`}` : `${pod}/${name}`;
 }
 
 /** The host paths and volumes that more than one container of a dump mounts. */

@@ -1,9 +1,9 @@
 import { displayName, isAlive, publishedAt, type Container } from "@/lib/model/container";
-import { groupBy, unique } from "@/lib/model/group";
-import { isLoopback, showPorts, type Service } from "./services/service";
-import { servicesOf } from "./services/services";
-import { judge } from "./verdict/judge";
-import type { VerdictCode } from "./verdict/judgement";
+import { groupBy, unique } from "@/lib/util/group";
+import { isLoopback, showPorts, type Service } from "./container/services/service";
+import { servicesOf } from "./container/services/services";
+import type { VerdictCode } from "./container/verdict/codes";
+import { judge } from "./container/verdict/judge";
 
 export interface StackNode {
   /** A container's key, or `outside:` and a host. */

@@ -1,17 +1,10 @@
-import {
-  displayName,
-  hasEnded,
-  type Container,
-  type Dump,
-  type FormatId,
-  type Instant,
-  type Source,
-  type Status,
-  type Workload,
-} from "@/lib/model/container";
-import { countFindings } from "./findings";
-import { judge } from "./verdict/judge";
-import type { VerdictCode } from "./verdict/judgement";
+import { displayName, hasEnded, type Container, type Status, type Workload } from "@/lib/model/container";
+import { keysOf } from "@/lib/model/keys";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Instant } from "@/lib/util/time";
+import { countFindings } from "./container/findings";
+import type { VerdictCode } from "./container/verdict/codes";
+import { judge } from "./container/verdict/judge";
 
 /** Raise this when a change to the formats or rules alters summaries. Stored ones are then made again. */
 export const SUMMARY_VERSION = 2;
@@ -24,7 +17,8 @@ export interface Summary {
   name: string | null;
   title: string;
   image: string | null;
-  format: FormatId;
+  format: string;
+  formatLabel: string;
   workload: Workload | null;
   status: Status | null;
   exitCode: number | null;
@@ -38,23 +32,8 @@ export interface Summary {
   warning: number;
 }
 
-export function containerKey(sourceIndex: number, part: number): string {
-  return part === 0 ? String(sourceIndex) : `${sourceIndex}.${part}`;
-}
-
-export function parseContainerKey(key: string): { sourceIndex: number; part: number } | null {
-  const [, sourceIndex, part = "0"] = /^(\d{1,6})(?:\.(\d{1,6}))?$/.exec(key) ?? [];
-  return sourceIndex ? { sourceIndex: Number(sourceIndex), part: Number(part) } : null;
-}
-
-/** Looks up the key of any container of a dump. */
-export function keysOf({ sources }: { sources: Source[] }): (container: Container) => string {
-  const positions = new Map(sources.map((source, i) => [source, i]));
-  return ({ source, part }) => containerKey(positions.get(source) ?? 0, part);
-}
-
 export function summaryOf(container: Container, key: string): Summary {
-  const { id, name, image, format, workload, state } = container;
+  const { id, name, image, traits, workload, state } = container;
   const { code, headline } = judge(container);
   const { critical, warning } = countFindings(container);
   return {
@@ -63,7 +42,8 @@ export function summaryOf(container: Container, key: string): Summary {
     name,
     title: displayName(container),
     image,
-    format,
+    format: traits.format,
+    formatLabel: traits.label,
     workload,
     status: state.status,
     exitCode: hasEnded(state) || state.exitCode ? state.exitCode : null,
@@ -78,7 +58,7 @@ export function summaryOf(container: Container, key: string): Summary {
   };
 }
 
-export function summariesOf(dump: Pick<Dump, "sources" | "containers">): Summary[] {
+export function summariesOf(dump: Pick<Snapshot, "sources" | "containers">): Summary[] {
   const keyOf = keysOf(dump);
   return dump.containers.map((container) => summaryOf(container, keyOf(container)));
 }

@@ -68,7 +68,11 @@ const OPERATIONS: Record<string, Record<string, Operation>> = {
     get: { summary: "The workloads that its snapshots hold", answer: schemas.workloads },
   },
   "/api/v1/collections/{id}/history": {
-    get: { summary: "The latest 2,000 sightings of a workload", query: schemas.historyQuery, answer: schemas.history },
+    get: {
+      summary: "The latest 2,000 observations of a workload",
+      query: schemas.historyQuery,
+      answer: schemas.history,
+    },
   },
   "/api/v1/handoffs": {
     post: {

@@ -1,23 +1,29 @@
 import * as z from "zod";
-import { SEVERITIES } from "@/lib/analysis/rules/rule";
-import { CLAIM_KINDS, VERDICT_CODES } from "@/lib/analysis/verdict/judgement";
+import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
+import { VERDICT_CODES } from "@/lib/analysis/container/verdict/codes";
+import { CLAIM_KINDS } from "@/lib/analysis/container/verdict/judgement";
 import { CHANGE_KINDS } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
-import { FORMAT_LABELS, STATUSES, type FormatId } from "@/lib/model/container";
+import { STATUSES } from "@/lib/model/container";
 import { REFUSAL_CODES } from "@/lib/model/refusal";
-import { parseInstant } from "@/lib/model/time";
+import { FORMAT_NAMES } from "@/lib/runtimes/registry";
+import { parseInstant } from "@/lib/util/time";
 import { EXPIRIES } from "./expiry";
 
 // The public shapes of the HTTP API and of the command line's --json. Add keys freely; rename or remove none.
 
 const text = z.string().nullable();
 const time = z.string().nullable().describe("RFC 3339 in UTC, with the dump's own precision.");
-const format = z.enum(Object.keys(FORMAT_LABELS) as FormatId[]);
+const format = z.enum(FORMAT_NAMES);
 const status = z.enum(STATUSES).nullable();
 
 const evidence = z.array(
   z.object({
+    source: z
+      .number()
+      .optional()
+      .describe("The position of its source in the snapshot, if that is not the container's own."),
     document: z.number().describe("Counts among the container's source documents."),
     pointer: z.string().describe("An RFC 6901 pointer into that document."),
     value: z.unknown(),
@@ -32,6 +38,8 @@ const workload = z
     replica: text,
     pod: text,
     role: z.enum(["init", "sidecar", "ephemeral", "sandbox"]).nullable(),
+    owner: text.describe("The name of what made the Pod, such as its Deployment."),
+    uid: text.describe("The Pod's."),
   })
   .nullable();
 
@@ -141,6 +149,7 @@ export const summary = z.object({
   title: z.string(),
   image: text,
   format,
+  formatLabel: z.string(),
   workload,
   status,
   exitCode: z.number().nullable(),

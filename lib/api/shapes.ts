@@ -1,22 +1,23 @@
-import { findingsOf } from "@/lib/analysis/findings";
-import { servicesOf } from "@/lib/analysis/services/services";
-import { verdictOf } from "@/lib/analysis/verdict/verdict";
+import { findingsOf } from "@/lib/analysis/container/findings";
+import { servicesOf } from "@/lib/analysis/container/services/services";
+import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
 import { isChange } from "@/lib/compare/change";
 import { compareContainers } from "@/lib/compare/compare";
 import { pairContainers } from "@/lib/compare/pairing";
-import { displayName, type Container, type Dump } from "@/lib/model/container";
+import { displayName, type Container } from "@/lib/model/container";
+import type { Snapshot } from "@/lib/model/snapshot";
 import type { Analysis, Comparison, ContainerJson } from "./schemas";
 
-type Read = Pick<Dump, "containers" | "notices">;
+type Read = Pick<Snapshot, "containers" | "notices">;
 
 function containerJson(container: Container): ContainerJson {
-  const { id, name, image, format, workload, state, command, settings } = container;
+  const { id, name, image, traits, workload, state, command, settings } = container;
   const { status, exitCode, oomKilled, restartCount, createdAt, startedAt, finishedAt, error } = state;
   return {
     id,
     name,
     image,
-    format,
+    format: traits.format,
     workload,
     state: {
       status,

@@ -1,6 +1,7 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { Gist } from "@/lib/analysis/gist";
 import type { Notice } from "@/lib/model/refusal";
+import { pathOf } from "./place";
 
 export interface LibraryItem {
   id: string;
@@ -14,6 +15,8 @@ export interface LibraryItem {
   gist: Gist | null;
   searchText: string;
   workloads: string[];
+  /** The `SUMMARY_VERSION` that made the three fields above. Missing means 1. */
+  summaryVersion?: number;
   expiresAt: string | null;
   deleteToken?: string;
   addToken?: string;
@@ -34,12 +37,7 @@ interface Schema extends DBSchema {
   dumps: { key: string; value: StoredDump };
 }
 
-const LOCAL_PREFIX = "local-";
 const CHANNEL = "inspectdeck-library";
-
-export const localId = (random: string): string => LOCAL_PREFIX + random;
-export const isLocal = (id: string): boolean => id.startsWith(LOCAL_PREFIX);
-export const pathOf = (id: string): string => (isLocal(id) ? `/local/${id.slice(LOCAL_PREFIX.length)}` : `/s/${id}`);
 
 export const pathOfItem = ({ id, kind }: Pick<LibraryItem, "id" | "kind">): string =>
   kind === "collection" ? `/c/${id}` : pathOf(id);
@@ -58,6 +56,8 @@ async function database(): Promise<IDBPDatabase<Schema>> {
     // A newer release in another tab wants to upgrade.
     blocking: () => void connection?.then((db) => db.close()),
   });
+  // A refusal may be for now only, as in a private window or on a full disk.
+  connection.catch(() => (connection = undefined));
   return connection;
 }
 

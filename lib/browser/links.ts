@@ -3,9 +3,11 @@ import type { Expiry } from "@/lib/api/expiry";
 import { Refusal } from "@/lib/model/refusal";
 import { removeItem, updateItem, type LibraryItem } from "./library";
 
-const pathOf = ({ kind, id }: LibraryItem): string => `v1/${kind === "collection" ? "collections" : "snapshots"}/${id}`;
+type Link = Pick<LibraryItem, "id" | "kind" | "deleteToken">;
 
-export async function deleteLink(item: LibraryItem): Promise<void> {
+const pathOf = ({ kind, id }: Link): string => `v1/${kind === "collection" ? "collections" : "snapshots"}/${id}`;
+
+export async function deleteLink(item: Link): Promise<void> {
   await call("", pathOf(item), { method: "DELETE", headers: { "x-delete-token": item.deleteToken } }).catch(
     (error: unknown) => {
       const isGoneAlready = error instanceof Refusal && error.code === "not-found";

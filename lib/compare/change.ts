@@ -1,4 +1,4 @@
-import type { Ref } from "@/lib/model/container";
+import type { Ref } from "@/lib/model/source";
 import type { Section } from "./fact";
 
 export const CHANGE_KINDS = ["added", "removed", "changed", "unknown"] as const;

@@ -1,5 +1,5 @@
 import type { Container, ListName } from "@/lib/model/container";
-import { naturalOrder } from "@/lib/model/group";
+import { naturalOrder } from "@/lib/util/group";
 import { isShown, type Row } from "./change";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
 import { differingParts, factsOf, type FactOptions } from "./facts";
@@ -22,7 +22,7 @@ export function compareContainers(before: Container, after: Container, { unchang
     before.name !== null &&
     before.name === after.name &&
     before.id !== after.id &&
-    before.tool === after.tool &&
+    before.traits.tool === after.traits.tool &&
     before.workload?.kind !== "pod";
   const options = { remade, only: unchanged ? undefined : differingParts(before, after) };
   const [ours, theirs] = [factsById(before, options), factsById(after, options)];
@@ -59,12 +59,12 @@ export function factsById(container: Container, options?: FactOptions): Map<stri
 export function wouldRecord(container: Container, other: Container, section: Section): boolean {
   const list = LISTS[section];
   if (!list) return false;
-  const isSameFormat = container.tool === other.tool;
+  const isSameFormat = container.traits.tool === other.traits.tool;
   if (container[list] === null)
-    return list === "command" && container.tool === "kubectl" && isSameFormat && container.env !== null;
+    return list === "command" && container.traits.isDeclaration === true && isSameFormat && container.env !== null;
   if (list === "command" && container.command?.partial) return isSameFormat;
   // A Pod's labels are not handed to the runtime, which has labels of its own.
-  if (list === "labels" && (container.tool === "kubectl") !== (other.tool === "kubectl")) return false;
+  if (list === "labels" && container.traits.isDeclaration !== other.traits.isDeclaration) return false;
   const gap = container.incomplete[list];
   return gap === undefined || (gap === "declared" && other.incomplete[list] === "declared");
 }

@@ -1,21 +1,17 @@
-import { injectedServices } from "@/lib/analysis/services/injected";
-import { labelOf, type Container, type EnvVar } from "@/lib/model/container";
+import { injectedServices } from "@/lib/analysis/container/services/injected";
+import type { Container, EnvVar } from "@/lib/model/container";
 import type { Fact } from "./fact";
 
 export function envFacts(container: Container): Fact[] {
-  const { id, env, envFrom, workload, networks, settings, tool } = container;
+  const { id, env, envFrom, workload, networks, settings, traits } = container;
   const services = injectedServices(env ?? []);
   const claimed = new Set(services.flatMap(({ variables }) => variables));
   const own =
     workload?.kind === "pod"
-      ? [
-          workload.pod,
-          labelOf(container, "io.kubernetes.pod.uid")?.value,
-          ...(networks?.flatMap(({ addresses }) => addresses) ?? []),
-        ]
+      ? [workload.pod, workload.uid, ...(networks?.flatMap(({ addresses }) => addresses) ?? [])]
       : [];
 
-  const late = tool === "kubectl" ? lateNames(env ?? []) : undefined;
+  const late = traits.isDeclaration ? lateNames(env ?? []) : undefined;
 
   const variables = [...new Map(env?.map((variable) => [variable.name, variable])).values()].map(
     ({ name, value, from, at }): Fact => {
@@ -32,15 +28,15 @@ export function envFacts(container: Container): Fact[] {
       if (/^ECS_(CONTAINER_METADATA_URI(_V4)?|AGENT_URI)$|^AWS_CONTAINER_CREDENTIALS_RELATIVE_URI$/.test(name)) {
         return { ...fact, meaning: "", generated: true, reason: "ECS makes it from the task's id." };
       }
-      if (tool === "podman" && (name === "container" || name === "HOME"))
-        return { ...fact, generated: true, reason: "Podman sets it by itself." };
+      if (traits.ownVariables?.includes(name) || traits.fallbackVariables?.includes(name))
+        return { ...fact, generated: true, reason: `${traits.engine} sets it by itself.` };
       const isOwn = value !== null && own.includes(value);
       return {
         ...fact,
         meaning: {
           value: from ? null : isOwn ? "the Pod's own" : fact.value,
           "?late": late?.get(name) ?? null,
-          "?from": tool === "kubectl" ? (from ?? "") : null,
+          "?from": traits.isDeclaration ? (from ?? "") : null,
         },
         reason: "It is the Pod's own name, id or address.",
       };

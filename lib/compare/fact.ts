@@ -1,5 +1,5 @@
-import type { Ref } from "@/lib/model/container";
 import { hasPlaceholder, splitAtPlaceholders } from "@/lib/model/placeholder";
+import type { Ref } from "@/lib/model/source";
 
 /** In order of how likely a change there explains a difference in behaviour. */
 export const SECTIONS = [

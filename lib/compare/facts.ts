@@ -1,6 +1,6 @@
 import { join } from "shlex";
-import { parseArgs, type Arg } from "@/lib/analysis/args";
-import { injectorOf } from "@/lib/analysis/mounts";
+import { parseArgs, type Arg } from "@/lib/analysis/container/args";
+import { injectorOf } from "@/lib/analysis/container/mounts";
 import {
   hasEnded,
   isAlive,
@@ -10,9 +10,9 @@ import {
   type Container,
   type Mount,
 } from "@/lib/model/container";
-import { groupBy, unique } from "@/lib/model/group";
-import { isEqual } from "@/lib/model/json";
 import { SETTING_NAMES, type SettingName } from "@/lib/model/settings";
+import { groupBy, unique } from "@/lib/util/group";
+import { isEqual } from "@/lib/util/json";
 import { envFacts } from "./env-facts";
 import { meaningOfJoin, type Fact } from "./fact";
 import { settingFacts } from "./setting-facts";
@@ -36,7 +36,7 @@ const IMAGE_LABEL = /^(org\.opencontainers\.image|org\.label-schema)\./;
 export interface FactOptions {
   /** The container was made again under the same name, so a new anonymous volume means lost data. */
   remade?: boolean;
-  /** The parts and settings to tell of. All by default. */
+  /** The parts and settings to compare. All by default. */
   only?: Set<Part | SettingName>;
 }
 
@@ -56,7 +56,7 @@ type Part = (typeof PARTS)[number];
 
 /** What is not identical in two containers. Leaving out the rest saves most of the work of a comparison. */
 export function differingParts(a: Container, b: Container): FactOptions["only"] {
-  if (a.format !== b.format) return undefined;
+  if (a.traits.format !== b.traits.format) return undefined;
   const chosen = (container: Container, part: Part): unknown =>
     part === "networks"
       ? container.networks?.map(({ name, aliases, staticAddresses }) => [name, aliases, staticAddresses])
@@ -99,7 +99,7 @@ function imageFacts({ image, imageId, at }: Container): Fact[] {
   ];
 }
 
-function argFacts({ command, tool }: Container): Fact[] {
+function argFacts({ command, traits }: Container): Fact[] {
   if (!command) return [];
   const args = parseArgs(command);
   const program = args.find(({ kind }) => kind === "program");
@@ -131,10 +131,10 @@ function argFacts({ command, tool }: Container): Fact[] {
     const isList = (value: string): boolean => group[0].kind === "flag" && /^[^\s,{[]+(,[^\s,]+)+$/.test(value);
     const text = values.map((value) => (isList(value) ? value.split(",").sort().join(",") : value)).join("\0");
     // The kubelet expands $(NAME), so only another Pod has the same text.
-    const isTemplate = tool === "kubectl" && /\$\(\w+\)/.test(text);
+    const isTemplate = traits.isDeclaration && /\$\(\w+\)/.test(text);
     const meaning = {
       text: isTemplate ? null : text,
-      "?declared": tool === "kubectl" ? text : null,
+      "?declared": traits.isDeclaration ? text : null,
       [sidePart]: group.map((arg) => sides.get(arg)).join(),
     };
     facts.push({
@@ -151,7 +151,7 @@ function argFacts({ command, tool }: Container): Fact[] {
 
 function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
   const { destination, type, name, source, readOnly, propagation, options, at } = mount;
-  const isPods = container.tool === "kubectl";
+  const isPods = container.traits.isDeclaration;
   const isAnonymous = isAnonymousVolume(mount);
   const what = type === "volume" ? name : (source ?? (isPods ? name : null));
   const extras = [...options.toSorted(), ...(propagation && !propagation.endsWith("private") ? [propagation] : [])];
@@ -184,7 +184,7 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
       readOnly:
         readOnly === null ? null : String(readOnly || /^(configMap|secret|projected|downwardAPI)$/.test(type ?? "")),
       propagation: propagation?.replace(/^r?private$/, "") ?? "",
-      [`?options of ${container.tool}`]: options.toSorted().join(","),
+      [`?options of ${container.traits.tool}`]: options.toSorted().join(","),
     },
     reason: isAnonymous
       ? "Every container gets an anonymous volume of its own."
@@ -252,7 +252,7 @@ function networkFacts({ ports, networks, settings, workload, at }: Container): F
   ];
 }
 
-function stateFacts({ state, format, at }: Container): Fact[] {
+function stateFacts({ state, traits, at }: Container): Fact[] {
   const exit = hasEnded(state) && state.exitCode !== null ? String(state.exitCode) : "";
   const reason = state.podProblem?.reason ?? state.waiting?.reason;
   const value =
@@ -289,7 +289,7 @@ function stateFacts({ state, format, at }: Container): Fact[] {
       section: "state",
       key: "Health",
       value: state.status && health,
-      meaning: { status: !state.status || (format === "docker-disk" && state.health) ? null : health },
+      meaning: { status: !state.status || (traits.isFromDisk && state.health) ? null : health },
       follows: "Status",
       at: at.health,
     },

@@ -1,5 +1,5 @@
 import type { Container } from "@/lib/model/container";
-import { groupBy, naturalOrder } from "@/lib/model/group";
+import { groupBy, naturalOrder } from "@/lib/util/group";
 import { isShown } from "./change";
 import { compareContainers, factsById, idOf, wouldRecord } from "./compare";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";

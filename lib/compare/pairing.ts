@@ -1,6 +1,6 @@
 import type { Container } from "@/lib/model/container";
-import { groupBy } from "@/lib/model/group";
 import { workloadKey } from "@/lib/model/workload";
+import { groupBy } from "@/lib/util/group";
 
 type Identified = Pick<Container, "id" | "name" | "workload">;
 

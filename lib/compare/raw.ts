@@ -1,8 +1,8 @@
-import { isBlank, type Leaves } from "@/lib/formats/format";
-import { leavesOf } from "@/lib/formats/registry";
 import type { Container } from "@/lib/model/container";
-import { unique } from "@/lib/model/group";
-import { isEqual, isObject, member, stringify, type Json, type JsonObject } from "@/lib/model/json";
+import { isBlank, type Leaves } from "@/lib/runtimes/common/leaves";
+import { formatFor } from "@/lib/runtimes/registry";
+import { unique } from "@/lib/util/group";
+import { isEqual, isObject, member, stringify, type Json, type JsonObject } from "@/lib/util/json";
 import type { Row } from "./change";
 import { likenessOfText } from "./fact";
 
@@ -22,15 +22,13 @@ const isLeaf = (value: Value): boolean =>
 
 /** Differences in the raw documents, so that a field that no section knows is still seen. */
 export function rawRows(before: Container, after: Container, hasChanges: boolean): Row[] {
-  const leaves = leavesOf(before);
+  const leaves = formatFor(before).leaves;
   const isSameShape =
-    before.format === after.format &&
+    before.traits.format === after.traits.format &&
     before.source.documents.length > 0 &&
     [before, after].every((side) => !side.source.cutAt);
-  const [ours, theirs] = [leaves.of(before), leavesOf(after).of(after)];
-  const isSameParts = ["HostConfig", "Config", "State", "info", "status"].every(
-    (part) => isObject(ours[part]) === isObject(theirs[part]),
-  );
+  const [ours, theirs] = [leaves.of(before), formatFor(after).leaves.of(after)];
+  const isSameParts = leaves.parts.every((part) => isObject(ours[part]) === isObject(theirs[part]));
   const isComplete = isSameShape && isSameParts;
   const rows: Row[] = [];
   if (!isComplete) {
@@ -44,7 +42,7 @@ export function rawRows(before: Container, after: Container, hasChanges: boolean
       reason: "The two dumps do not record the same fields. The raw diff shows both.",
     });
   }
-  if (before.tool !== after.tool || leaves !== leavesOf(after)) return rows;
+  if (before.traits.tool !== after.traits.tool || leaves.modelled !== formatFor(after).leaves.modelled) return rows;
 
   const restated: Difference[] = [];
   for (const difference of differences(ours, theirs, leaves)) {
@@ -82,7 +80,7 @@ export function rawRows(before: Container, after: Container, hasChanges: boolean
 }
 
 function sameness({ path, before, after }: Difference, ours: Container, theirs: Container): string | undefined {
-  const isDefault = (value: Value): boolean => leavesOf(ours).isDefault?.(path, value) ?? isBlank(value);
+  const isDefault = (value: Value): boolean => formatFor(ours).leaves.isDefault?.(path, value) ?? isBlank(value);
   if (isDefault(before) && isDefault(after)) return "Two spellings of “not set”.";
   const general = (value: Value, { id }: Container): string | undefined =>
     id && id.length >= 12

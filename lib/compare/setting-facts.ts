@@ -4,11 +4,9 @@ import { meaningOfJoin, type Fact } from "./fact";
 
 const DOCKER_CAPABILITIES =
   "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE NET_RAW SETFCAP SETGID SETPCAP SETUID SYS_CHROOT";
-const PODMAN_CAPABILITIES =
-  "CHOWN DAC_OVERRIDE FOWNER FSETID KILL NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT";
 const DEFAULTS = "Each is its engine's default.";
 
-/** These are told by other facts: the networks, and the capabilities as one. */
+/** These are covered by other facts: the networks, and the capabilities as one. */
 const TOLD_ELSEWHERE = new Set<SettingName>(["networkMode", "capAdd", "capDrop", "capabilities"]);
 
 type Refine = (container: Container, shown: string) => Partial<Fact>;
@@ -35,24 +33,23 @@ const REFINEMENTS: Partial<Record<SettingName, Refine>> = {
     return { meaning, reason: "It follows from the memory limit." };
   },
   shmSize: (_, size) => ({ meaning: size.replace("62.5 MiB", "64 MiB"), reason: DEFAULTS }),
-  // Podman lists these two limits whether or not they were asked for.
-  ulimits: ({ settings: { ulimits = [] }, tool }, shown) => ({
+  ulimits: ({ settings: { ulimits = [] }, traits }, shown) => ({
     meaning: {
       chosen: ulimits
-        .filter((limit) => tool !== "podman" || !/^(nproc|nofile)=(1048576|4194304|524288):\2$/.test(limit))
+        .filter((limit) => !traits.defaults?.ulimits?.test(limit))
         .sort()
         .join(),
-      [`?in ${tool}`]: shown,
+      [`?in ${traits.tool}`]: shown,
     },
     reason: DEFAULTS,
   }),
-  devices: ({ tool }, shown) => ({
-    meaning: { paths: shown.replace(/:[rwm]{1,3}(?=,|$)/g, ""), [`?in ${tool}`]: shown },
+  devices: ({ traits }, shown) => ({
+    meaning: { paths: shown.replace(/:[rwm]{1,3}(?=,|$)/g, ""), [`?in ${traits.tool}`]: shown },
     reason: "Podman does not record a device's permissions.",
   }),
   cpuShares: () => ({ follows: SETTINGS.cpuRequest.label }),
-  logDriver: ({ tool }, driver) => ({
-    meaning: (tool === "podman" ? /^(k8s-file|journald|json-file)$/ : /^json-file$/).test(driver) ? "default" : driver,
+  logDriver: ({ traits }, driver) => ({
+    meaning: driver === "json-file" || traits.defaults?.logDrivers?.includes(driver) ? "default" : driver,
     reason: DEFAULTS,
   }),
   // The engine fills the profile in at the first start.
@@ -114,7 +111,7 @@ export function settingFacts(container: Container, differs: (name: SettingName) 
 }
 
 /** Docker lists what was asked for, Podman the difference from its own defaults, and OCI the result. */
-function capabilitiesFact({ settings, tool, at }: Container): Fact {
+function capabilitiesFact({ settings, traits, at }: Container): Fact {
   const { capAdd, capDrop = [], capabilities } = settings;
   const fact = {
     section: "security",
@@ -124,9 +121,9 @@ function capabilitiesFact({ settings, tool, at }: Container): Fact {
   } as const;
   const meaningOf = (names: string[]): string => {
     const list = [...new Set(names)].sort().join(" ");
-    return list === DOCKER_CAPABILITIES || (tool === "podman" && list === PODMAN_CAPABILITIES) ? "default" : list;
+    return list === DOCKER_CAPABILITIES || list === traits.defaults?.capabilities ? "default" : list;
   };
-  if (capabilities && (tool === "podman" || !capAdd)) {
+  if (capabilities && (traits.listsEffectiveCapabilities || !capAdd)) {
     const meaning = meaningOf(capabilities);
     return {
       ...fact,

@@ -1,4 +1,4 @@
-import { plural } from "@/lib/model/units";
+import { plural } from "@/lib/util/units";
 import type { Counts } from "./change";
 import type { Section } from "./fact";
 

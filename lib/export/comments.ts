@@ -1,5 +1,5 @@
-import { listOf } from "@/lib/model/units";
-import { visible } from "@/lib/model/visible";
+import { listOf } from "@/lib/util/units";
+import { visible } from "@/lib/util/visible";
 import type { SecretNames } from "./secrets";
 
 /** Comment lines for a shell or YAML. Text from a dump cannot break out of them. */

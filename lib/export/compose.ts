@@ -1,6 +1,6 @@
 import { Document, visit } from "yaml";
 import { displayName, type Container } from "@/lib/model/container";
-import { groupBy, unique } from "@/lib/model/group";
+import { groupBy, unique } from "@/lib/util/group";
 import { comments, secretsNote } from "./comments";
 import { durationOf, mountOptions, recipeOf, sizeOf, type Recipe } from "./recipe";
 import { SecretNames } from "./secrets";

@@ -13,7 +13,7 @@ export function dockerRun(containers: Container[]): string {
   const word = (text: string): string => secrets.write(text, shellWord, (name) => `"\${${name}}"`);
   const commands = joinedByName(containers).map((container) => {
     const recipe = recipeOf(container);
-    const engine = container.tool === "podman" || container.tool === "nerdctl" ? container.tool : "docker";
+    const engine = container.traits.runWith;
     const options = optionsOf(recipe).map((option) => option.map(word).join(" "));
     const tail = [
       ...(recipe.image.startsWith("-") ? ["--"] : []),

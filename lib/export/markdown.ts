@@ -1,17 +1,17 @@
-import { findingsOf } from "@/lib/analysis/findings";
+import { findingsOf } from "@/lib/analysis/container/findings";
+import { timelineOf } from "@/lib/analysis/container/timeline";
+import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
+import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
 import { sequenceOf } from "@/lib/analysis/sequence";
 import { summaryOf } from "@/lib/analysis/summary";
-import { timelineOf } from "@/lib/analysis/timeline";
-import { CLAIM_LABELS } from "@/lib/analysis/verdict/judgement";
-import { verdictOf } from "@/lib/analysis/verdict/verdict";
 import { countsOf, isShown } from "@/lib/compare/change";
 import { compareContainers } from "@/lib/compare/compare";
 import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
 import type { Pair } from "@/lib/compare/pairing";
 import { countsLine, SECTION_LABELS } from "@/lib/compare/wording";
-import { displayName, FORMAT_LABELS, type Container } from "@/lib/model/container";
-import { clip, plural } from "@/lib/model/units";
-import { visible, visibleValue } from "@/lib/model/visible";
+import { displayName, type Container } from "@/lib/model/container";
+import { clip, plural } from "@/lib/util/units";
+import { visible, visibleValue } from "@/lib/util/visible";
 import { SecretNames } from "./secrets";
 
 /** Text that stays text: no markup, link, mention or table cell comes out of it. */
@@ -66,7 +66,7 @@ export function markdownMatrix(containers: Container[]): string {
 }
 
 function containerBlocks(container: Container, named: (text: string) => string): string[] {
-  const { image, id, workload, format } = container;
+  const { image, id, workload, traits } = container;
   const { summary, claims, next } = verdictOf(container);
   const { moments } = timelineOf(container);
   const findings = findingsOf(container);
@@ -74,7 +74,7 @@ function containerBlocks(container: Container, named: (text: string) => string):
     image && `Image ${code(named(image))}`,
     id && `id ${code(id.slice(0, 12))}`,
     workload?.pod && `Pod ${code(`${workload.group}/${workload.pod}`)}`,
-    `from ${FORMAT_LABELS[format]}`,
+    `from ${traits.label}`,
   ];
   return [
     `## ${plain(displayName(container))}`,

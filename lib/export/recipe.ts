@@ -1,7 +1,6 @@
-import { injectorOf } from "@/lib/analysis/mounts";
-import { injectedServices } from "@/lib/analysis/services/injected";
+import { injectorOf } from "@/lib/analysis/container/mounts";
+import { injectedServices } from "@/lib/analysis/container/services/injected";
 import { hasGeneratedHostname } from "@/lib/compare/setting-facts";
-import { unreadSettings } from "@/lib/formats/docker/unread";
 import {
   isAnonymousVolume,
   type Container,
@@ -10,13 +9,13 @@ import {
   type Mount,
   type Network,
 } from "@/lib/model/container";
-import { unique } from "@/lib/model/group";
 import { SETTINGS, type Settings } from "@/lib/model/settings";
-import { listOf } from "@/lib/model/units";
+import { GENERATED_LABEL } from "@/lib/runtimes/common/workload";
+import { formatFor } from "@/lib/runtimes/registry";
+import { unique } from "@/lib/util/group";
+import { listOf } from "@/lib/util/units";
 import { hasReference, withExpandedVariables } from "./expansion";
 
-const GENERATED_LABEL =
-  /^(com\.docker\.(compose|swarm|stack)\.|com\.docker\/|io\.kubernetes\.|annotation\.|io\.cri-containerd\.|io\.containerd\.|containerd\.io\/|nerdctl\/|io\.podman\.|PODMAN_SYSTEMD_UNIT|desktop\.docker\.io\/|pod-template-hash|controller-revision-hash)/;
 const EXPECTED = ["user", "restartPolicy", "memory", "cpus", "privileged", "capAdd", "networkMode"] as const;
 
 /** What it takes to make a container again: what its author chose, without what the engine generated. */
@@ -41,8 +40,9 @@ export interface Recipe {
 }
 
 export function recipeOf(declared: Container): Recipe {
-  const container = declared.tool === "kubectl" ? withExpandedVariables(declared) : declared;
-  const { command, workload, settings, tool } = container;
+  const { traits } = declared;
+  const container = traits.isDeclaration ? withExpandedVariables(declared) : declared;
+  const { command, workload, settings } = container;
   const notes: string[] = [];
   const isPod = workload?.kind === "pod";
   const mode = settings.networkMode ?? "";
@@ -79,7 +79,7 @@ export function recipeOf(declared: Container): Recipe {
 
   const missing = [
     ...(container.image ? [] : ["the image"]),
-    ...(command || tool === "kubectl" ? [] : ["the command"]),
+    ...(command || traits.isDeclaration ? [] : ["the command"]),
     ...(["env", "mounts", "ports"] as const)
       .filter((list) => !container[list] || container.incomplete[list] === "cut")
       .map((list) => `${container[list] ? "some " : ""}${list}`),
@@ -88,7 +88,7 @@ export function recipeOf(declared: Container): Recipe {
   if (missing.length > 0) notes.push(`Not recorded in the dump: ${listOf(missing, 20)}.`);
   if (isPod) notes.push("The Pod's network, probes, resource requests and service account have no counterpart here.");
   if (
-    declared.tool === "kubectl" &&
+    traits.isDeclaration &&
     container.command?.argv.concat(recipe.env.map(({ value }) => value ?? "")).some(hasReference)
   )
     notes.push("A $(NAME) whose value the dump lacks is left as it is. The kubelet may have filled it in.");
@@ -96,13 +96,13 @@ export function recipeOf(declared: Container): Recipe {
     notes.push("It joins another container's network. That container must exist.");
   if (settings.seccomp?.startsWith("custom"))
     notes.push("Its custom seccomp profile needs a file: add --security-opt seccomp=FILE.");
-  const unread = unreadSettings(container);
+  const unread = formatFor(container).leaves.unread?.(container) ?? [];
   if (unread.length > 0) notes.push(`Not expressed: ${listOf(unread, 20)}.`);
   return recipe;
 }
 
 function chosenEnv(container: Container, notes: string[]): EnvVar[] {
-  const { env, envFrom, tool, settings } = container;
+  const { env, envFrom, traits, settings } = container;
   const injected = new Set(injectedServices(env ?? []).flatMap(({ variables }) => variables));
   const referred = env?.filter(({ from }) => from) ?? [];
   if (referred.length + envFrom.length > 0) {
@@ -113,7 +113,7 @@ function chosenEnv(container: Container, notes: string[]): EnvVar[] {
   const isGenerated = ({ name, value }: EnvVar): boolean =>
     injected.has(name) ||
     (name === "HOSTNAME" && (value === settings.hostname || hasGeneratedHostname(container))) ||
-    (tool === "podman" && name === "container");
+    traits.ownVariables?.includes(name) === true;
   return [...new Map(env?.map((variable) => [variable.name, variable])).values()].filter(
     (variable) => variable.name !== "" && !isGenerated(variable),
   );
@@ -153,7 +153,7 @@ function chosenMounts(container: Container, notes: string[]): Recipe["mounts"] {
 }
 
 function chosenSettings(container: Container): Settings {
-  const { settings, tool, workload } = container;
+  const { settings, traits, workload } = container;
   const isPod = workload?.kind === "pod";
   const unless = <Value>(value: Value, isDefault: boolean): Value | undefined => (isDefault ? undefined : value);
   const namespace = (mode: string | undefined): string | undefined =>
@@ -168,8 +168,6 @@ function chosenSettings(container: Container): Settings {
     healthTimeout,
     healthRetries,
   } = settings;
-  // A runtime's spec lists its own defaults and devices as if they had been asked for.
-  const isSpec = tool === "ctr" || tool === "runc" || tool === "crictl";
   return {
     ...settings,
     hostname: unless(settings.hostname, hasGeneratedHostname(container) || isPod),
@@ -177,12 +175,12 @@ function chosenSettings(container: Container): Settings {
     restartPolicy: unless(settings.restartPolicy, settings.restartPolicy === "no"),
     stopSignal: unless(settings.stopSignal, settings.stopSignal === "SIGTERM"),
     stopTimeout: unless(settings.stopTimeout, settings.stopTimeout === 10),
-    logDriver: unless(logDriver, logDriver === "json-file" || logDriver === "k8s-file"),
+    logDriver: unless(logDriver, logDriver === "json-file" || logDriver === traits.defaults?.logDrivers?.[0]),
     memorySwap: unless(memorySwap, !memory || Number(memorySwap) === 2 * Number(memory)),
     shmSize: unless(settings.shmSize, settings.shmSize === 64 * 1024 * 1024 || settings.shmSize === 65_536_000),
     capDrop: !settings.capAdd && settings.capabilities ? ["ALL"] : settings.capDrop,
     capAdd: settings.capAdd ?? settings.capabilities,
-    devices: unless(settings.devices, isSpec),
+    devices: unless(settings.devices, traits.listsDefaults === true),
     pidMode: namespace(settings.pidMode),
     ipcMode: namespace(settings.ipcMode),
     utsMode: namespace(settings.utsMode),

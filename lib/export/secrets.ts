@@ -1,6 +1,6 @@
-import { flagsOf } from "@/lib/analysis/args";
+import { flagsOf } from "@/lib/analysis/container/args";
 import type { Container } from "@/lib/model/container";
-import { PLACEHOLDER, placeholder, splitAtPlaceholders } from "@/lib/model/placeholder";
+import { placeholder, PLACEHOLDER, splitAtPlaceholders } from "@/lib/model/placeholder";
 
 /** Gives each removed secret the name of a variable to read it from. */
 export class SecretNames {

@@ -1,7 +1,7 @@
-import { toneOf } from "@/lib/analysis/tone";
-import { isAlive, type Instant } from "@/lib/model/container";
-import { groupBy } from "@/lib/model/group";
-import { elapsed } from "@/lib/model/time";
+import { isBroken } from "@/lib/analysis/container/verdict/codes";
+import { hasFailed, isAlive } from "@/lib/model/container";
+import { groupBy } from "@/lib/util/group";
+import { elapsed, type Instant } from "@/lib/util/time";
 import type { Observation } from "./observe";
 
 export interface HistoryRun {
@@ -94,10 +94,10 @@ function runsOf(observations: Observation[]): HistoryRun[] {
         ended: true,
         exitCode,
         label: oomKilled ? "Out of memory" : `Exited with code ${exitCode}`,
-        failed: Boolean(exitCode || oomKilled),
+        failed: hasFailed(previous),
       });
     }
-    const run = { exitCode: summary.exitCode, label: summary.headline, failed: toneOf(summary.verdict) === "bad" };
+    const run = { exitCode: summary.exitCode, label: summary.headline, failed: isBroken(summary.verdict) };
     if (!isAlive(summary)) add(summary.startedAt, summary.finishedAt, { ...run, ended: true });
     else
       add(summary.startedAt, elapsed(summary.startedAt, lastSeen) === null ? summary.startedAt : lastSeen, {
@@ -128,7 +128,7 @@ function restartsOf(observations: Observation[]): History["restarts"] {
 
 function breakageOf(snapshots: Observation[][]): History["breakage"] {
   const brokenIn = (snapshot: Observation[] | undefined): Observation | undefined =>
-    snapshot?.find(({ summary }) => toneOf(summary.verdict) === "bad");
+    snapshot?.find(({ summary }) => isBroken(summary.verdict));
   const lastBroken = snapshots.findLastIndex(brokenIn);
   const healthy = snapshots.findLastIndex(
     (snapshot, i) =>

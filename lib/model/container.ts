@@ -1,43 +1,9 @@
-import type { JsonObject } from "./json";
-import type { Notice } from "./refusal";
+import type { Instant } from "@/lib/util/time";
 import type { Settings } from "./settings";
+import type { Ref, Source } from "./source";
+import type { Traits } from "./traits";
 
 // In these types null means "the dump does not record this". It never stands for false, 0 or empty.
-
-/** Where a value came from: a JSON pointer into a source's list of documents, such as `/0/State/ExitCode`. */
-export type Ref = string;
-
-/** An RFC 3339 time in UTC, with as many fractional digits as the dump had. */
-export type Instant = string;
-
-/** Documents that belong together: one inspect entry, one Pod, or config.v2.json with its hostconfig.json. */
-export interface Source {
-  documents: JsonObject[];
-  /** The innermost object or list that was still open where the text was cut short. */
-  cutAt?: Ref;
-}
-
-export interface Dump {
-  sources: Source[];
-  containers: Container[];
-  notices: Notice[];
-}
-
-export const FORMAT_LABELS = {
-  "docker-inspect": "docker inspect",
-  "docker-disk": "Docker's config.v2.json",
-  "podman-inspect": "podman inspect",
-  "nerdctl-inspect": "nerdctl inspect",
-  "crictl-inspect": "crictl inspect",
-  "ctr-info": "ctr containers info",
-  "oci-config": "OCI config.json",
-  "kubernetes-pod": "Kubernetes Pod",
-  "kubectl-describe": "kubectl describe",
-} as const;
-export type FormatId = keyof typeof FORMAT_LABELS;
-
-/** The command-line tool that manages the container. */
-export type Tool = "docker" | "podman" | "nerdctl" | "crictl" | "ctr" | "runc" | "kubectl";
 
 export const STATUSES = ["created", "running", "paused", "restarting", "removing", "exited", "dead"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -78,7 +44,7 @@ export interface State extends Run {
   ready: boolean | null;
   health: Health | null;
   waiting: { reason: string; message: string | null } | null;
-  /** What befell the whole Pod, such as an eviction. */
+  /** The Pod's own failure, such as an eviction. */
   podProblem: { reason: string; message: string | null } | null;
   previous: Run | null;
 }
@@ -92,6 +58,10 @@ export interface Workload {
   replica: string | null;
   pod: string | null;
   role: "init" | "sidecar" | "ephemeral" | "sandbox" | null;
+  /** The name of what made the Pod, such as its Deployment. Null if nothing did, or there is no Pod. */
+  owner: string | null;
+  /** The Pod's. */
+  uid: string | null;
 }
 
 export interface Command {
@@ -175,9 +145,9 @@ export type ListName = "command" | "env" | "mounts" | "ports" | "networks" | "la
 export type Field =
   keyof Settings | keyof State | `previous.${keyof Run}` | "id" | "name" | "image" | "imageId" | "logPath";
 
+/** The lists and `settings` may be built when they are first read. */
 export interface Container {
-  format: FormatId;
-  tool: Tool;
+  traits: Traits;
   source: Source;
   /** Which of its source's containers this is. Only a Pod has more than one. */
   part: number;
@@ -207,6 +177,8 @@ export interface Container {
   at: Partial<Record<Field, Ref>>;
 }
 
+export type Sections = Pick<Container, ListName | "envFrom" | "settings">;
+
 export const NO_STATE: State = {
   status: null,
   exitCode: null,
@@ -227,10 +199,9 @@ export const NO_STATE: State = {
 };
 
 /** A container of which nothing is recorded, for a format to fill in. */
-export function blankContainer(format: FormatId, tool: Tool, source: Source): Container {
+export function blankContainer(traits: Traits, source: Source): Container {
   return {
-    format,
-    tool,
+    traits,
     source,
     part: 0,
     id: null,
@@ -281,4 +252,14 @@ export function displayName({ name, id, workload }: Pick<Container, "name" | "id
 
 export function isAnonymousVolume(mount: Mount): boolean {
   return mount.type === "volume" && /^[0-9a-f]{64}$/.test(mount.name ?? "");
+}
+
+/** Exit codes with which a program answers an ordinary stop: SIGHUP, SIGINT, SIGTERM, and Ctrl+C on Windows. */
+export function isStopCode(exitCode: number): boolean {
+  return exitCode === 129 || exitCode === 130 || exitCode === 143 || exitCode >>> 0 === 0xc000013a;
+}
+
+/** The one definition of a run that failed. */
+export function hasFailed({ exitCode, oomKilled }: Pick<Run, "exitCode" | "oomKilled">): boolean {
+  return Boolean(oomKilled || (exitCode && !isStopCode(exitCode)));
 }

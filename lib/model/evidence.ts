@@ -1,24 +1,43 @@
-import type { Ref, Source } from "./container";
-import { pointerPath, valueAt, type Json } from "./json";
+import { pointerPath, valueAt, type Json } from "@/lib/util/json";
+import type { Citation, Ref, Source } from "./source";
 
 export interface Evidence {
+  /** The position of its source in the snapshot, if that is not the container's own. */
+  source?: number;
   document: number;
   pointer: string;
   value: Json;
 }
 
-/** Reads each ref from the source. One that leads nowhere is left out, so evidence always quotes a real value. */
-export function evidenceFor(source: Source, refs: readonly (Ref | undefined)[]): Evidence[] {
-  const evidence: Evidence[] = [];
-  for (const ref of new Set(refs)) {
-    if (ref === undefined) continue;
-    const path = pointerPath(ref);
-    const value = valueAt(source.documents, ...path);
-    const [document = ""] = path;
-    if (value !== undefined)
-      evidence.push({ document: Number(document), pointer: ref.slice(document.length + 1), value });
+/** What a claim rests on: a place in the container's own source, or in any other. */
+export type Basis = Ref | Citation | undefined;
+
+/** The value that is cited, or undefined for a field that the dump leaves out. */
+export function quote({ source, at }: Citation): Omit<Evidence, "source"> | undefined {
+  const path = pointerPath(at);
+  const value = valueAt(source.documents, ...path);
+  const [document = ""] = path;
+  return value === undefined
+    ? undefined
+    : { document: Number(document), pointer: at.slice(document.length + 1), value };
+}
+
+/** Reads each basis from its source, so that evidence cannot misquote. `positionOf` numbers sources other than `own`. */
+export function evidenceFor(
+  own: Source | null,
+  bases: readonly Basis[],
+  positionOf?: (source: Source) => number,
+): Evidence[] {
+  const evidence = new Map<string, Evidence>();
+  for (const basis of bases) {
+    const citation = typeof basis === "string" ? own && { source: own, at: basis } : basis;
+    const quoted = citation && quote(citation);
+    if (!quoted) continue;
+    const source = citation.source === own ? undefined : positionOf?.(citation.source);
+    if (citation.source === own) evidence.set(citation.at, quoted);
+    else if (source !== undefined) evidence.set(source + citation.at, { source, ...quoted });
   }
-  return evidence;
+  return [...evidence.values()];
 }
 
 export function refOf({ document, pointer }: Evidence): Ref {

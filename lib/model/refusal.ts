@@ -13,11 +13,18 @@ export const REFUSAL_CODES = [
 ] as const;
 export type RefusalCode = (typeof REFUSAL_CODES)[number];
 
+/**
+ * For a caller that has another use for the input. `unrecognised`: it is nothing that is known by name, so it may be a
+ * log. `needs-containers`: it belongs with a dump, as events do.
+ */
+export type RefusalReason = "unrecognised" | "needs-containers";
+
 /** An expected failure. Its message is written for the person: the cause, and what to do. */
 export class Refusal extends Error {
   constructor(
     readonly code: RefusalCode,
     message: string,
+    readonly reason?: RefusalReason,
   ) {
     super(message);
     this.name = "Refusal";
@@ -34,3 +41,5 @@ export interface Notice {
   code: string;
   message: string;
 }
+
+export type Note = (code: string, message: string) => void;

@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, type Bytes } from "./units";
+import { formatBytes, formatDuration, type Bytes } from "@/lib/util/units";
 
 /** A container's single-valued configuration. A key that is missing is not recorded; a limit of 0 is no limit. */
 export interface Settings {

@@ -1,16 +1,10 @@
 import type { Container } from "./container";
 
-/** Kubernetes makes suffixes from these characters, so that they spell no words. */
-const GENERATED = "[bcdfghjklmnpqrstvwxz2456789]";
-const POD_SUFFIX = new RegExp(`(-${GENERATED}{6,10}|-\\d{8,10})?-${GENERATED}{5}$`);
-
-/** The Deployment, DaemonSet or Job behind a Pod, from its name, which is all that a runtime's dump has. */
-function ownerOf(pod: string): string {
-  return pod.replace(POD_SUFFIX, "");
-}
-
-/** What stays the same when a container is made again: its compose service, its place in a Pod, or its name. */
+/** What stays the same when a container is made again: its compose service, its place in its owner's Pods, or its name. */
 export function workloadKey({ workload, name, id }: Pick<Container, "id" | "name" | "workload">): string {
   if (!workload) return name ?? id ?? "";
-  return [workload.group, workload.pod && ownerOf(workload.pod), workload.name].filter(Boolean).join("/");
+  const { group, owner, pod } = workload;
+  // A StatefulSet's Pods keep their names, and each has data and a history of its own.
+  const keepsName = owner !== null && pod?.startsWith(`${owner}-`) && /^\d{1,4}$/.test(pod.slice(owner.length + 1));
+  return [group, keepsName ? pod : (owner ?? pod), workload.name].filter(Boolean).join("/");
 }

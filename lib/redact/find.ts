@@ -1,7 +1,7 @@
-import type { Source } from "@/lib/model/container";
-import { valueAt } from "@/lib/model/json";
+import type { Source } from "@/lib/model/source";
 import { loadProviderScanner, type Scanner } from "@/lib/secrets/providers";
 import { merged, type Span } from "@/lib/secrets/span";
+import { namesIn } from "./places";
 import { Walker } from "./walk";
 
 /** What a search of some sources found. All of it is needed first, since a copy may stand before the secret itself. */
@@ -33,7 +33,7 @@ export class SecretFinder {
         return text;
       });
     }
-    return { reasons, publicNames: publicNames(sources) };
+    return { reasons, publicNames: new Set(sources.flatMap(namesIn).flatMap((name) => name.split(/[/:@]/))) };
   }
 }
 
@@ -44,22 +44,4 @@ export function remembering(scan: Scanner): Scanner {
     if (!spans) results.set(text, (spans = scan(text)));
     return spans;
   };
-}
-
-function publicNames(sources: Source[]): Set<string> {
-  const names = sources.flatMap(({ documents: [document] }) => [
-    valueAt(document, "Name"),
-    valueAt(document, "Config", "Image"),
-    valueAt(document, "Config", "User"),
-    valueAt(document, "Config", "Labels", "com.docker.compose.project"),
-    valueAt(document, "Config", "Labels", "com.docker.compose.service"),
-    ...[valueAt(document, "Config", "Env")]
-      .flat()
-      .map(
-        (entry) => typeof entry === "string" && /^\w{0,40}(?:USER|USERNAME|_DB|DATABASE)=([\w.-]+)$/.exec(entry)?.[1],
-      ),
-    valueAt(document, "metadata", "name"),
-    valueAt(document, "metadata", "namespace"),
-  ]);
-  return new Set(names.flatMap((name) => (typeof name === "string" ? name.split(/[/:@]/) : [])));
 }

@@ -1,6 +1,7 @@
-import { readSource } from "@/lib/formats/registry";
-import type { Container, Source } from "@/lib/model/container";
-import { unique } from "@/lib/model/group";
+import type { Container } from "@/lib/model/container";
+import type { Source } from "@/lib/model/source";
+import { readSource } from "@/lib/snapshot/sources";
+import { unique } from "@/lib/util/group";
 import { SecretFinder } from "./find";
 import { Redactor } from "./redactor";
 
@@ -18,7 +19,7 @@ export async function maskOver(sources: Source[], scope?: string): Promise<Mask>
     const { source, part } = container;
     if (!masked.has(source)) {
       const redacted = redactor.source(source);
-      masked.set(source, redacted === source ? [] : readSource(redacted));
+      masked.set(source, redacted === source ? [] : readSource(redacted).containers);
     }
     return masked.get(source)?.[part] ?? container;
   };

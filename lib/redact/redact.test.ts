@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { docker, pod, redact, seeded } from "@/fixtures/helpers";
 import { HIDING_PLACES } from "@/fixtures/hiding-places";
-import { stringify } from "@/lib/model/json";
+import { stringify } from "@/lib/util/json";
 import { prepareShare } from "./share";
 
 const redacted = (blueprint, options?) => redact([docker(blueprint).source], { scope: "test", ...options });
@@ -173,12 +173,12 @@ describe("a weak password", () => {
 });
 
 test("text to remove is trimmed, and reported if it is nowhere", async () => {
-  const { source } = docker({ env: { HOST: "db.corp.example", URL: "pg://u:in-corp-1@db" } });
+  const { source } = docker({ env: { HOST: "db.corp.example", LOUD: "DB.CORP.EXAMPLE", URL: "pg://u:in-corp-1@db" } });
   const { parts, unmatched } = await prepareShare([{ sources: [source], notices: [] }], {
-    remove: ["corp.example ", "in-corp", "Corp"],
+    remove: ["corp.example ", "in-corp", "crop"],
   });
-  expect(stringify(parts)).not.toContain("corp");
-  expect(unmatched).toEqual(["Corp"]);
+  expect(stringify(parts)).not.toMatch(/corp/i);
+  expect(unmatched).toEqual(["crop"]);
 });
 
 test("a URL's password goes whole, whatever punctuation it holds", async () => {

@@ -1,12 +1,14 @@
-import type { Source } from "@/lib/model/container";
-import { pointerPath, pointerSegment, valueAt } from "@/lib/model/json";
-import { hasPlaceholder, PLACEHOLDER, placeholder } from "@/lib/model/placeholder";
-import { randomId } from "@/lib/model/random";
+import { hasPlaceholder, placeholder, PLACEHOLDER } from "@/lib/model/placeholder";
+import type { Source } from "@/lib/model/source";
 import type { Scanner } from "@/lib/secrets/providers";
-import { merged, type Span } from "@/lib/secrets/span";
+import { captured, merged, type Span } from "@/lib/secrets/span";
 import { secretsInText } from "@/lib/secrets/text";
+import { pointerPath, pointerSegment, valueAt } from "@/lib/util/json";
+import { randomId } from "@/lib/util/random";
+import { escapeRegExp } from "@/lib/util/regexp";
 import { CopyFinder, isDistinctive, spellingsOf, WordFinder } from "./copies";
 import { remembering, type SecretFinder, type Secrets } from "./find";
+import { namesIn } from "./places";
 import type { Path } from "./walk";
 
 export interface RedactOptions {
@@ -37,6 +39,7 @@ export interface Removal extends Occurrences {
 }
 
 const COPY = "copy of a secret";
+const CHOSEN = "removed by you";
 const MAX_PLACES = 5;
 
 /** Replaces secrets with placeholders. Equal secrets get equal placeholders. */
@@ -66,8 +69,20 @@ export class Redactor {
       if (isDistinctive(secret) && !publicNames.has(secret)) removeEverywhere(secret);
       else weak.add(secret);
     }
-    for (const text of this.unmatchedTexts) removeEverywhere(this.removalOf(text, "removed by you").value);
-    this.findCopies = remembering((text) => [...copies.find(text, COPY), ...encodedCopies(text, copies)]);
+    for (const text of this.unmatchedTexts) removeEverywhere(this.removalOf(text, CHOSEN).value);
+    // A host name or a company's is the same in any case.
+    const inAnyCase = [...this.unmatchedTexts].map((wanted) => ({
+      wanted,
+      pattern: new RegExp(`(${escapeRegExp(wanted)})`, "dgi"),
+    }));
+    this.findCopies = remembering((text) => {
+      const chosen = inAnyCase.flatMap(({ wanted, pattern }) => {
+        const spans = captured(pattern, text, CHOSEN);
+        if (spans.length > 0) this.unmatchedTexts.delete(wanted);
+        return spans;
+      });
+      return [...chosen, ...copies.find(text, COPY), ...encodedCopies(text, copies)];
+    });
     this.findWeakCopies = remembering((text) => weak.find(text, COPY));
   }
 
@@ -105,7 +120,6 @@ export class Redactor {
     const all = [...spans, ...outsidePlaceholders(text, [...this.finder.scan(text), ...this.findCopies(text)])];
     const weak = outsidePlaceholders(text, this.findWeakCopies(text));
     if (all.length + weak.length === 0) return text;
-    for (const wanted of this.unmatchedTexts) if (text.includes(wanted)) this.unmatchedTexts.delete(wanted);
 
     const valueOf = ({ start, end }: Span): string => text.slice(start, end);
     const removalAt = (span: Span): Removal => this.removalOf(valueOf(span), span.reason);
@@ -158,10 +172,7 @@ function placeOf(owner: string, path: Path, text: string, start: number): string
     .join(" ");
 }
 
-function nameOf({ documents: [document] }: Source): string {
-  const name = valueAt(document, "Name") ?? valueAt(document, "metadata", "name");
-  return typeof name === "string" ? name.replace(/^\//, "").slice(0, 40) : "";
-}
+const nameOf = (source: Source): string => namesIn(source)[0]?.replace(/^\//, "").slice(0, 40) ?? "";
 
 function existingPart(documents: Source["documents"], ref: string): string {
   const path = pointerPath(ref);

@@ -1,5 +1,5 @@
-import { withoutLogs } from "@/lib/formats/attachments";
-import type { Envelope } from "@/lib/formats/envelope";
+import { withoutLogs } from "@/lib/runtimes/common/attachments";
+import type { Envelope } from "@/lib/snapshot/envelope";
 import { SecretFinder } from "./find";
 import { Redactor, type RedactOptions, type Removal } from "./redactor";
 

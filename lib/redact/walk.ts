@@ -1,23 +1,18 @@
-import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/model/json";
-import { MAX_DEPTH } from "@/lib/intake/limits";
-import { parseTolerantly } from "@/lib/intake/json-tolerant";
+import { MAX_DEPTH } from "@/lib/files/limits";
+import { parseTolerantly } from "@/lib/parse/json-tolerant";
 import { isSecretList } from "@/lib/secrets/lists";
 import { isHarmless, secretKindOf } from "@/lib/secrets/names";
 import { coreOf, type Span } from "@/lib/secrets/span";
 import { secretsInText, secretsInValue, secretsInWords } from "@/lib/secrets/text";
+import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/util/json";
+import { ENV_LISTS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "./places";
 
 export type Path = (string | number)[];
 
 /** Sees every string with the secrets that its place gives away, and answers with what should stand there. */
 export type Visit = (text: string, spans: Span[], path: Path) => string;
 
-/** Keys that sound secret and only name one, as in a Pod's `secretKeyRef: {name, key}`. */
-const NAMING_KEYS = /^(key|secret|imagePullSecrets|Secrets)$/;
-const FREE_FORM = /^(labels|annotations|config|options|opts|DriverOpts)$/i;
 const MAPS_OF_SECRETS = /^(tokens|passwords|secrets|api_?keys)$/i;
-const ENV_LISTS = /^envs?$/i;
-/** Words that stand before a list's own on the command line. */
-const LEADS: Record<string, string> = { Args: "Path", Cmd: "Entrypoint", args: "command" };
 
 /** Walks documents, giving each string its context. Parts that do not change are shared with the original. */
 export class Walker {
@@ -40,12 +35,12 @@ export class Walker {
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
       const isPairValue = typeof pairName === "string" && (key === "value" || key === "Value");
-      const lead = Object.hasOwn(LEADS, key) ? leadOf(object, LEADS[key] ?? "") : undefined;
+      const lead = LEADS.has(key) ? leadOf(object, LEADS.get(key) ?? "") : undefined;
       const newKey = key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))) ? key : visit(key, [], this.path);
       this.path.push(newKey);
       const isHidden = isPairValue && this.hideEnv && ENV_LISTS.test(String(this.path.at(-3)));
       const ownKey = this.embedded > 0 && MAPS_OF_SECRETS.test(ownName) ? `${ownName}.${key}` : key;
-      const name = isPairValue ? pairName : NAMING_KEYS.test(key) && !this.isFreeForm() ? "" : ownKey;
+      const name = isPairValue ? pairName : NAMING_KEYS.has(key) && !this.isFreeForm() ? "" : ownKey;
       const newValue =
         isHidden && typeof value !== "object"
           ? this.hidden(String(value), 0, visit)
@@ -153,9 +148,9 @@ export class Walker {
 
 /** Where the program is not recorded, or is only a wrapper, the image's name is the best hint at it. */
 function leadOf(object: JsonObject, key: string): Json | undefined {
-  const [lead, image] = [object[key], object.image ?? object.Image];
-  const isTold = [lead].flat().some((word) => typeof word === "string" && !word.includes("entrypoint"));
-  return isTold || typeof image !== "string" ? lead : (image.split("@")[0]?.split("/").at(-1)?.split(":")[0] ?? lead);
+  const [lead, image] = [object[key], IMAGE_KEYS.map((name) => object[name]).find(Boolean)];
+  const isNamed = [lead].flat().some((word) => typeof word === "string" && !word.includes("entrypoint"));
+  return isNamed || typeof image !== "string" ? lead : (image.split("@")[0]?.split("/").at(-1)?.split(":")[0] ?? lead);
 }
 
 function hasSameStrings(text: string, rewritten: string): boolean {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/model/json";
+import type { JsonObject } from "@/lib/util/json";
 
 export interface Blueprint {
   name: string;

@@ -1,5 +1,5 @@
-import type { JsonObject } from "@/lib/model/json";
-import { MIB } from "@/lib/model/units";
+import type { JsonObject } from "@/lib/util/json";
+import { MIB } from "@/lib/util/units";
 import { composeLabels, inspectEntry, kubeletEnv, madeUpId, type Blueprint } from "./inspect-entry";
 
 export interface SampleDump {

@@ -51,7 +51,7 @@ const PROGRAMS = [...new Set(ARGUMENTS.flatMap(({ programs }) => programs))];
 const BY_PROGRAM = new Map(PROGRAMS.map((name) => [name, ARGUMENTS.filter(({ programs }) => programs.includes(name))]));
 export const KNOWN_PROGRAM = new RegExp(`\\b(${PROGRAMS.join("|")}|chpasswd)\\b`);
 
-/** The secrets in each word of a command line that are told by their position in a known command. */
+/** The secrets in each word of a command line that are known by their position in a known command. */
 export function argumentSecrets(words: string[]): Span[][] {
   let expected: Argument[] = [];
   let programAt = 0;

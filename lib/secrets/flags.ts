@@ -46,7 +46,7 @@ const TOOLS: [RegExp, ToolFlags][] = [
   [/^(curl|etcdctl)$/, { attached: /^-u[^:]+:/, userAndPassword: /^(-[a-zA-Z]*u|--user|--proxy-user|-U)$/ }],
 ];
 
-/** The secrets in each word of a command line that are told by the flag before it or in it. */
+/** The secrets in each word of a command line that are known by the flag before it or in it. */
 export function flagSecrets(words: string[]): Span[][] {
   let tool: ToolFlags = {};
   return words.map((word, i) => {

@@ -19,7 +19,7 @@ const LISTS: [name: RegExp, entry: RegExp][] = [
   [
     ACCOUNTS,
     new RegExp(
-      String.raw`(?<![^\s,])(?!system:|arn:)([\w.@-]{1,100})[:;|](?!//|(?:\1|${GROUP})(?![^\s,]))(\S+?)(?=,[\w.@-]+[:;|]|\s|$)`,
+      String.raw`(?<![^\s,])(?!system:|arn:|User:|@)([\w.@-]{1,100})[:;|](?!//|(?:\1|${GROUP})(?![^\s,]))(\S.{0,500}?)(?=[,\s][\w.@-]{1,100}[:;|]|$)`,
       "dg",
     ),
   ],

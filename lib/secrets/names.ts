@@ -31,16 +31,16 @@ const HARMLESS_KEYS = wordSet(`
 `);
 /** A name that ends in one of these says something about a secret and is none: `TOKEN_TTL`, `PASSWORD_FILE`. */
 const DESCRIPTORS = wordSet(`
-  file files filename path dir directory folder location mount url uri endpoint host hostname port addr address domain region
+  file files filename path dir directory folder location mount url uri endpoint hostname port addr address domain region
   ttl expiry expiration expire expires lifetime lifespan validity timeout duration interval period age seconds secs minutes hours days ms
   length len size bits count limit max min rounds iterations attempts cost type kind mode method methods format encoding algorithm alg scheme
   name names id ids ref refs references arn version fingerprint prefix suffix header field param label namespace issuer audience scope scopes
   enabled disabled enable required optional policy driver engine source strategy class plugin
   env command cmd helper stdin prompt rotation reset validators encryption authentication
-  encoder hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
+  subject template encoder hasher hashers complexity lookup leeway samesite tcp udp sctp proto protocol
 `);
 /** These end a name that tells whose secret it is (`PASSWORD_EMAIL`), or one that tells a setting. Only the value decides. */
-const OWNERS = wordSet("user username email login service svc provider backend store storage manager");
+const OWNERS = wordSet("user username email login service svc provider backend store storage manager host");
 const SWITCHES = wordSet(
   "no use ask skip allow enable disable with without show hide prompt print is has max min num automount",
 );

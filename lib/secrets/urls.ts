@@ -8,7 +8,7 @@ const SCHEME = /[a-z][\w+.:-]{0,40}$/i;
 /** Schemes whose paths hold an `@` for other reasons: a user's page, a package's version, a revision. */
 const HAS_PATHS = /(^|[+:])(https?|wss?|git|ssh|s?ftps?|file|s3|gs|oci|docker|rsync|smb)$/i;
 const HOST = /^(\[[\da-f:.]+\]|[\w.$({})-]+)(:[\w$({})]+)?(?=$|[/?#,;&\s"'<>\])])/i;
-const PORT = /^(\d{1,5}|\$[({]?\w+[)}]?)(?=$|[/?,;\s"'<>)]|[.:](\s|$))/;
+const PORT = /^(\d{1,5}|\$[({]\w+[)}]|\$[A-Z_]+)(?=$|#\/|[/?,;\s"'<>)]|[.:](\s|$))/;
 const NO_SECRET = /^(|\*+|\$\{\w+\}|\$\(\w+\)|\$[A-Z_]+|\[redacted-[\w-]+\])$/;
 
 /** Passwords and tokens in the user part of URLs. */
@@ -30,7 +30,9 @@ function secretAfter(before: string, rest: string): Span | undefined {
   const url = rest.slice(0, lengthOf(before.slice(0, before.length - scheme.length), rest));
   const [user = "", colon] = /^([^\s:/?#[]*)(:)?/.exec(url)?.slice(1) ?? [];
   const token = user.slice(0, Math.max(user.lastIndexOf("@"), 0));
-  const end = colon ? passwordEnd(url, user.length + 1, HAS_PATHS.test(scheme)) : -1;
+  // `git@host:org/repo.git@main` has no password.
+  const isPastUser = token !== "" && /git|ssh/.test(scheme);
+  const end = colon && !isPastUser ? passwordEnd(url, user.length + 1, HAS_PATHS.test(scheme)) : -1;
   if (end === -1) return isToken(token) ? { start: 0, end: token.length, reason: "token in a URL" } : undefined;
   const password = url.slice(user.length + 1, end);
   if (isToken(user) && /^(|x|x-oauth-basic)$/.test(password))
@@ -41,11 +43,14 @@ function secretAfter(before: string, rest: string): Span | undefined {
 /** A URL that is a whole value, or is quoted, may hold spaces. In a sentence it ends at one, once it has a host. */
 function lengthOf(lead: string, rest: string): number {
   const quote = /["']$/.exec(lead)?.[0];
-  const line = rest.slice(0, rest.search(/[\r\n]|<\/|$/));
+  const line = rest.slice(0, rest.search(/[\r\n]|<\/[\w:-]+>|$/));
   if (quote) return line.includes(quote) ? line.indexOf(quote) : line.length;
   if (/^([\w.-]+=)?$/.test(lead)) return line.length;
   const word = line.slice(0, line.search(/[\s"]|$/));
   const isUnfinished = /^[^:/@]*:[^@]+$/.test(word) && !PORT.test(word.slice(word.indexOf(":") + 1));
+  // `app:P@ss word@db/x`: what seemed the host is a bare word, and the next word ends in a surer one.
+  const withNextWord = /^[^\s@]+@\w+ [^\s@"]{1,100}@[\w.-]+[:/][^\s"]*/.exec(line)?.[0];
+  if (withNextWord) return withNextWord.length;
   return (isUnfinished && /^[^@"]{1,100}@[^\s"]*/.exec(line)?.[0].length) || word.length;
 }
 
@@ -70,9 +75,15 @@ function isPastHost(before: string, after: string, hasPaths: boolean): boolean {
   if (host === "" || tail === "") return false;
   const isSurelyHost = port !== undefined || /\.[a-z]{2,}$|^[\d.]{7,15}$|^localhost$/.test(name);
   if (!isSurelyHost && !tail.startsWith("/")) return false;
-  if (/[?&;\s]-{0,2}[\w.-]{1,60}=[^&]*$|\/$/.test(tail.slice(-300)) || /^sha\d+:/.test(after)) return true;
+  if (
+    /[?&;\s]-{0,2}[\w.-]{1,60}=[^&]*$/.test(tail.slice(-300)) ||
+    (hasPaths && tail.endsWith("/")) ||
+    /^sha\d+:/.test(after)
+  )
+    return true;
   if (/\s/.test(tail)) return /\s\S+\s/.test(tail) || /\./.test(name) || /^[\w-]+(\.[\w-]+)+$/.test(after);
-  return hasPaths && isSurelyHost && !tail.startsWith("#") && !/^[\w.-]+:\d/.test(after);
+  const isHostAfter = /^[\w.-]+:\d/.test(after) || (!name.includes(".") && /^[\w-]+(\.[a-z][\w-]*)+\//.test(after));
+  return hasPaths && isSurelyHost && !/^#(?!\/)/.test(tail) && !isHostAfter;
 }
 
 function isToken(word: string): boolean {

@@ -1,13 +1,13 @@
 import { cache } from "react";
+import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
 import { gistOf, type Gist } from "@/lib/analysis/gist";
-import { parseContainerKey, summaryOf, type Summary } from "@/lib/analysis/summary";
-import { verdictOf, type Verdict } from "@/lib/analysis/verdict/verdict";
-import { parseSource } from "@/lib/formats/envelope";
-import { readSource } from "@/lib/formats/registry";
+import { summaryOf, type Summary } from "@/lib/analysis/summary";
+import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import { mask } from "@/lib/redact/mask";
+import { readSource } from "@/lib/snapshot/sources";
 import { services } from "./services";
-import { unpack, unpackedSize } from "./store/encoding";
+import { unpackedSize, unpackSource } from "./store/encoding";
 import type { SnapshotRow } from "./store/tables";
 
 /** What a permalink shows before any script has run, and all that a chat preview gets. */
@@ -49,7 +49,7 @@ async function makePreview(row: SnapshotRow, key: string | undefined): Promise<P
       : null;
   const found =
     place && packed && unpackedSize(packed) < MAX_SOURCE_BYTES
-      ? readSource(parseSource(unpack(packed).toString()))[place.part]
+      ? readSource(unpackSource(row, packed)).containers[place.part]
       : undefined;
   const [container] = found ? await mask([found]) : [];
   if (!container) return { gist, container: null };

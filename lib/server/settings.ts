@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
-import { MIB } from "@/lib/model/units";
+import { MIB } from "@/lib/util/units";
 
 const whole = (least: number, most: number, fallback: number) => {
   const message = `must be a whole number from ${least} to ${most}`;

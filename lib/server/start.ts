@@ -7,14 +7,13 @@ import { Handoffs } from "./handoffs";
 import { JobPool } from "./jobs/pool";
 import { Writer } from "./jobs/writer";
 import { describeFault } from "./log";
-import { refresh } from "./refresh";
+import { refreshStale } from "./refresh";
 import { PEER_HEADER, provideServices, type Services } from "./services";
 import type { ServerSettings } from "./settings";
 import { NewerStoreError } from "./store/migrations";
 import { openStore } from "./store/store";
 
 const UPKEEP_INTERVAL_MS = 60_000;
-const REFRESHES_PER_UPKEEP = 200;
 
 /** Prepares the store and everything else that the routes need. Answers with a function that stops it all. */
 export async function startServices(settings: ServerSettings, scriptFolder: string): Promise<() => Promise<void>> {
@@ -59,11 +58,12 @@ export async function startServices(settings: ServerSettings, scriptFolder: stri
 }
 
 async function keepUp(services: Services): Promise<void> {
-  const { writer, store, log } = services;
+  const { writer, log } = services;
   try {
     const erased = await writer.run("eraseExpired");
     if (erased > 0) log.info({ erased }, "expired links erased");
-    for (const row of await store.snapshots.stale(REFRESHES_PER_UPKEEP)) await refresh(services, row);
+    const deadline = performance.now() + UPKEEP_INTERVAL_MS / 2;
+    while ((await refreshStale(services)) && performance.now() < deadline);
   } catch (error) {
     log.warn({ fault: describeFault(error) }, "upkeep failed");
   }

@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { randomId } from "@/lib/model/random";
+import { randomId } from "@/lib/util/random";
 
 /** 130 random bits. */
 export const newId = (): string => randomId(26);

@@ -1,7 +1,7 @@
 import { Refusal } from "@/lib/model/refusal";
 import { route } from "@/lib/server/http/route";
 
-const unknown = route("unknown", () =>
+const unknown = route("unknown", "read", () =>
   Promise.reject(new Refusal("not-found", "There is no such route. /api/v1/openapi.json lists them.")),
 );
 

@@ -4,7 +4,7 @@ import { json } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 
-export const GET = route("health", async (request) => {
+export const GET = route("health", "read", async (request) => {
   const shared = services();
   return json({
     status: await storeStatus(shared),

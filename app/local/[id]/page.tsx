@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { SnapshotPage } from "@/components/snapshot/snapshot-page";
-import { localId } from "@/lib/browser/library";
+import { localId } from "@/lib/browser/place";
 
 export const metadata = { title: "Snapshot" };
 

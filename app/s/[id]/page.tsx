@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { SnapshotPage } from "@/components/snapshot/snapshot-page";
-import { plural } from "@/lib/model/units";
 import { previewOf } from "@/lib/server/preview";
+import { plural } from "@/lib/util/units";
 
 interface Props {
   params: Promise<{ id: string }>;

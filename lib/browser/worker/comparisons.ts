@@ -1,15 +1,16 @@
-import { findingsOf, type Finding } from "@/lib/analysis/findings";
+import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
+import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
-import { timelineOf, type Timeline } from "@/lib/analysis/timeline";
 import { countsOf, isShown, type Counts, type Row } from "@/lib/compare/change";
 import { compareContainers } from "@/lib/compare/compare";
 import { matrixOf, type MatrixRow } from "@/lib/compare/matrix";
 import { pairContainers, type Pair } from "@/lib/compare/pairing";
-import { leavesOf } from "@/lib/formats/registry";
 import type { Container } from "@/lib/model/container";
-import { stringify } from "@/lib/model/json";
+import { formatFor } from "@/lib/runtimes/registry";
+import { stringify } from "@/lib/util/json";
 import { maskFor } from "./masking";
-import { containerFor, dumpFor, summariesFor } from "./snapshots";
+import { summariesFor } from "./reader";
+import { containerFor, snapshotFor } from "./snapshots";
 
 export interface ContainerRef {
   id: string;
@@ -65,7 +66,7 @@ export async function comparePair(before: ContainerRef, after: ContainerRef, rev
       ({ id, severity }) =>
         severity !== "info" && !findings[1 - i]?.some((other) => other.id === id && other.severity !== "info"),
     ),
-    source: stringify(leavesOf(container).of(container), 2),
+    source: stringify(formatFor(container).leaves.of(container), 2),
   }));
   return { sides, rows: compareContainers(...pair, { unchanged: true }), isMasked };
 }
@@ -82,7 +83,7 @@ async function pairSets(
   afterId: string,
   byHand: [string, string][],
 ): Promise<Pair<Summary & { container: Container }>[]> {
-  const [ours, theirs] = await Promise.all([dumpFor(beforeId), dumpFor(afterId)]);
+  const [ours, theirs] = await Promise.all([snapshotFor(beforeId), snapshotFor(afterId)]);
   const masked = [...ours.containers, ...theirs.containers].map(await maskFor([beforeId, afterId]));
   const withContainers = (summaries: Summary[], offset: number) =>
     summaries.flatMap((summary, i) =>

@@ -1,5 +1,5 @@
 import { transferHandlers } from "comlink";
-import { Refusal, type RefusalCode } from "@/lib/model/refusal";
+import { Refusal, type RefusalCode, type RefusalReason } from "@/lib/model/refusal";
 
 /** Comlink passes on an error's name and message, but not a refusal's code. */
 export function carryRefusals(): void {
@@ -10,12 +10,16 @@ export function carryRefusals(): void {
     serialize(wrapper) {
       const { value } = wrapper as { value: unknown };
       return value instanceof Refusal
-        ? [{ refusal: value.code, message: value.message }, []]
+        ? [{ refusal: value.code, message: value.message, reason: value.reason }, []]
         : thrown.serialize(wrapper);
     },
     deserialize(serialised) {
-      const { refusal, message } = serialised as { refusal?: RefusalCode; message: string };
-      if (refusal) throw new Refusal(refusal, message);
+      const { refusal, message, reason } = serialised as {
+        refusal?: RefusalCode;
+        message: string;
+        reason?: RefusalReason;
+      };
+      if (refusal) throw new Refusal(refusal, message, reason);
       return thrown.deserialize(serialised);
     },
   });

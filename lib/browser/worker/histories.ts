@@ -1,16 +1,38 @@
+import { SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { sightingOf, type Observation } from "@/lib/history/observe";
 import { workloadKey } from "@/lib/model/workload";
-import { distinctSnapshots, listItems } from "../library";
+import { groupBy } from "@/lib/util/group";
+import { changeItem, distinctSnapshots, listItems, type LibraryItem } from "../library";
 import { maskFor } from "./masking";
-import { dumpFor, summariesFor } from "./snapshots";
+import { itemOf, summariesFor } from "./reader";
+import { overview, snapshotFor } from "./snapshots";
 
-/** Every sighting of a workload in the library. A link that has expired is left out. */
+/** The library's snapshots, with those that an earlier release listed indexed again, so that their histories join. */
+async function currentItems(): Promise<LibraryItem[]> {
+  for (const { id, summaryVersion = 1 } of distinctSnapshots(await listItems())) {
+    const seen = summaryVersion < SUMMARY_VERSION ? await overview(id).catch(() => undefined) : undefined;
+    if (seen)
+      await changeItem(id, (item) => item && { ...item, ...itemOf(seen), openedAt: item.openedAt }).catch(
+        () => undefined,
+      );
+  }
+  return distinctSnapshots(await listItems());
+}
+
+export async function workloads(): Promise<{ workload: string; snapshots: number }[]> {
+  const all = (await currentItems()).flatMap((item) => item.workloads);
+  return [...groupBy(all, String)]
+    .map(([workload, { length }]) => ({ workload, snapshots: length }))
+    .sort((a, b) => b.snapshots - a.snapshots);
+}
+
+/** Every observation of a workload in the library. A link that has expired is left out. */
 export async function observations(workload: string): Promise<Observation[]> {
   const found: Observation[] = [];
-  for (const { id, capturedAt, capturedAtGiven } of distinctSnapshots(await listItems()).filter(({ workloads }) =>
+  for (const { id, capturedAt, capturedAtGiven } of (await currentItems()).filter(({ workloads }) =>
     workloads.includes(workload),
   )) {
-    const dump = await dumpFor(id).catch(() => undefined);
+    const dump = await snapshotFor(id).catch(() => undefined);
     if (!dump) continue;
     const summaries = summariesFor(dump).filter((summary) => workloadKey(summary) === workload);
     // A link has lost its secrets, so a local snapshot is fingerprinted without its own.

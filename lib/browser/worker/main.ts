@@ -1,7 +1,7 @@
 import { expose } from "comlink";
 import { changesBetween, comparePair, compareSets, comparisonMarkdown, matrix, matrixMarkdown } from "./comparisons";
 import { carryRefusals } from "./errors";
-import { observations } from "./histories";
+import { observations, workloads } from "./histories";
 import { attachEvents, attachLog, open, openHandoff, openSample } from "./open";
 import { exportText, report, search, stack } from "./reports";
 import { previewShare, redactedFile, share } from "./sharing";
@@ -10,7 +10,7 @@ import { overview, visit } from "./snapshots";
 // Dumps stay in this worker. The page gets summaries and one container's report at a time, already masked.
 const api = {
   ...{ open, openSample, openHandoff, attachEvents, attachLog },
-  ...{ overview, visit, report, search, stack, exportText, observations },
+  ...{ overview, visit, report, search, stack, exportText, workloads, observations },
   ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, matrix, matrixMarkdown },
   ...{ previewShare, redactedFile, share },
 };

@@ -1,13 +1,13 @@
-import type { Dump } from "@/lib/model/container";
-import { unique } from "@/lib/model/group";
-import { randomId } from "@/lib/model/random";
+import type { Snapshot } from "@/lib/model/snapshot";
 import { maskOver, type Mask } from "@/lib/redact/mask";
-import { dumpFor, mayHoldSecrets } from "./snapshots";
+import { unique } from "@/lib/util/group";
+import { randomId } from "@/lib/util/random";
+import { mayHoldSecrets, snapshotFor } from "./snapshots";
 
 const MAX_REMEMBERED = 4;
 const SCOPE = randomId(6);
 
-let remembered: { dumps: Dump[]; mask: Promise<Mask> }[] = [];
+let remembered: { dumps: Snapshot[]; mask: Promise<Mask> }[] = [];
 
 /**
  * The one mask of these snapshots, through which every view and export gets its containers. It knows the secrets of
@@ -15,7 +15,7 @@ let remembered: { dumps: Dump[]; mask: Promise<Mask> }[] = [];
  */
 export async function maskFor(ids: string[], reveal = false): Promise<Mask> {
   if (reveal || !(await Promise.all(unique(ids).map(mayHoldSecrets))).includes(true)) return (container) => container;
-  const dumps = await Promise.all(unique(ids).map(dumpFor));
+  const dumps = await Promise.all(unique(ids).map(snapshotFor));
   const entry = remembered.find(
     (known) => known.dumps.length === dumps.length && dumps.every((dump) => known.dumps.includes(dump)),
   ) ?? {

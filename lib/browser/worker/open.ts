@@ -1,17 +1,19 @@
 import { defaultTitle } from "@/lib/analysis/gist";
 import { call } from "@/lib/api/client";
-import { withLog } from "@/lib/formats/attachments";
-import { writeEnvelope } from "@/lib/formats/envelope";
-import { readDump, readText, type InputFile } from "@/lib/formats/read-dump";
-import { dumpOf } from "@/lib/formats/registry";
-import { decodeText } from "@/lib/intake/decode";
-import { LOG_TAIL_BYTES } from "@/lib/intake/entry";
-import type { Dump } from "@/lib/model/container";
+import { decodeText } from "@/lib/files/decode";
+import { LOG_TAIL_BYTES } from "@/lib/files/entry";
+import type { InputFile } from "@/lib/files/unpack";
 import { Refusal } from "@/lib/model/refusal";
+import type { Snapshot } from "@/lib/model/snapshot";
 import { workloadKey } from "@/lib/model/workload";
+import { withLog } from "@/lib/runtimes/common/attachments";
 import type { SampleName } from "@/lib/samples/samples";
+import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
+import { readSnapshot, readText } from "@/lib/snapshot/read";
+import { snapshotOf } from "@/lib/snapshot/sources";
 import { listItems } from "../library";
-import { addLocal, containerFor, freshDump, replaceLocal, summariesFor } from "./snapshots";
+import { summariesFor } from "./reader";
+import { addLocal, containerFor, freshSnapshot, replaceLocal } from "./snapshots";
 
 export type PickedFile = InputFile & { content: Blob };
 
@@ -21,7 +23,7 @@ const PROGRESS_INTERVAL_MS = 100;
 export async function open(files: PickedFile[], onProgress: (fraction: number) => void): Promise<string[]> {
   const total = 2 * files.reduce((sum, { content }) => sum + content.size, 1);
   let [done, reportedAt] = [0, performance.now()];
-  const dump = await readDump(files, {
+  const dump = await readSnapshot(files, {
     onProgress(work) {
       done += work;
       if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
@@ -49,14 +51,14 @@ function labelsOf(files: PickedFile[]): string[] {
 }
 
 /** Files that hold the same containers, such as before.json and after.json, are snapshots of their own. */
-async function separateDumps(files: PickedFile[], { containers }: Dump): Promise<Dump[] | undefined> {
+async function separateDumps(files: PickedFile[], { containers }: Snapshot): Promise<Snapshot[] | undefined> {
   const names = new Set(
     containers.map(
       (container) => `${workloadKey(container)} ${container.workload?.replica} ${container.workload?.pod}`,
     ),
   );
   if (files.length < 2 || names.size === containers.length || files.some(({ inFolder }) => inFolder)) return undefined;
-  const dumps = await Promise.all(files.map((file) => readDump([file]))).catch(() => undefined);
+  const dumps = await Promise.all(files.map((file) => readSnapshot([file]))).catch(() => undefined);
   return dumps?.reduce((sum, own) => sum + own.containers.length, 0) === containers.length ? dumps : undefined;
 }
 
@@ -80,8 +82,8 @@ export async function openHandoff(id: string): Promise<string[]> {
 
 /** Adds `docker events` to a local snapshot. */
 export async function attachEvents(id: string, files: PickedFile[]): Promise<void> {
-  const dump = await freshDump(id);
-  const joined = await readDump([{ path: "", content: new Blob([writeEnvelope(dump)]) }, ...files]);
+  const dump = await freshSnapshot(id);
+  const joined = await readSnapshot([{ path: "", content: new Blob([writeEnvelope(dump)]) }, ...files]);
   const unmatched = joined.notices.find(({ code }) => code === "events-unmatched");
   if (unmatched) throw new Refusal("not-a-container", unmatched.message);
   await replaceLocal(id, joined);
@@ -89,13 +91,13 @@ export async function attachEvents(id: string, files: PickedFile[]): Promise<voi
 
 /** Sets the log of a container in a local snapshot. An empty one removes it. */
 export async function attachLog(id: string, key: string, log: Blob): Promise<void> {
-  const [dump, { source, part }] = [await freshDump(id), await containerFor(id, key)];
+  const [dump, { source, part }] = [await freshSnapshot(id), await containerFor(id, key)];
   const text = decodeText(new Uint8Array(await log.slice(-LOG_TAIL_BYTES).arrayBuffer()), () => undefined);
   await replaceLocal(
     id,
-    dumpOf(
-      dump.sources.map((own) => (own === source ? withLog(own, part, text) : own)),
-      dump.notices,
-    ),
+    snapshotOf({
+      ...envelopeOf(dump),
+      sources: dump.sources.map((own) => (own === source ? withLog(own, part, text) : own)),
+    }),
   );
 }

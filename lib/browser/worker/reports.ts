@@ -1,20 +1,23 @@
-import { linkedArgs, type LinkedArg } from "@/lib/analysis/arg-links";
-import { findingsOf, type Finding } from "@/lib/analysis/findings";
-import { fatalLines, type FatalLine } from "@/lib/analysis/log";
-import { mountUses, type MountUse } from "@/lib/analysis/mounts";
-import { placeOfMatch } from "@/lib/analysis/search";
-import type { Service } from "@/lib/analysis/services/service";
-import { servicesOf } from "@/lib/analysis/services/services";
+import { linkedArgs, type LinkedArg } from "@/lib/analysis/container/arg-links";
+import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
+import { mountUses, type MountUse } from "@/lib/analysis/container/mounts";
+import { placeOfMatch } from "@/lib/analysis/container/search";
+import type { Service } from "@/lib/analysis/container/services/service";
+import { servicesOf } from "@/lib/analysis/container/services/services";
+import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
+import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
+import { fatalLines, type FatalLine } from "@/lib/analysis/logs/fatal-lines";
 import { sharedMounts, type SharedMount } from "@/lib/analysis/shared-mounts";
 import { stackOf, type Stack } from "@/lib/analysis/stack";
-import { keysOf, summaryOf, type Summary } from "@/lib/analysis/summary";
-import { timelineOf, type Timeline } from "@/lib/analysis/timeline";
-import { verdictOf, type Verdict } from "@/lib/analysis/verdict/verdict";
+import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
-import type { Container } from "@/lib/model/container";
+import type { Container, ListName } from "@/lib/model/container";
+import { keysOf } from "@/lib/model/keys";
+import type { NextStep } from "@/lib/model/step";
+import { formatFor, nextStep } from "@/lib/runtimes/registry";
 import { maskFor } from "./masking";
-import { containerFor, dumpFor } from "./snapshots";
+import { containerFor, snapshotFor } from "./snapshots";
 
 /** Everything that the views show of one container. */
 export interface Report {
@@ -28,6 +31,11 @@ export interface Report {
   services: Service[];
   mounts: MountUse[];
   fatalLines: FatalLine[];
+  /** How to get what this dump leaves out. */
+  fullerDump: NextStep;
+  /** Why a list may lack entries. */
+  gaps: Partial<Record<ListName, string>>;
+  documentNames: string[];
   /** Whether masking hid anything that can be revealed. */
   isMasked: boolean;
 }
@@ -48,13 +56,32 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
     services,
     mounts: mountUses(container),
     fatalLines: fatalLines(container.log?.lines ?? []),
+    fullerDump: nextStep(container, { do: "fuller-dump" }),
+    gaps: gapsOf(container),
+    documentNames: container.source.documents.map(({ attachment }, i) =>
+      typeof attachment === "string" ? attachment : (formatFor(container).documentNames?.[i] ?? "dump"),
+    ),
     isMasked: container !== original,
   };
 }
 
+const GAPS = {
+  declared: "Only what the Pod declares. The image and the kubelet add more.",
+  cut: "This dump may lack some of them.",
+};
+
+function gapsOf(container: Container): Report["gaps"] {
+  const gaps = Object.entries(container.incomplete) as [ListName, keyof typeof GAPS][];
+  return Object.fromEntries(
+    gaps
+      .filter(([list]) => container[list])
+      .map(([list, gap]) => [list, formatFor(container).gapIn?.(container, list) ?? GAPS[gap]]),
+  );
+}
+
 /** For each container that has the text in its env, args, mounts or labels: where. */
 export async function search(id: string, query: string): Promise<Map<string, string>> {
-  const dump = await dumpFor(id);
+  const dump = await snapshotFor(id);
   const keyOf = keysOf(dump);
   return new Map(
     dump.containers.flatMap((container) => {
@@ -65,7 +92,7 @@ export async function search(id: string, query: string): Promise<Map<string, str
 }
 
 export async function stack(id: string): Promise<Stack & { sharedMounts: SharedMount[] }> {
-  const dump = await dumpFor(id);
+  const dump = await snapshotFor(id);
   const containers = dump.containers.map(await maskFor([id]));
   const keys = dump.containers.map(keysOf(dump));
   const byContainer = new Map(containers.map((container, i) => [container, keys[i]]));
@@ -80,7 +107,7 @@ export interface Selection {
 }
 
 export async function selected({ id, key }: Selection): Promise<Container[]> {
-  return key === undefined ? (await dumpFor(id)).containers : [await containerFor(id, key)];
+  return key === undefined ? (await snapshotFor(id)).containers : [await containerFor(id, key)];
 }
 
 export async function exportText(

@@ -1,14 +1,17 @@
 import { summariesOf } from "@/lib/analysis/summary";
 import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
-import { isLog } from "@/lib/formats/attachments";
-import { writeEnvelope } from "@/lib/formats/envelope";
-import { dumpOf } from "@/lib/formats/registry";
 import { Refusal } from "@/lib/model/refusal";
-import { listOf } from "@/lib/model/units";
 import { prepareShare, type PreparedShare, type ShareOptions } from "@/lib/redact/share";
-import { changeItem, isLocal } from "../library";
-import { dumpFor, itemOf } from "./snapshots";
+import { isLog } from "@/lib/runtimes/common/attachments";
+import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
+import { snapshotOf } from "@/lib/snapshot/sources";
+import { listOf } from "@/lib/util/units";
+import { changeItem } from "../library";
+import { deleteLink } from "../links";
+import { placeOf } from "../place";
+import { itemOf } from "./reader";
+import { snapshotFor } from "./snapshots";
 
 /** A snapshot to share, as the dialog shows it. Nothing else of it goes. */
 export interface SharePart {
@@ -25,7 +28,12 @@ export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
 
 async function redactParts(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare & { hasLogs: boolean }> {
   const chosen = await Promise.all(
-    parts.map(async ({ id, sources, title, note }) => ({ ...(await dumpFor(id)), only: sources, title, note })),
+    parts.map(async ({ id, sources, title, note }) => ({
+      ...envelopeOf(await snapshotFor(id)),
+      only: sources,
+      title,
+      note,
+    })),
   );
   const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
   return { ...(await prepareShare(chosen, choices)), hasLogs };
@@ -45,7 +53,7 @@ async function readyToSend(parts: SharePart[], choices: ShareOptions): Promise<P
   if (unmatched.length === 0) return redacted;
   throw new Refusal(
     "bad-request",
-    `Nothing was sent: ${listOf(unmatched.map((text) => `"${text}"`))} was not found. Check its spelling and case, or take it off the list.`,
+    `Nothing was sent: ${listOf(unmatched.map((text) => `"${text}"`))} was not found. Check its spelling, or take it off the list.`,
   );
 }
 
@@ -67,12 +75,12 @@ export async function share(
   // Reading the result first means that a removal which breaks a document is reported before anything is sent.
   const ready = (await readyToSend(parts, choices)).map((part) => ({
     ...part,
-    summaries: summariesOf(dumpOf(part.sources, [])),
+    summaries: summariesOf(snapshotOf(part)),
   }));
   const created: SharedLink[] = [];
   for (const [i, { title = "", note, summaries, ...envelope }] of ready.entries()) {
     const { id = "", capturedAt } = parts[i] ?? {};
-    const link = await uploadRedacted("", new Blob([writeEnvelope(envelope)]), {
+    const link = await uploadOrUndo(created, new Blob([writeEnvelope(envelope)]), {
       ...options,
       title,
       note,
@@ -91,7 +99,7 @@ export async function share(
     const isRemembered = await changeItem(link.id, () => ({
       ...item,
       deleteToken: link.deleteToken,
-      madeFrom: isLocal(id) ? id : undefined,
+      madeFrom: placeOf(id) === "local" ? id : undefined,
     })).then(
       () => true,
       () => false,
@@ -99,4 +107,15 @@ export async function share(
     created.push({ ...link, isRemembered });
   }
   return created;
+}
+
+/** Half of a comparison is of no use, and the refusal may say that nothing was changed. */
+async function uploadOrUndo(earlier: SharedLink[], envelope: Blob, options: UploadOptions): Promise<CreatedSnapshot> {
+  try {
+    return await uploadRedacted("", envelope, options);
+  } catch (error) {
+    const undone = await Promise.allSettled(earlier.map((link) => deleteLink({ ...link, kind: "shared" })));
+    if (undone.every(({ status }) => status === "fulfilled")) throw error;
+    throw new Refusal("unavailable", "Only the left side could be uploaded. You can delete its link from the library.");
+  }
 }

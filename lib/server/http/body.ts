@@ -1,5 +1,5 @@
 import { Refusal } from "@/lib/model/refusal";
-import { formatRoughBytes } from "@/lib/model/units";
+import { formatRoughBytes } from "@/lib/util/units";
 import type { Upload } from "../jobs/upload";
 import { services } from "../services";
 

@@ -1,5 +1,5 @@
-import { stringify } from "@/lib/model/json";
 import type { RefusalCode } from "@/lib/model/refusal";
+import { stringify } from "@/lib/util/json";
 
 export const PROBLEMS: Record<RefusalCode | "internal", { status: number; title: string }> = {
   "bad-request": { status: 400, title: "Bad request" },

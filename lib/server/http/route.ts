@@ -7,26 +7,36 @@ import { problem } from "./responses";
 
 type Handler<Params> = (request: Request, params: Params) => Promise<Response>;
 
+/** An upload counts against the rate limit and needs the upload token. A link's own tokens are checked by the store. */
+const POLICIES = {
+  read: { isSameSite: false, isUpload: false, writes: false },
+  process: { isSameSite: true, isUpload: true, writes: false },
+  create: { isSameSite: true, isUpload: true, writes: true },
+  manage: { isSameSite: true, isUpload: false, writes: true },
+};
+type Access = keyof typeof POLICIES;
+
 /** Wraps a handler with the guards, the answer to a refusal and a log line. `name` is logged in place of the URL, which holds a link's id. */
 export function route<Params extends Record<string, unknown> = Record<never, never>>(
   name: string,
+  access: Access,
   handle: Handler<Params>,
 ) {
   return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     const shared = services();
     const { method } = request;
-    const isWrite = method !== "GET" && method !== "HEAD";
+    const policy = POLICIES[access];
     const start = performance.now();
     let details = {};
     let response: Response;
     try {
-      if (isWrite) refuseCrossSite(request);
-      const limited = method === "POST" ? await rateLimit(request) : undefined;
-      if (method === "POST" && !limited) requireUploadToken(request);
+      if (policy.isSameSite) refuseCrossSite(request);
+      const limited = policy.isUpload ? await rateLimit(request) : undefined;
+      if (policy.isUpload && !limited) requireUploadToken(request);
       response = limited ?? (await handle(request, await context.params));
     } catch (error) {
       if (error instanceof Refusal) {
-        if (error.code === "unavailable" && isWrite) shared.mayBeUnwritable = true;
+        if (error.code === "unavailable" && policy.writes) shared.mayBeUnwritable = true;
         details = { code: error.code, cause: error.cause };
         response = problem(error.code, error.message);
       } else {

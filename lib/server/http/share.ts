@@ -1,6 +1,6 @@
 import { expiryTime } from "@/lib/api/expiry";
 import { shareQuery, type CreatedSnapshot } from "@/lib/api/schemas";
-import { parseInstant } from "@/lib/model/time";
+import { parseInstant } from "@/lib/util/time";
 import { services } from "../services";
 import { isoTime } from "../store/expiry";
 import { withUpload } from "./body";
@@ -16,7 +16,8 @@ export async function share(request: Request, collectionId?: string): Promise<Re
   const { id, deleteToken, expiresAt } = await writer.run("createSnapshot", {
     ...packed,
     expiresAt: expiryTime(query.expires, Date.now()),
-    isDefaultExpiry: !new URL(request.url).searchParams.has("expires"),
+    // Clients send the default by name, so it cannot be told from a choice.
+    isDefaultExpiry: query.expires === "30d",
     capturedAt: query.capturedAt ? Date.parse(parseInstant(query.capturedAt) ?? "") : undefined,
   });
   const url = `${originOf(request)}/s/${id}`;

@@ -2,14 +2,14 @@ import type { ShareQuery } from "@/lib/api/schemas";
 import { analysisJson, comparisonJson } from "@/lib/api/shapes";
 import { exportWhole } from "@/lib/export/export";
 import type { ExportFormat } from "@/lib/export/formats";
-import { envelopeParts } from "@/lib/formats/envelope";
-import { dumpOf } from "@/lib/formats/registry";
-import { stringify } from "@/lib/model/json";
-import { clip } from "@/lib/model/units";
 import { SecretFinder } from "@/lib/redact/find";
 import { prepareOne } from "@/lib/redact/share";
+import { envelopeOf, envelopeParts } from "@/lib/snapshot/envelope";
+import { snapshotOf } from "@/lib/snapshot/sources";
+import { stringify } from "@/lib/util/json";
+import { clip } from "@/lib/util/units";
 import type { ServerSettings } from "../settings";
-import { derive, noticesOf, packDump, unpack, unpackDump, type Stored } from "../store/encoding";
+import { derive, noticesOf, packSnapshot, unpack, unpackSnapshot, type Stored } from "../store/encoding";
 import { infoOf } from "../store/snapshots";
 import { partsOf, readPart, textPart, type Upload } from "./upload";
 
@@ -45,10 +45,13 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
       const dump = await readPart(parts, "file", maxUploadBytes);
       const described = { title: query.title ?? textPart(parts, "title"), note: query.note ?? textPart(parts, "note") };
       const redacted = query.redact
-        ? await prepareOne({ ...dump, ...described }, { logs: query.logs, removeCopies: query.removeCopies })
+        ? await prepareOne(
+            { ...envelopeOf(dump), ...described },
+            { logs: query.logs, removeCopies: query.removeCopies },
+          )
         : undefined;
       const { title = "", note = "" } = redacted ?? described;
-      return packDump(redacted ? dumpOf(redacted.sources, redacted.notices) : dump, {
+      return packSnapshot(redacted ? snapshotOf(redacted) : dump, {
         title: clip(title, 200),
         note: clip(note, 2000),
         collectionId,
@@ -56,7 +59,7 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
       });
     },
 
-    snapshot: (stored: Stored) => utf8(stringify({ ...infoOf(stored.row), ...analysisJson(unpackDump(stored)) })),
+    snapshot: (stored: Stored) => utf8(stringify({ ...infoOf(stored.row), ...analysisJson(unpackSnapshot(stored)) })),
 
     source({ row, sources }: Stored) {
       const parts = envelopeParts(sources.map(unpack), noticesOf(row), row.envelope_version);
@@ -64,7 +67,7 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
     },
 
     async derive(stored: Stored) {
-      const dump = unpackDump(stored);
+      const dump = unpackSnapshot(stored);
       const holdsSecrets =
         stored.row.may_hold_secrets === 1 && (await SecretFinder.load()).find(dump.sources).reasons.size > 0;
       return derive(dump, stored.row, holdsSecrets);

@@ -1,6 +1,6 @@
 import { Piscina } from "piscina";
 import { Refusal } from "@/lib/model/refusal";
-import { MIB } from "@/lib/model/units";
+import { MIB } from "@/lib/util/units";
 import type { ServerSettings } from "../settings";
 import { errorCode } from "../store/connector";
 import type { Jobs } from "./jobs";

@@ -1,8 +1,9 @@
 import { MIMEType } from "node:util";
-import { readDump, type InputFile } from "@/lib/formats/read-dump";
-import type { Dump } from "@/lib/model/container";
+import type { InputFile } from "@/lib/files/unpack";
 import { Refusal } from "@/lib/model/refusal";
-import { formatCount } from "@/lib/model/units";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { readSnapshot } from "@/lib/snapshot/read";
+import { formatCount } from "@/lib/util/units";
 
 /** A request's body, not yet looked at. */
 export interface Upload {
@@ -16,11 +17,12 @@ const MAX_ARCHIVE_ENTRIES = 100_000;
 /** The files of an upload by the name of their part. A raw body is one part, `file`. */
 export async function partsOf({ contentType, body }: Upload): Promise<Map<string, InputFile[]>> {
   if (!/^multipart\/form-data/i.test(contentType)) return new Map([["file", [{ path: "", content: body }]]]);
-  refuseManyParts({ contentType, body });
   let form: FormData;
   try {
+    refuseManyParts({ contentType, body });
     form = await new Response(body, { headers: { "content-type": contentType } }).formData();
-  } catch {
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(
       "unreadable",
       "The multipart body is malformed. Send the dump as the raw body, or with `curl -F file=@dump.json`.",
@@ -50,7 +52,7 @@ function refuseManyParts({ contentType, body }: Upload): void {
   }
 }
 
-export async function readPart(parts: Map<string, InputFile[]>, name: string, maxBytes: number): Promise<Dump> {
+export async function readPart(parts: Map<string, InputFile[]>, name: string, maxBytes: number): Promise<Snapshot> {
   const files = parts.get(name);
   if (!files)
     throw new Refusal(
@@ -58,7 +60,7 @@ export async function readPart(parts: Map<string, InputFile[]>, name: string, ma
       `The upload has no part named "${name}". Add one, as in \`curl -F ${name}=@dump.json\`.`,
     );
   try {
-    return await readDump(files, {
+    return await readSnapshot(files, {
       limits: { keptBytes: maxBytes, skippedBytes: 4 * maxBytes, entries: MAX_ARCHIVE_ENTRIES },
     });
   } catch (error) {

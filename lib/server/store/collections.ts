@@ -117,13 +117,14 @@ export class Collections {
     await this.authorise(id, token, "delete");
     const sooner = sql<number>`case when chosen_expiry < ${expiresAt} then chosen_expiry else ${expiresAt} end`;
     await this.database.write(async (db) => {
-      await lockCollection(db, id, this.now());
+      const now = this.now();
+      await lockCollection(db, id, now);
       await db.updateTable("collections").set({ expires_at: expiresAt }).where("id", "=", id).execute();
       await db
         .updateTable("snapshots")
         .set({ expires_at: expiresAt === null ? sql.ref("chosen_expiry") : sooner })
         .where("collection_id", "=", id)
-        .where(liveAt(this.now()))
+        .where(liveAt(now))
         .execute();
     });
   }

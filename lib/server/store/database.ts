@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { Refusal } from "@/lib/model/refusal";
-import { MIB } from "@/lib/model/units";
+import { MIB } from "@/lib/util/units";
 import type { ServerSettings } from "../settings";
 import { errorCode, type Connector, type Db, type Dialect } from "./connector";
 import { migrate } from "./migrations";

@@ -1,14 +1,15 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
-import { parseSource } from "@/lib/formats/envelope";
-import { dumpOf } from "@/lib/formats/registry";
 import { sightingOf } from "@/lib/history/observe";
-import type { Dump } from "@/lib/model/container";
-import { stringify } from "@/lib/model/json";
 import type { Notice } from "@/lib/model/refusal";
-import { visible } from "@/lib/model/visible";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
 import { workloadKey } from "@/lib/model/workload";
+import { parseSource } from "@/lib/snapshot/envelope";
+import { snapshotOf } from "@/lib/snapshot/sources";
+import { stringify } from "@/lib/util/json";
+import { visible } from "@/lib/util/visible";
 import type { SnapshotRow } from "./tables";
 
 /** A copy, because zlib answers with a view of a larger buffer, all of which would be sent between threads. */
@@ -30,11 +31,11 @@ export interface Stored {
 
 export const noticesOf = (row: SnapshotRow): Notice[] => JSON.parse(row.notices) as Notice[];
 
-export function unpackDump({ row, sources }: Stored): Dump {
-  return dumpOf(
-    sources.map((body) => parseSource(unpack(body).toString())),
-    noticesOf(row),
-  );
+export const unpackSource = (row: SnapshotRow, body: Uint8Array): Source =>
+  parseSource(unpack(body).toString(), row.envelope_version);
+
+export function unpackSnapshot({ row, sources }: Stored): Snapshot {
+  return snapshotOf({ sources: sources.map((body) => unpackSource(row, body)), notices: noticesOf(row) });
 }
 
 /** A snapshot that is ready to be written. */
@@ -44,8 +45,8 @@ export interface Packed {
   derived: Derived;
 }
 
-export function packDump(
-  dump: Dump,
+export function packSnapshot(
+  dump: Snapshot,
   {
     title,
     note,
@@ -68,7 +69,7 @@ export interface Derived {
   sightings: { workload: string; sighting: string }[];
 }
 
-export function derive(dump: Dump, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
+export function derive(dump: Snapshot, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
   const summaries = summariesOf(dump);
   const searchText = collection_id
     ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries)}`.toLowerCase())

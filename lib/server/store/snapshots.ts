@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
-import { ENVELOPE_VERSION } from "@/lib/formats/envelope";
 import { Refusal } from "@/lib/model/refusal";
+import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
 import { hashToken, isId, matchesHash, newId, newToken } from "../tokens";
 import type { Db } from "./connector";
 import type { Database } from "./database";
@@ -138,13 +138,14 @@ export class Snapshots {
     });
   }
 
-  stale(limit: number): Promise<SnapshotRow[]> {
+  stale(limit: number, collectionId?: string): Promise<SnapshotRow[]> {
     return this.database.read((db) =>
       db
         .selectFrom("snapshots")
         .selectAll()
         .where("summary_version", "<", SUMMARY_VERSION)
         .where("envelope_version", "<=", ENVELOPE_VERSION)
+        .$if(collectionId !== undefined, (query) => query.where("collection_id", "=", collectionId ?? ""))
         .limit(limit)
         .execute(),
     );

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { jsonOf, pathOf, read, readJson } from "@/fixtures/helpers";
 import { lacksPostgres, newDatabase } from "@/fixtures/postgres";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
-import { derive, packDump, unpack, unpackDump } from "./encoding";
+import { derive, packSnapshot, unpack, unpackSnapshot } from "./encoding";
 import { STORE_VERSION } from "./migrations";
 import { openStore } from "./store";
 
@@ -23,7 +23,7 @@ async function ready(more?) {
   await store.database.prepare();
   return store;
 }
-const add = (snapshots, { dump, ...more }) => snapshots.create({ ...packDump(dump, more), ...more });
+const add = (snapshots, { dump, ...more }) => snapshots.create({ ...packSnapshot(dump, more), ...more });
 const count = async ({ database }, table) =>
   (await database.read((db) => db.selectFrom(table).selectAll().execute())).length;
 
@@ -56,7 +56,7 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
     const { snapshots } = open();
     const row = await snapshots.find(id);
     expect(row.title).toBe("größe 大");
-    expect(unpackDump(await snapshots.stored(row))).toMatchObject({ sources: dump.sources, notices: dump.notices });
+    expect(unpackSnapshot(await snapshots.stored(row))).toMatchObject({ sources: dump.sources, notices: dump.notices });
   });
 
   test("deletes only with the token, which it does not store", async () => {
@@ -95,7 +95,7 @@ describe.each(["sqlite", "postgres"])("%s", (dialect) => {
     const { id } = await add(snapshots, { dump: await dumpNamed("a"), expiresAt: null });
     await database.read((db) => db.updateTable("snapshots").set({ summary_version: 0, gist: "{}" }).execute());
     const [row] = await snapshots.stale(10);
-    await snapshots.replaceDerived(row, derive(unpackDump(await snapshots.stored(row)), row, false));
+    await snapshots.replaceDerived(row, derive(unpackSnapshot(await snapshots.stored(row)), row, false));
     expect(JSON.parse((await snapshots.find(id)).gist)).toMatchObject({ name: "a", verdict: "running" });
     expect(await snapshots.stale(10)).toEqual([]);
   });
@@ -218,7 +218,7 @@ describe("the SQLite file", () => {
     const { snapshot, collection, deleteToken } = jsonOf(`stores/v${version}.json`);
     const { snapshots, collections } = await ready();
     const row = await snapshots.find(snapshot);
-    expect(unpackDump(await snapshots.stored(row)).containers).toMatchObject([
+    expect(unpackSnapshot(await snapshots.stored(row)).containers).toMatchObject([
       { name: "oom", settings: { memory: 16777216 } },
     ]);
     expect(JSON.parse(unpack(await snapshots.packedSummaries(row)))).toMatchObject([{ verdict: "oom-killed" }]);

@@ -1,12 +1,12 @@
-import { collectionQuery } from "@/lib/api/schemas";
 import { expiryTime } from "@/lib/api/expiry";
+import { collectionQuery } from "@/lib/api/schemas";
 import { originOf } from "@/lib/server/http/guards";
 import { json } from "@/lib/server/http/responses";
 import { queryOf, route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 import { isoTime } from "@/lib/server/store/expiry";
 
-export const POST = route("collections", async (request) => {
+export const POST = route("collections", "create", async (request) => {
   const { name, expires } = queryOf(request, collectionQuery);
   const expiresAt = expiryTime(expires, Date.now());
   const created = await services().writer.run("createCollection", name, expiresAt);

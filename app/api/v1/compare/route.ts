@@ -1,8 +1,8 @@
 import { withUpload } from "@/lib/server/http/body";
-import { JSON_TYPE, answer } from "@/lib/server/http/responses";
+import { answer, JSON_TYPE } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 
-export const POST = route("compare", async (request) =>
+export const POST = route("compare", "process", async (request) =>
   answer(await withUpload(request, (upload) => services().jobs.run("compare", { upload })), JSON_TYPE),
 );

@@ -4,7 +4,7 @@ import { answer } from "@/lib/server/http/responses";
 import { queryOf, route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 
-export const POST = route("export", async (request) => {
+export const POST = route("export", "process", async (request) => {
   const query = queryOf(request, exportQuery);
   return answer(
     await withUpload(request, (upload) => services().jobs.run("export", { upload, ...query })),

@@ -5,7 +5,7 @@ import { json } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 
-export const POST = route("handoffs", async (request) => {
+export const POST = route("handoffs", "process", async (request) => {
   const { handoffs, settings } = services();
   if (clientOf(request)?.range() !== "loopback" || settings.publicUrl) {
     throw new Refusal(

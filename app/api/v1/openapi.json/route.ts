@@ -1,5 +1,5 @@
+import { openApiDocument } from "@/lib/api/openapi";
 import { json } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
-import { openApiDocument } from "@/lib/api/openapi";
 
-export const GET = route("openapi", () => Promise.resolve(json(openApiDocument())));
+export const GET = route("openapi", "read", () => Promise.resolve(json(openApiDocument())));

@@ -1,4 +1,4 @@
 import { route } from "@/lib/server/http/route";
 import { share } from "@/lib/server/http/share";
 
-export const POST = route("snapshots", (request) => share(request));
+export const POST = route("snapshots", "create", (request) => share(request));

@@ -3,7 +3,7 @@ import { answer } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 
-export const GET = route<{ id: string }>("handoff", (_, { id }) => {
+export const GET = route<{ id: string }>("handoff", "read", (_, { id }) => {
   const body = services().handoffs.take(id);
   if (!body)
     throw new Refusal(

@@ -1,23 +1,23 @@
-import { expiryQuery } from "@/lib/api/schemas";
 import { expiryTime } from "@/lib/api/expiry";
-import { JSON_TYPE, answer, json } from "@/lib/server/http/responses";
+import { expiryQuery } from "@/lib/api/schemas";
+import { answer, json, JSON_TYPE } from "@/lib/server/http/responses";
 import { queryOf, route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
 import { isoTime } from "@/lib/server/store/expiry";
 
-export const GET = route<{ id: string }>("snapshot", async (_, { id }) => {
+export const GET = route<{ id: string }>("snapshot", "read", async (_, { id }) => {
   const { store, jobs } = services();
   const stored = await store.snapshots.stored(await store.snapshots.find(id));
   return answer(await jobs.run("snapshot", stored), JSON_TYPE);
 });
 
-export const PATCH = route<{ id: string }>("snapshot", async (request, { id }) => {
+export const PATCH = route<{ id: string }>("snapshot", "manage", async (request, { id }) => {
   const wanted = expiryTime(queryOf(request, expiryQuery).expires, Date.now());
   const expiresAt = await services().writer.run("setSnapshotExpiry", id, request.headers.get("x-delete-token"), wanted);
   return json({ id, expiresAt: isoTime(expiresAt) });
 });
 
-export const DELETE = route<{ id: string }>("snapshot", async (request, { id }) => {
+export const DELETE = route<{ id: string }>("snapshot", "manage", async (request, { id }) => {
   await services().writer.run("deleteSnapshot", id, request.headers.get("x-delete-token"));
   return new Response(null, { status: 204 });
 });

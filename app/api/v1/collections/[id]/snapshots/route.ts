@@ -2,7 +2,7 @@ import { route } from "@/lib/server/http/route";
 import { share } from "@/lib/server/http/share";
 import { services } from "@/lib/server/services";
 
-export const POST = route<{ id: string }>("collection snapshots", async (request, { id }) => {
+export const POST = route<{ id: string }>("collection snapshots", "create", async (request, { id }) => {
   await services().store.collections.authorise(id, request.headers.get("x-add-token"), "add");
   return share(request, id);
 });

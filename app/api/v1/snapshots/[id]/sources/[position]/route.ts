@@ -1,11 +1,14 @@
-import { JSON_TYPE, answer } from "@/lib/server/http/responses";
+import { answer, json, JSON_TYPE } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { services } from "@/lib/server/services";
+import { unpack, unpackSource } from "@/lib/server/store/encoding";
 import { notFound } from "@/lib/server/store/refusals";
-import { unpack } from "@/lib/server/store/encoding";
+import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
 
-export const GET = route<{ id: string; position: string }>("snapshot source", async (_, { id, position }) => {
+export const GET = route<{ id: string; position: string }>("snapshot source", "read", async (_, { id, position }) => {
   const { snapshots } = services().store;
   if (!/^\d{1,6}$/.test(position)) throw notFound();
-  return answer(unpack(await snapshots.packedSource(await snapshots.find(id), Number(position))), JSON_TYPE);
+  const row = await snapshots.find(id);
+  const body = await snapshots.packedSource(row, Number(position));
+  return row.envelope_version === ENVELOPE_VERSION ? answer(unpack(body), JSON_TYPE) : json(unpackSource(row, body));
 });

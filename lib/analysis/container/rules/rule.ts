@@ -1,0 +1,34 @@
+import type { Container } from "@/lib/model/container";
+import type { Basis } from "@/lib/model/evidence";
+import type { Arg } from "../args";
+
+export const SEVERITIES = ["critical", "warning", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** A container, with what several rules need worked out once. */
+export interface Subject extends Container {
+  flags: Arg[];
+}
+
+export interface Hit {
+  title: string;
+  detail: string;
+  at: Basis[];
+  /** Where this case is milder than the rule's own severity. */
+  severity?: Severity;
+}
+
+export interface Rule {
+  id: string;
+  severity: Severity;
+  /** When it fires, for the list of rules in the docs. */
+  when: string;
+  fix: string;
+  /** The check's number in the CIS Docker Benchmark 1.6.0. */
+  cis?: string;
+  /** Must stay quiet about whatever is not recorded. */
+  check(subject: Subject): Hit | undefined;
+}
+
+/** "is" or "are", by how many there are. */
+export const verb = (items: readonly unknown[], one: string, many: string): string => (items.length === 1 ? one : many);

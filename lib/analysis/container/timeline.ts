@@ -1,0 +1,106 @@
+import { hasFailed, isAlive, type Container, type ContainerEvent, type Run } from "@/lib/model/container";
+import type { Ref } from "@/lib/model/source";
+import { signalName } from "@/lib/util/signals";
+import { elapsed, type Instant } from "@/lib/util/time";
+import { formatDuration } from "@/lib/util/units";
+import { endingPhrase } from "./verdict/ending";
+
+export interface Moment {
+  kind: "created" | "started" | "finished" | "probe" | "event";
+  time: Instant | null;
+  /** Given where the time was worked out from an age, or could not be. */
+  age?: string;
+  label: string;
+  detail: string;
+  failed: boolean;
+  at: Ref | undefined;
+}
+
+export interface Stretch {
+  kind: "waiting" | "run";
+  from: Instant;
+  /** Null for a run that was still going when the dump was made, at a time that it does not record. */
+  to: Instant | null;
+  failed: boolean;
+}
+
+export interface Timeline {
+  stretches: Stretch[];
+  /** In order of time; those without one come last. */
+  moments: Moment[];
+  /** Runs that are counted and whose times are not stored. */
+  unrecordedRuns: number;
+}
+
+export function timelineOf({ state, events, traits, workload, at }: Container): Timeline {
+  const stretches: Stretch[] = [];
+  const moments: Moment[] = [];
+  const mark = (
+    kind: Moment["kind"],
+    time: Instant | null,
+    label: string,
+    ref: Ref | undefined,
+    detail = "",
+    failed = false,
+  ): void => {
+    if (time) moments.push({ kind, time, label, detail, failed, at: ref });
+  };
+  const addRun = (run: Run, name: string, startedAt: Ref | undefined, finishedAt: Ref | undefined): void => {
+    const ran = elapsed(run.startedAt, run.finishedAt);
+    if (run.startedAt && run.finishedAt && ran !== null)
+      stretches.push({ kind: "run", from: run.startedAt, to: run.finishedAt, failed: hasFailed(run) });
+    mark("started", run.startedAt, name ? `${name} started` : "Started", startedAt);
+    const ending =
+      state.error && run === state
+        ? ""
+        : `It ${endingPhrase(run)}${ran === null ? "" : ` after ${formatDuration(ran)}`}`;
+    mark("finished", run.finishedAt, name ? `${name} finished` : "Finished", finishedAt, ending, hasFailed(run));
+  };
+
+  mark("created", state.createdAt, traits.isDeclaration ? "Pod created" : "Created", at.createdAt);
+  if (state.previous) addRun(state.previous, "Previous run", at["previous.startedAt"], at["previous.finishedAt"]);
+  // A start keeps the finish time of the run before it.
+  const finishIsEarlier =
+    state.finishedAt !== null &&
+    (isAlive(state) || (state.startedAt !== null && elapsed(state.startedAt, state.finishedAt) === null));
+  if (isAlive(state) || finishIsEarlier) {
+    mark("finished", state.finishedAt, "Previous run finished", at.finishedAt, "How it ended is not recorded");
+    mark("started", state.startedAt, "Started", at.startedAt);
+    if (state.startedAt && isAlive(state))
+      stretches.push({ kind: "run", from: state.startedAt, to: null, failed: false });
+  } else addRun(state, "", at.startedAt, at.finishedAt);
+
+  // Under the kubelet each attempt is a container of its own, so its count says nothing of this one's past.
+  const mayHaveRunBefore =
+    finishIsEarlier || (Boolean(state.restartCount) && (workload?.kind !== "pod" || traits.isDeclaration === true));
+  const wait = elapsed(state.createdAt, state.startedAt);
+  if (state.createdAt && wait !== null && !mayHaveRunBefore && wait < 60_000)
+    stretches.unshift({ kind: "waiting", from: state.createdAt, to: state.startedAt, failed: false });
+
+  for (const probe of state.health?.probes ?? []) {
+    const took = elapsed(probe.startedAt, probe.finishedAt);
+    const label = `Probe ${probe.exitCode === 0 ? "passed" : `failed (exit ${probe.exitCode ?? "unknown"})`}${took === null ? "" : ` in ${formatDuration(took)}`}`;
+    mark("probe", probe.startedAt, label, probe.at, probe.output.trimEnd(), probe.exitCode !== 0);
+  }
+  for (const event of events) {
+    moments.push({
+      kind: "event",
+      time: event.time,
+      age: event.age,
+      label: eventLabel(event),
+      detail: event.message ?? "",
+      failed: event.warning,
+      at: event.at,
+    });
+  }
+  const order = ({ time }: Moment): number => (time ? Date.parse(time) : Number.MAX_SAFE_INTEGER);
+  return {
+    stretches,
+    moments: moments.sort((a, b) => order(a) - order(b)),
+    unrecordedRuns: Math.max((state.restartCount ?? 0) - (state.previous ? 1 : 0), 0),
+  };
+}
+
+function eventLabel({ action, exitCode, signal }: ContainerEvent): string {
+  return `Event: ${action}${signal === undefined ? "" : ` (${signalName(signal)})`}${exitCode === undefined ? "" : ` (exit ${exitCode})`}`;
+}

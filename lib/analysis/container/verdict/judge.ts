@@ -1,0 +1,194 @@
+import { hasEnded, hasFailed, type Container } from "@/lib/model/container";
+import { formatUtc } from "@/lib/util/time";
+import { plural } from "@/lib/util/units";
+import { fatalLines } from "../../logs/fatal-lines";
+import { CRASH_LOOP_RESTARTS } from "./codes";
+import { endingPhrase, judgeEnding } from "./ending";
+import { judgeUnhealthy } from "./health";
+import { cause, fix, happened, quoted, unknown, type Claim, type Judgement } from "./judgement";
+import { judgePodProblem, judgeWaiting, probeClaims, probeKillOf, runningPodClaims } from "./kubernetes";
+import { eventsOfLastRun } from "./signals";
+import { isStartError, judgeStartError } from "./start-errors";
+
+export function judge(container: Container): Judgement {
+  const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container);
+  if (container.log || container.events.length > 0)
+    judgement.claims.push(...logClaims(container), ...(judgement.code === "completed" ? [] : probeClaims(container)));
+  const wasKillSeen =
+    judgement.next?.do === "events" && eventsOfLastRun(container)?.some(({ action }) => action === "kill");
+  if (wasKillSeen) judgement.next = { do: "logs" };
+  return container.log && judgement.next?.do === "logs" ? { ...judgement, next: null } : judgement;
+}
+
+function judgeState(container: Container): Judgement {
+  const { state, at } = container;
+  const engineError = state.error ? [cause(`The engine also recorded ${quoted(state.error)}.`, at.error)] : [];
+  switch (state.status) {
+    case "running":
+      return judgeRunning(container);
+    case "paused":
+      return {
+        code: "paused",
+        headline: "Paused",
+        claims: [happened("Paused: its processes are frozen, and it answers nothing until it is unpaused.", at.status)],
+        next: { do: "unpause" },
+      };
+    case "dead": {
+      const claims = [
+        happened("Dead: the engine began to remove it and could not finish. It cannot be started again.", at.status),
+        ...engineError,
+        fix("Free whatever still holds its file system, then remove it."),
+      ];
+      return { code: "dead", headline: "Dead", claims, next: { do: "remove" } };
+    }
+    case "restarting":
+      return asCrashLoop(container, isStartError(container) ? judgeStartError(container) : judgeEnding(container));
+  }
+  if (isStartError(container)) return judgeStartError(container);
+  if (state.status === "created") {
+    return {
+      code: "never-started",
+      headline: "Never started",
+      claims: [happened("Created, and never started. No error is recorded.", at.status, at.startedAt)],
+      next: { do: "start" },
+    };
+  }
+  if (!hasEnded(state) && !state.exitCode && !state.oomKilled) return judgeStateless(container);
+
+  const ending = judgeEnding(container);
+  ending.claims.push(...engineError);
+  const wasStopped = state.stoppedByUser === true && container.workload?.kind !== "pod";
+  const failed = hasFailed(state) && !wasStopped;
+  return failed && (state.restartCount ?? 0) >= CRASH_LOOP_RESTARTS ? asCrashLoop(container, ending) : ending;
+}
+
+function asCrashLoop(container: Container, last: Judgement): Judgement {
+  const { state, workload, settings, at } = container;
+  const [opening, ...rest] = last.claims;
+  const who = workload?.kind === "pod" ? "The kubelet" : "The engine";
+  const count = state.restartCount ? `has restarted it ${plural(state.restartCount, "time")}` : "";
+  const waiting = state.status === "restarting" ? "is waiting to start it again" : "";
+  const howItEnded =
+    last.code === "unknown" && state.exitCode === null
+      ? "how the last run ended is not recorded."
+      : (opening?.text ?? "").replace(/^./, (c) => c.toLowerCase());
+  const claims = [
+    happened(`Crash loop: ${howItEnded}`, ...(opening?.at ?? [])),
+    happened(
+      `${who} ${[count, waiting].filter(Boolean).join(" and ")}.`,
+      at.restartCount,
+      waiting ? at.status : undefined,
+    ),
+    ...rest,
+  ];
+  if (last.code === "completed" && !probeKillOf(container)) {
+    if (settings.livenessProbe)
+      claims.push(
+        unknown(
+          "A program may also exit with 0 when the kubelet stops it for failing its liveness probe.",
+          at.livenessProbe,
+        ),
+      );
+    claims.push(
+      fix(
+        "The program ends without an error, and the restart policy starts it again. Keep it in the foreground, or run it as a one-off job.",
+        settings.restartPolicy && at.restartPolicy,
+      ),
+    );
+  }
+  const headline = `Crash loop: ${last.code === "completed" ? "exits with code 0" : last.headline.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}`;
+  return { code: "crash-loop", headline, claims, next: last.next ?? { do: "logs" } };
+}
+
+function judgeRunning(container: Container): Judgement {
+  const { state, at, traits } = container;
+  // Stopping or pausing also sets `unhealthy`, so only here is it to be believed.
+  if (state.health?.status === "unhealthy") return judgeUnhealthy(container, state.health);
+
+  const isHealthy = state.health?.status === "healthy";
+  const isUnready =
+    state.ready === false && container.workload?.role !== "init" && container.workload?.role !== "ephemeral";
+  const since = state.startedAt ? ` since ${formatUtc(state.startedAt)}` : "";
+  const claims = [
+    happened(
+      `Running${since}${isHealthy ? ", and its health check passes" : isUnready ? ", but not ready" : ""}.`,
+      at.status,
+      at.startedAt,
+      state.health ? at.health : undefined,
+    ),
+  ];
+  claims.push(...runningPodClaims(container));
+  if (state.restartCount)
+    claims.push(happened(`It has been restarted ${plural(state.restartCount, "time")}.`, at.restartCount));
+  if (state.previous)
+    claims.push(
+      cause(
+        `In the run before this one it ${endingPhrase(state.previous)}.`,
+        at["previous.reason"],
+        at["previous.exitCode"],
+      ),
+    );
+  if (isUnready)
+    claims.push(
+      cause(
+        `It gets no traffic${container.settings.readinessProbe ? " until its readiness probe passes" : ""}.`,
+        at.ready,
+        at.readinessProbe,
+      ),
+    );
+  if (traits.isFromDisk) {
+    claims.push(
+      unknown(
+        `This is the state that the engine last wrote to disk. If the engine died, so may the container have${state.health ? ", and health lags on disk" : ""}.`,
+      ),
+    );
+  } else if (state.health?.status === "starting")
+    claims.push(unknown("Its health check has not passed yet.", at.health));
+  else if (!state.health && !state.ready)
+    claims.push(unknown("No health result is recorded, so the dump shows that the process is up, not that it works."));
+  return {
+    code: "running",
+    headline: runningHeadline(state.podProblem?.reason, isHealthy, isUnready),
+    claims,
+    next: isUnready || state.podProblem ? { do: "describe" } : state.restartCount ? { do: "logs" } : null,
+  };
+}
+
+function runningHeadline(podProblem: string | undefined, isHealthy: boolean, isUnready: boolean): string {
+  if (podProblem === "Terminating") return "Running, being deleted";
+  if (isHealthy) return "Running, healthy";
+  return isUnready || podProblem === "NotReady" ? "Running, not ready" : "Running";
+}
+
+function judgeStateless(container: Container): Judgement {
+  const { state, traits } = container;
+  if (state.health?.status === "unhealthy") {
+    const judgement = judgeUnhealthy(container, state.health);
+    judgement.claims.push(
+      unknown("Whether it is still running is not recorded. A stopped container is marked unhealthy too."),
+    );
+    return judgement;
+  }
+  const why = traits.isBareSpec
+    ? "This format holds only the configuration."
+    : "This dump says how it is configured, not whether it runs.";
+  const health = state.health ? [cause(`Its health status is ${state.health.status}.`, container.at.health)] : [];
+  return {
+    code: "unknown",
+    headline: "No state recorded",
+    claims: [happened(`No state is recorded. ${state.health ? "" : why}`.trim()), ...health],
+    next: { do: "inspect" },
+  };
+}
+
+function logClaims({ log }: Container): Claim[] {
+  if (!log) return [];
+  const marked = fatalLines(log.lines);
+  // A panic says what went wrong on its first line, a traceback on its last.
+  const line = marked.findLast(({ kind }) => kind === "panic") ?? marked.at(-1);
+  if (!line)
+    return [
+      unknown(`No panic, traceback or fatal line stands in the last ${plural(log.lines.length, "line")} of its log.`),
+    ];
+  return [cause(`Its log says ${quoted(log.lines[line.index] ?? "")}.`, `${log.at}/${line.index}`)];
+}

@@ -1,0 +1,61 @@
+import { gistOf, searchTextOf } from "@/lib/analysis/gist";
+import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/analysis/summary";
+import type { SnapshotInfo } from "@/lib/api/schemas";
+import type { Notice } from "@/lib/model/refusal";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import { workloadKey } from "@/lib/model/workload";
+import { unique } from "@/lib/util/group";
+import type { LibraryItem } from "../library";
+import { placeOf, type Place } from "../place";
+
+/** A snapshot at a glance. */
+export interface Overview extends SnapshotInfo {
+  place: Place;
+  title: string;
+  summaries: Summary[];
+  notices: Notice[];
+}
+
+/** Loads snapshots from one kind of place. Nothing else in the worker knows where a snapshot is kept. */
+export interface Reader {
+  overview(id: string, whole: () => Promise<Snapshot>): Promise<Overview>;
+  whole(id: string): Promise<Snapshot>;
+  /** One source without the rest, where that is quicker. */
+  source?(id: string, position: number): Promise<Source>;
+  /** False if it is known to have none left, so that a container can be shown without the rest to mask it by. */
+  mayHoldSecrets(id: string): Promise<boolean>;
+}
+
+const known = new WeakMap<Snapshot, Summary[]>();
+
+export function summariesFor(snapshot: Snapshot): Summary[] {
+  const summaries = known.get(snapshot) ?? summariesOf(snapshot);
+  known.set(snapshot, summaries);
+  return summaries;
+}
+
+export function itemOf({
+  id,
+  title,
+  note,
+  capturedAt,
+  capturedAtGiven,
+  expiresAt,
+  summaries,
+}: Omit<Overview, "notices" | "place">): LibraryItem {
+  return {
+    id,
+    kind: placeOf(id),
+    title,
+    note,
+    openedAt: Date.now(),
+    capturedAt,
+    capturedAtGiven,
+    expiresAt,
+    gist: gistOf(summaries),
+    searchText: searchTextOf(summaries),
+    workloads: unique(summaries.map(workloadKey)),
+    summaryVersion: SUMMARY_VERSION,
+  };
+}

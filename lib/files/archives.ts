@@ -1,0 +1,105 @@
+import { Gunzip, Inflate, Unzip, type AsyncFlateStreamHandler, type UnzipDecoder } from "fflate";
+import { createTarDecoder } from "modern-tar";
+import { Refusal, type Note } from "@/lib/model/refusal";
+import { EntryCollector, type Entry, type Intake } from "./entry";
+import { chunksOfStream } from "./streams";
+
+type Chunks = AsyncIterable<Uint8Array>;
+
+/** Deflate can grow a thousandfold, so it is fed this much at a time and the budget is checked in between. */
+const SLICE = 16 * 1024;
+
+async function* sliced(chunks: Chunks): Chunks {
+  for await (const chunk of chunks) {
+    for (let offset = 0; offset < chunk.length; offset += SLICE) yield chunk.subarray(offset, offset + SLICE);
+  }
+}
+
+function noteDamage(error: unknown, kind: string, note: Note): void {
+  if (error instanceof Refusal) throw error;
+  note("truncated", `The ${kind} is cut short or damaged. What came before the fault was read.`);
+}
+
+export async function* gunzip(chunks: Chunks, note: Note): Chunks {
+  const output: Uint8Array[] = [];
+  const stream = new Gunzip((chunk) => output.push(chunk));
+  try {
+    for await (const slice of sliced(chunks)) {
+      stream.push(slice);
+      yield* output.splice(0);
+    }
+    stream.push(new Uint8Array(), true);
+  } catch (error) {
+    noteDamage(error, "gzip file", note);
+  }
+  yield* output;
+}
+
+export async function* untar(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const input = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) return controller.close();
+      // Counted here, because the decoder takes in long names and padding without ever showing them as entries.
+      intake.budget.skip(next.value.length);
+      controller.enqueue(next.value);
+    },
+    cancel: async () => void (await iterator.return?.()),
+  });
+  let collector: EntryCollector | undefined;
+  try {
+    for await (const { header, body } of chunksOfStream(input.pipeThrough(createTarDecoder({ strict: true })))) {
+      collector = new EntryCollector(header.name, true, intake);
+      for await (const chunk of header.size > 0 ? chunksOfStream(body) : []) {
+        intake.budget.skip(-chunk.length);
+        collector.write(chunk);
+      }
+      const entry = header.type === "file" ? collector.end() : undefined;
+      collector = undefined;
+      if (entry) yield entry;
+    }
+  } catch (error) {
+    noteDamage(error, "tar archive", note);
+    const cut = collector?.end();
+    if (cut) yield cut;
+  }
+}
+
+export async function* unzip(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
+  const entries: Entry[] = [];
+  let collector: EntryCollector | undefined;
+
+  // fflate keeps the data of an entry that is not started, so every entry is, and this decoder drops what is unneeded.
+  class Deflated implements UnzipDecoder {
+    static compression = 8;
+    ondata: AsyncFlateStreamHandler = () => undefined;
+    private readonly inflate = new Inflate((data, final) => this.ondata(null, data, final));
+    push(data: Uint8Array<ArrayBuffer>, final: boolean): void {
+      if (collector?.isSkipped) this.ondata(null, data, final);
+      else this.inflate.push(data, final);
+    }
+  }
+
+  const stream = new Unzip((file) => {
+    const own = (collector = new EntryCollector(file.name, true, intake));
+    file.ondata = (error, data, final) => {
+      if (error) throw error;
+      own.write(data);
+      const entry = final ? own.end() : undefined;
+      if (entry) entries.push(entry);
+    };
+    file.start();
+  });
+  stream.register(Deflated);
+  try {
+    for await (const slice of sliced(chunks)) {
+      stream.push(slice);
+      yield* entries.splice(0);
+    }
+    stream.push(new Uint8Array(), true);
+  } catch (error) {
+    noteDamage(error, "zip archive", note);
+  }
+  yield* entries;
+}

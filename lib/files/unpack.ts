@@ -1,0 +1,79 @@
+import { Refusal, type Note } from "@/lib/model/refusal";
+import { EntryCollector, LOG_TAIL_BYTES, SNIFF_BYTES, type Entry, type Intake } from "./entry";
+import { tooLarge } from "./limits";
+import { packagingOf } from "./packaging";
+import { chunksOfStream, peek } from "./streams";
+
+export interface InputFile {
+  /** The name, with its folders if it has any. Only used to pair files and to word notices. */
+  path: string;
+  content: Blob | Uint8Array | AsyncIterable<Uint8Array>;
+  /** It was found in a folder, not named by the person. */
+  inFolder?: boolean;
+}
+
+const MAX_GZIP_LAYERS = 2;
+
+/** The entries of one input that are worth reading: the file itself, or what an archive holds. */
+export async function* unpack(
+  file: InputFile,
+  intake: Intake,
+  note: Note,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<Entry> {
+  const { path, content, inFolder: bundled = false } = file;
+  if (!(content instanceof Blob)) return yield* unpackStream(file, counted(content, onBytes), intake, note, 0);
+
+  const head = await bytesOf(content.slice(0, SNIFF_BYTES));
+  if (packagingOf(head))
+    return yield* unpackStream(file, counted(chunksOfStream(content.stream()), onBytes), intake, note, 0);
+  const role = bundled ? intake.roleOf(path, head) : "dump";
+  if (role === "dump") intake.budget.keep(content.size);
+  if (role !== "other")
+    yield { path, role, bundled, bytes: await bytesOf(role === "log" ? content.slice(-LOG_TAIL_BYTES) : content) };
+  onBytes?.(content.size);
+}
+
+async function* unpackStream(
+  file: InputFile,
+  chunks: AsyncIterable<Uint8Array>,
+  intake: Intake,
+  note: Note,
+  layers: number,
+): AsyncGenerator<Entry> {
+  const { head, all } = await peek(chunks, SNIFF_BYTES);
+  const packaging = packagingOf(head);
+  if (packaging === "other-compression" && !file.inFolder) {
+    throw new Refusal("unreadable", "This kind of compression is not read. Unpack it, or pack it as .tar.gz or .zip.");
+  }
+  if (packaging === null || packaging === "other-compression") {
+    const collector = new EntryCollector(file.path, file.inFolder ?? false, intake);
+    for await (const chunk of all) {
+      collector.write(chunk);
+      if (collector.isSkipped) break;
+    }
+    const entry = collector.end();
+    if (entry) yield entry;
+    return;
+  }
+  const { gunzip, untar, unzip } = await import("./archives");
+  if (packaging === "gzip") {
+    if (layers === MAX_GZIP_LAYERS) throw tooLarge("The file is compressed over and over. Unpack it first.");
+    return yield* unpackStream(file, gunzip(all, note), intake, note, layers + 1);
+  }
+  yield* (packaging === "tar" ? untar : unzip)(all, intake, note);
+}
+
+async function* counted(
+  content: Uint8Array | AsyncIterable<Uint8Array>,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<Uint8Array> {
+  for await (const chunk of content instanceof Uint8Array ? [content] : content) {
+    yield chunk;
+    onBytes?.(chunk.length);
+  }
+}
+
+async function bytesOf(blob: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await blob.arrayBuffer());
+}

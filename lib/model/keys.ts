@@ -1,0 +1,25 @@
+import type { Container } from "./container";
+import type { Source } from "./source";
+
+function containerKey(sourceIndex: number, part: number): string {
+  return part === 0 ? String(sourceIndex) : `${sourceIndex}.${part}`;
+}
+
+export function parseContainerKey(key: string): { sourceIndex: number; part: number } | null {
+  const [, sourceIndex, part = "0"] = /^(\d{1,6})(?:\.(\d{1,6}))?$/.exec(key) ?? [];
+  return sourceIndex ? { sourceIndex: Number(sourceIndex), part: Number(part) } : null;
+}
+
+/** The position of the source that a key addresses. */
+export const positionIn = (key: string): number => parseInt(key);
+
+export function positionsOf({ sources }: { sources: Source[] }): (source: Source) => number {
+  const positions = new Map(sources.map((source, i) => [source, i]));
+  return (source) => positions.get(source) ?? 0;
+}
+
+/** Looks up the key of any container of a snapshot. */
+export function keysOf(snapshot: { sources: Source[] }): (container: Container) => string {
+  const positionOf = positionsOf(snapshot);
+  return ({ source, part }) => containerKey(positionOf(source), part);
+}

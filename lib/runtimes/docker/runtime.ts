@@ -1,0 +1,64 @@
+import { member, valueAt } from "@/lib/util/json";
+import { asFragment } from "../common/fragments";
+import type { Runtime } from "../runtime";
+import { isHostConfig, wrapFragment, wrapTail } from "./detect";
+import { dockerDisk } from "./disk";
+import { EVENT_LINE, eventsInText, isEvent, joinEvents } from "./events";
+import { joinHostConfigs } from "./host-configs";
+import { dockerInspect } from "./inspect";
+import { DOCKER_NEAR_MISSES, refuseDockerDocument } from "./near-misses";
+import { nerdctl } from "./nerdctl";
+import { podman } from "./podman";
+import { configSchema, hostConfigSchema, stateSchema } from "./schema";
+
+const ACCOUNT_VARIABLE = /^\w{0,40}(?:USER|USERNAME|_DB|DATABASE)=([\w.-]+)$/;
+
+/** Docker, and the engines that imitate its output. */
+export const docker: Runtime = {
+  formats: [podman, dockerDisk, nerdctl, dockerInspect],
+  recognisers: [
+    (found) =>
+      isEvent(found.document) || (isHostConfig(found.document) && !found.lacksStart) ? { companion: found } : undefined,
+    (found) => asFragment(found, wrapFragment(found.document) ?? (found.lacksStart && wrapTail(found.document))),
+  ],
+  join(pile, companions) {
+    joinHostConfigs(
+      pile,
+      companions.filter(({ document }) => !isEvent(document)),
+    );
+    joinEvents(
+      pile,
+      companions.filter(({ document }) => isEvent(document)),
+    );
+  },
+  partSchemas: [hostConfigSchema, stateSchema, stateSchema.shape.Health, configSchema],
+  yamlStart: /Id: [0-9a-f]{12,}|services:/,
+  textReader: {
+    start: (text) => text.slice(0, 100_000).search(EVENT_LINE),
+    read: (text) => eventsInText(text).map((document) => ({ document })),
+  },
+  roleOf(path, start) {
+    if (start.startsWith('{"log":')) return path.endsWith("-json.log") ? "log" : "other";
+    // These two are read even when they look like nothing, because their loss is worth a notice.
+    return /(^|\/)(config\.v2|hostconfig)\.json$/.test(path) ? "dump" : undefined;
+  },
+  refuseDocument: refuseDockerDocument,
+  nearMisses: DOCKER_NEAR_MISSES,
+  secretPlaces: {
+    namingKeys: ["Secrets"],
+    freeForm: ["Labels", "Annotations", "Config", "Options", "opts", "DriverOpts"],
+    envLists: ["Env"],
+    leads: { Args: "Path", Cmd: "Entrypoint" },
+    imageKeys: ["Image"],
+    names: ({ Name, Config }) => [
+      Name,
+      member(Config, "Image"),
+      member(Config, "User"),
+      valueAt(Config, "Labels", "com.docker.compose.project"),
+      valueAt(Config, "Labels", "com.docker.compose.service"),
+      ...[member(Config, "Env")]
+        .flat()
+        .map((entry) => (typeof entry === "string" ? ACCOUNT_VARIABLE.exec(entry)?.[1] : undefined)),
+    ],
+  },
+};

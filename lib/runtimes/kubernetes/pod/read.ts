@@ -1,0 +1,175 @@
+import {
+  NO_STATE,
+  type Container,
+  type Label,
+  type Network,
+  type Sections,
+  type Workload,
+} from "@/lib/model/container";
+import { Refusal } from "@/lib/model/refusal";
+import type { Ref, Source } from "@/lib/model/source";
+import { valueAt, type JsonObject } from "@/lib/util/json";
+import { lazyProperties, once } from "@/lib/util/lazy";
+import { NO_CORE_FIELDS, validate } from "../../common/validate";
+import { labelsOf } from "../../common/values";
+import type { Format, Reading, Warn } from "../../runtime";
+import { identityOf, makerOf } from "../metadata";
+import { podStep } from "../steps";
+import { DESCRIBED, POD } from "../traits";
+import { eventsOf } from "./events";
+import { podLeaves } from "./leaves";
+import {
+  CONTAINER_LISTS,
+  POD_CORE_FIELDS,
+  podHeadSchema,
+  podSchema,
+  podSpecSchema,
+  type PodContainer,
+  type PodDocument,
+  type PodHead,
+} from "./schema";
+import { podSettings, settingRefs } from "./settings";
+import { declaredCommand, declaredEnv, declaredImports, declaredMounts, declaredPorts } from "./spec";
+import { applyState } from "./state";
+
+export const kubernetesPod: Format = {
+  traits: [POD, DESCRIBED],
+  matches(document) {
+    if (typeof document.kind === "string") return document.kind.toLowerCase() === "pod";
+    // The items of a kubelet's PodList have no kind.
+    return Array.isArray(valueAt(document, "spec", "containers") ?? valueAt(document, "status", "containerStatuses"));
+  },
+  schema: podSchema,
+  read: readPod,
+  leaves: podLeaves,
+  nextStep: podStep,
+};
+
+/** What a container's sections are built from. */
+interface Context {
+  source: Source;
+  pod: () => PodDocument;
+  /** Undefined for a container of which only the status was copied. */
+  spec: () => PodContainer | undefined;
+  specAt: Ref;
+  labels: () => Label[] | null;
+}
+
+/** A whole Pod leaves out a list that is empty. A description or a cut text may just not show it. */
+function listed<Item>(
+  key: "env" | "volumeMounts" | "ports",
+  build: (spec: PodContainer, at: Ref, pod: PodDocument) => Item[],
+) {
+  return ({ source, pod, spec, specAt }: Context): Item[] | null => {
+    const own = spec();
+    return own && (own[key] || (!pod().described && source.cutAt === undefined)) ? build(own, specAt, pod()) : null;
+  };
+}
+
+const withSections = lazyProperties<Context, Omit<Sections, "networks">>({
+  command: ({ spec, specAt }) => declaredCommand(spec(), specAt),
+  env: listed("env", declaredEnv),
+  envFrom: ({ spec, specAt }) => declaredImports(spec(), specAt),
+  mounts: listed("volumeMounts", declaredMounts),
+  ports: listed("ports", declaredPorts),
+  labels: ({ labels }) => labels(),
+  settings({ source, pod, spec }) {
+    const own = spec();
+    return own ? podSettings(pod(), own, source.cutAt !== undefined) : {};
+  },
+});
+
+function readPod(source: Source, warn: Warn): Reading {
+  const head = validate(podHeadSchema, source.documents[0] ?? {}, POD_CORE_FIELDS, warn);
+  const pod = once(() => validate(podSpecSchema, head as JsonObject, NO_CORE_FIELDS, warn) as PodDocument);
+  const { metadata } = head;
+  const identity = identityOf(source, metadata);
+  const labels = once(() => podLabels(head));
+  const networks = podNetworks(head);
+  const coverage = source.cutAt === undefined ? "declared" : "cut";
+  const incomplete: Container["incomplete"] = {
+    env: coverage,
+    mounts: coverage,
+    ports: coverage,
+    labels: coverage,
+    ...(coverage === "cut" && { command: coverage }),
+  };
+  const place = {
+    kind: "pod",
+    group: identity.namespace ?? "",
+    pod: identity.name || null,
+    replica: null,
+    owner: makerOf(identity, metadata),
+    uid: identity.uid,
+  } as const;
+
+  const containers: Container[] = [];
+  for (const list of CONTAINER_LISTS) {
+    const specs = head.spec?.[list.specs] ?? [];
+    const statuses = head.status?.[list.statuses] ?? [];
+    // Joined by name, since the two lists are ordered differently.
+    const specIndexes = new Map(specs.map(({ name }, i) => [name, i]));
+    const statusIndexes = new Map(statuses.map(({ name }, i) => [name, i]));
+    for (const name of new Set([...specIndexes.keys(), ...statusIndexes.keys()])) {
+      const [specIndex = -1, statusIndex = -1] = [specIndexes.get(name), statusIndexes.get(name)];
+      const [spec, status] = [specs[specIndex], statuses[statusIndex]];
+      const [specAt, statusAt] = [`/0/spec/${list.specs}/${specIndex}`, `/0/status/${list.statuses}/${statusIndex}`];
+      const container: Container = withSections(
+        {
+          traits: head.described ? DESCRIBED : POD,
+          source,
+          part: containers.length,
+          id: status?.containerID?.replace(/^[\w-]+:\/\//, "") || null,
+          name: name || null,
+          image: spec?.image || status?.image || null,
+          imageId: status?.imageID?.replace(/^[\w-]+:\/\//, "") || null,
+          logPath: null,
+          workload: { ...place, name, role: roleOf(list.specs, spec?.restartPolicy) },
+          state: NO_STATE,
+          networks,
+          incomplete,
+          events: [],
+          log: null,
+          at: {
+            ...(spec && settingRefs(spec, specAt)),
+            name: `${spec ? specAt : statusAt}/name`,
+            image: `${spec ? specAt : statusAt}/image`,
+            id: `${statusAt}/containerID`,
+            imageId: `${statusAt}/imageID`,
+          },
+        },
+        { source, pod, spec: () => pod().spec?.[list.specs]?.[specIndex], specAt, labels },
+      );
+      applyState(container, head, status, statusAt);
+      containers.push(container);
+    }
+  }
+  if (containers.length === 0)
+    throw new Refusal("invalid", "This Pod lists no containers: spec.containers is missing or empty.");
+  const names = containers.map(({ name }) => name ?? "");
+  if (head.described) for (const container of containers) container.events = eventsOf(head, container, names);
+  return { containers, resources: [{ kind: "Pod", ...identity, containers }], check: pod };
+}
+
+function podLabels({ metadata, described }: PodHead): Label[] | null {
+  if (!metadata || (described && !metadata.labels && !metadata.annotations)) return null;
+  return [
+    ...labelsOf(metadata.labels, "/0/metadata/labels"),
+    ...labelsOf(metadata.annotations, "/0/metadata/annotations", true),
+  ];
+}
+
+function podNetworks({ status }: PodHead): Network[] | null {
+  const addresses = status?.podIPs?.flatMap(({ ip }) => ip ?? []) ?? (status?.podIP ? [status.podIP] : []);
+  return addresses.length > 0
+    ? [{ name: "pod", addresses, staticAddresses: [], gateway: null, mac: null, aliases: [], at: "/0/status/podIP" }]
+    : null;
+}
+
+function roleOf(
+  list: (typeof CONTAINER_LISTS)[number]["specs"],
+  restartPolicy: string | null | undefined,
+): Workload["role"] {
+  if (list === "containers") return null;
+  return list === "ephemeralContainers" ? "ephemeral" : restartPolicy === "Always" ? "sidecar" : "init";
+}

@@ -1,0 +1,153 @@
+import type { Container } from "@/lib/model/container";
+import type { Settings } from "@/lib/model/settings";
+import type { Ref } from "@/lib/model/source";
+import { valueAt, type JsonObject } from "@/lib/util/json";
+import { numberOf, type TextMap } from "../../common/fields";
+import { capabilityNames } from "../../common/values";
+import type { PodContainer, PodDocument } from "./schema";
+
+const RESTART_POLICIES = new Map<unknown, string>([
+  ["Always", "always"],
+  ["OnFailure", "on-failure"],
+  ["Never", "no"],
+]);
+
+const SCALES: Record<string, number> = {
+  m: 1e-3,
+  k: 1e3,
+  M: 1e6,
+  G: 1e9,
+  T: 1e12,
+  Ki: 2 ** 10,
+  Mi: 2 ** 20,
+  Gi: 2 ** 30,
+  Ti: 2 ** 40,
+};
+
+const OWN_PATHS = {
+  memory: "resources/limits/memory",
+  cpus: "resources/limits/cpu",
+  memoryRequest: "resources/requests/memory",
+  cpuRequest: "resources/requests/cpu",
+  workingDir: "workingDir",
+  tty: "tty",
+  stdinOpen: "stdin",
+  privileged: "securityContext/privileged",
+  readOnlyRoot: "securityContext/readOnlyRootFilesystem",
+  noNewPrivileges: "securityContext/allowPrivilegeEscalation",
+  capAdd: "securityContext/capabilities/add",
+  capDrop: "securityContext/capabilities/drop",
+  livenessProbe: "livenessProbe",
+  readinessProbe: "readinessProbe",
+  startupProbe: "startupProbe",
+};
+const POD_PATHS = {
+  node: "nodeName",
+  hostname: "hostname",
+  stopTimeout: "terminationGracePeriodSeconds",
+  networkMode: "hostNetwork",
+  pidMode: "hostPID",
+  ipcMode: "hostIPC",
+  extraHosts: "hostAliases",
+};
+/** The container's own, or else the Pod's. */
+const INHERITED_PATHS = {
+  restartPolicy: ["restartPolicy"],
+  user: ["securityContext", "runAsUser"],
+  seccomp: ["securityContext", "seccompProfile"],
+  appArmor: ["securityContext", "appArmorProfile"],
+};
+
+const MAX_CACHED_REFS = 200;
+const cachedRefs = new Map<string, Container["at"]>();
+
+/** Where each setting stands. Thousands of containers have the same few answers. */
+export function settingRefs(spec: object, specAt: Ref): Container["at"] {
+  const owners = Object.values(INHERITED_PATHS).map((path) =>
+    valueAt(spec as JsonObject, ...path) === undefined ? "/0/spec" : specAt,
+  );
+  const key = specAt + owners.join();
+  const refs =
+    cachedRefs.get(key) ??
+    (Object.fromEntries([
+      ...Object.entries(OWN_PATHS).map(([name, path]) => [name, `${specAt}/${path}`]),
+      ...Object.entries(POD_PATHS).map(([name, path]) => [name, `/0/spec/${path}`]),
+      ...Object.entries(INHERITED_PATHS).map(([name, path], i) => [name, [owners[i], ...path].join("/")]),
+    ]) as Container["at"]);
+  if (cachedRefs.size < MAX_CACHED_REFS) cachedRefs.set(key, refs);
+  return refs;
+}
+
+export function podSettings({ spec: pod, described }: PodDocument, spec: PodContainer, isCut: boolean): Settings {
+  // In a whole Pod a key that is missing is unset. A description shows only resources and probes in full.
+  const ifWhole = <Value>(unset: Value): Value | undefined => (isCut || described ? undefined : unset);
+  const { limits, requests } = spec.resources ?? {};
+  const resource = (values: TextMap, name: string): number | undefined =>
+    values?.[name] === undefined ? (isCut ? undefined : 0) : quantityOf(String(values[name]));
+  const probe = (declared: PodContainer["livenessProbe"]): string | undefined =>
+    declared ? describeProbe(declared) : isCut ? undefined : "";
+  const [own, shared] = [spec.securityContext, pod?.securityContext];
+  const [user, group] = [
+    numberOf(own?.runAsUser ?? shared?.runAsUser),
+    numberOf(own?.runAsGroup ?? shared?.runAsGroup),
+  ];
+  return {
+    memory: resource(limits, "memory"),
+    cpus: resource(limits, "cpu"),
+    memoryRequest: resource(requests, "memory"),
+    cpuRequest: resource(requests, "cpu"),
+    node: pod?.nodeName ?? undefined,
+    hostname: pod?.hostname ?? undefined,
+    workingDir: spec.workingDir ?? undefined,
+    tty: spec.tty ?? ifWhole(false),
+    stdinOpen: spec.stdin ?? ifWhole(false),
+    restartPolicy: RESTART_POLICIES.get(spec.restartPolicy ?? pod?.restartPolicy) ?? ifWhole("always"),
+    stopTimeout: numberOf(pod?.terminationGracePeriodSeconds) ?? ifWhole(30),
+    networkMode: pod?.hostNetwork ? "host" : ifWhole("pod"),
+    pidMode: pod?.hostPID ? "host" : ifWhole("private"),
+    ipcMode: pod?.hostIPC ? "host" : ifWhole("pod"),
+    extraHosts:
+      pod?.hostAliases?.flatMap(({ ip, hostnames }) => (hostnames ?? []).map((name) => `${name}:${ip}`)) ?? ifWhole([]),
+    user: user === undefined ? undefined : group === undefined ? String(user) : `${user}:${group}`,
+    seccomp: profileOf((own?.seccompProfile ?? shared?.seccompProfile)?.type),
+    appArmor: profileOf((own?.appArmorProfile ?? shared?.appArmorProfile)?.type),
+    privileged: own?.privileged ?? ifWhole(false),
+    readOnlyRoot: own?.readOnlyRootFilesystem ?? ifWhole(false),
+    noNewPrivileges: own?.allowPrivilegeEscalation === false || ifWhole(false),
+    capAdd: own?.capabilities?.add ? capabilityNames(own.capabilities.add) : ifWhole([]),
+    capDrop: own?.capabilities?.drop ? capabilityNames(own.capabilities.drop) : ifWhole([]),
+    livenessProbe: probe(spec.livenessProbe),
+    readinessProbe: probe(spec.readinessProbe),
+    startupProbe: probe(spec.startupProbe),
+  };
+}
+
+function quantityOf(quantity: string): number | undefined {
+  const [, amount, suffix = ""] = /^([\d.]+(?:e\d+)?)([mkMGT]|[KMGT]i)?$/.exec(quantity) ?? [];
+  const value = Number(amount) * (SCALES[suffix] ?? 1);
+  return Number.isFinite(value) ? Number(value.toFixed(6)) : undefined;
+}
+
+function profileOf(type: string | null | undefined): string | undefined {
+  return type === "Unconfined" ? "unconfined" : (type ?? undefined);
+}
+
+/** In the words of `kubectl describe`, so that the two compare as equal. */
+function describeProbe(probe: NonNullable<PodContainer["livenessProbe"]>): string {
+  if (probe.described) return probe.described.replace(/ #success=\d+/, "");
+  const { exec, httpGet: http, tcpSocket, grpc } = probe;
+  const action = exec
+    ? `exec [${exec.command?.join(" ") ?? ""}]`
+    : http
+      ? `http-get ${(http.scheme ?? "http").toLowerCase()}://${http.host ?? ""}:${http.port}${http.path ?? "/"}`
+      : tcpSocket
+        ? `tcp-socket :${tcpSocket.port}`
+        : `grpc <pod>:${grpc?.port}`;
+  const {
+    initialDelaySeconds: delay,
+    timeoutSeconds: timeout,
+    periodSeconds: period,
+    failureThreshold: failures,
+  } = probe;
+  return `${action} delay=${delay ?? 0}s timeout=${timeout ?? 1}s period=${period ?? 10}s #failure=${failures ?? 3}`;
+}

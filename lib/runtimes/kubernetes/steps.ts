@@ -1,0 +1,52 @@
+import type { Container } from "@/lib/model/container";
+import type { NextStep, Step } from "@/lib/model/step";
+import { FULLER_DUMP, READ_LOG, shellArgument, usualStep } from "../common/steps";
+import { DESCRIBED } from "./traits";
+
+const BY_EVENTS = new Set<Step["do"]>([
+  "describe",
+  "engine-log",
+  "events",
+  "start",
+  "unpause",
+  "image",
+  "networks",
+  "volumes",
+]);
+
+function kubectlFor({ workload }: Container): { kubectl: string; pod: string } {
+  return {
+    kubectl: `kubectl${workload?.group ? ` -n ${shellArgument(workload.group, "NAMESPACE")}` : ""}`,
+    pod: shellArgument(workload?.pod, "POD"),
+  };
+}
+
+/** For a container in a Pod, kubectl is nearer at hand than the node's runtime. */
+export function kubectlStep(container: Container, step: Step): NextStep | undefined {
+  const { workload, state, traits } = container;
+  if (workload?.kind !== "pod" || workload.role === "sandbox") return undefined;
+  const { kubectl, pod } = kubectlFor(container);
+  if (BY_EVENTS.has(step.do)) return { command: `${kubectl} describe pod ${pod}`, purpose: "Read the Pod's events" };
+  if (step.do !== "logs") return undefined;
+  // A runtime's dump is of one attempt, which the kubelet has replaced if it ended.
+  const isEarlierRun =
+    state.status === "exited"
+      ? !traits.isDeclaration && state.restartCount
+      : state.status === "restarting" || state.previous;
+  return {
+    command: `${kubectl} logs ${pod} -c ${shellArgument(workload.name, "CONTAINER")}${isEarlierRun ? " --previous" : ""}`,
+    purpose: READ_LOG,
+  };
+}
+
+export function podStep(container: Container, step: Step): NextStep {
+  const { kubectl, pod } = kubectlFor(container);
+  const command = `${kubectl} get pod ${pod} -o json`;
+  if (step.do === "inspect") return { command, purpose: "Make a dump that has the state" };
+  if (step.do === "fuller-dump" && container.traits === DESCRIBED) return { command, purpose: FULLER_DUMP };
+  const id = /^[0-9a-f]+$/.exec(container.id ?? "")?.[0].slice(0, 13) ?? "CONTAINER_ID";
+  const usual = usualStep(container, step, { tool: "crictl", unit: "containerd", target: id });
+  return step.do === "fuller-dump"
+    ? { ...usual, purpose: "A Pod does not have what comes from the image or the runtime. On its node, run" }
+    : usual;
+}

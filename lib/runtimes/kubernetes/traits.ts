@@ -1,0 +1,11 @@
+import type { Traits } from "@/lib/model/traits";
+
+export const POD: Traits = {
+  format: "kubernetes-pod",
+  label: "Kubernetes Pod",
+  tool: "kubectl",
+  engine: "Kubernetes",
+  runWith: "docker",
+  isDeclaration: true,
+};
+export const DESCRIBED: Traits = { ...POD, format: "kubectl-describe", label: "kubectl describe", isFromText: true };

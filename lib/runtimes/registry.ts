@@ -1,0 +1,42 @@
+import type { Container } from "@/lib/model/container";
+import type { NextStep, Step } from "@/lib/model/step";
+import type { JsonObject } from "@/lib/util/json";
+import { cri } from "./cri/runtime";
+import { docker } from "./docker/runtime";
+import { kubernetes } from "./kubernetes/runtime";
+import { oci } from "./oci/runtime";
+import type { Format, Runtime } from "./runtime";
+
+/** In the order in which they are asked about a document. Docker's shapes are the loosest, so it comes last. */
+export const RUNTIMES: Runtime[] = [kubernetes, cri, oci, docker];
+
+export const FORMATS = RUNTIMES.flatMap(({ formats }) => formats);
+const BY_NAME = new Map(FORMATS.flatMap((format) => format.traits.map((traits) => [traits.format, format])));
+export const FORMAT_NAMES = [...BY_NAME.keys()];
+
+export function formatOf(document: JsonObject): Format | undefined {
+  return FORMATS.find((format) => format.matches(document));
+}
+
+/** The format that read a container. */
+export function formatFor({ traits }: Container): Format {
+  const format = BY_NAME.get(traits.format);
+  if (!format) throw new Error("A format does not list the traits of its containers.");
+  return format;
+}
+
+/** The first answer that a runtime gives. */
+export function firstAnswer<Answer>(ask: (runtime: Runtime) => Answer | undefined): Answer | undefined {
+  for (const runtime of RUNTIMES) {
+    const answer = ask(runtime);
+    if (answer !== undefined) return answer;
+  }
+}
+
+/** The command to run next, filled in for this container. */
+export function nextStep(container: Container, step: Step): NextStep {
+  return (
+    firstAnswer((runtime) => runtime.orchestratorStep?.(container, step)) ??
+    formatFor(container).nextStep(container, step)
+  );
+}

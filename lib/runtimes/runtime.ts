@@ -1,0 +1,133 @@
+import type * as z from "zod";
+import type { Role } from "@/lib/files/entry";
+import type { Container, ListName } from "@/lib/model/container";
+import { Refusal, type Note, type RefusalCode } from "@/lib/model/refusal";
+import type { Resource } from "@/lib/model/resource";
+import type { Relation, Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import type { NextStep, Step } from "@/lib/model/step";
+import type { Traits } from "@/lib/model/traits";
+import type { Found, FoundDocument } from "@/lib/parse/found";
+import type { Json, JsonObject } from "@/lib/util/json";
+import type { Leaves } from "./common/leaves";
+
+/** All that Inspectdeck knows about one runtime. Nothing outside its folder knows its field names. */
+export interface Runtime {
+  /** The first that matches a document reads it. */
+  formats: Format[];
+  /** For documents of no format: parts of a dump, lists, and what belongs with another document. */
+  recognisers?: Recogniser[];
+  /** Joins the companions that its recognisers set aside to their sources, once every file is read. */
+  join?(pile: Pile, companions: Companion[]): void;
+  /** Schemas of parts, whose keys may come in another letter case. Those of the formats are tried too. */
+  partSchemas?: z.ZodType[];
+  /** A line with which its YAML can start. */
+  yamlStart?: RegExp;
+  /** For output that is neither JSON nor YAML. */
+  textReader?: TextReader;
+  /** What to do with a file in a folder or an archive, where its layout or name says so. */
+  roleOf?(path: string, start: string): Role | undefined;
+  /** Names a document that is no dump, and says how to make one. */
+  refuseDocument?(document: JsonObject, has: (...keys: string[]) => boolean): string | undefined;
+  /** The same for a text, by a pattern. */
+  nearMisses?: NearMiss[];
+  /** Its own command for a container that it orchestrates, whichever engine's dump that came in. */
+  orchestratorStep?(container: Container, step: Step): NextStep | undefined;
+  relations?(snapshot: Pick<Snapshot, "containers" | "resources">): Relation[];
+  secretPlaces?: SecretPlaces;
+  /** By envelope version: turns a stored document of that version into one of the next. Never change a released one. */
+  upgrades?: Record<number, (document: JsonObject) => JsonObject>;
+}
+
+export interface Format {
+  /** Those of the containers that it reads. */
+  traits: Traits[];
+  /** Whether a document is of this format, judged by a few telling keys. */
+  matches(document: JsonObject): boolean;
+  /** Whether a document that matches is only a part of a dump. */
+  isFragment?(document: JsonObject): boolean;
+  /** The fields that are read. Also the dictionary for keys that come in another letter case. */
+  schema: z.ZodType;
+  read(source: Source, warn: Warn): Reading;
+  leaves: Leaves;
+  nextStep(container: Container, step: Step): NextStep;
+  /** What to call a source's documents. */
+  documentNames?: string[];
+  /** Says more exactly why a list may lack entries. */
+  gapIn?(container: Container, list: ListName): string | undefined;
+}
+
+export type Warn = (message: string) => void;
+
+export interface Reading {
+  containers: Container[];
+  resources?: Resource[];
+  /** Validates the sections that are not built yet, so that `warn` hears of their faults now. */
+  check?(): unknown;
+}
+
+/** The file that a document came from. */
+export interface Origin {
+  folder: string;
+  /** Starts a notice about it: its name, where there is more than one file. */
+  prefix: string;
+  bundled: boolean;
+}
+
+export type Recogniser = (found: FoundDocument) => Placement | undefined;
+export type Placement =
+  | { fragment: FoundDocument }
+  | { items: FoundDocument[] }
+  /** It is no source of its own, and waits for `join`. */
+  | { companion: FoundDocument };
+
+/** A source that is still being put together. */
+export interface Candidate {
+  source: Source;
+  origin: Origin;
+  isFragment: boolean;
+}
+
+export interface Companion extends FoundDocument {
+  origin: Origin;
+  /** The candidate just before it in the same file. */
+  follows: Candidate | undefined;
+}
+
+/** What has been gathered from the files. */
+export interface Pile {
+  readonly candidates: readonly Candidate[];
+  add(found: FoundDocument, origin: Origin, isFragment: boolean): void;
+  note: Note;
+  /** The reason to give if no container is found at all. */
+  offerRefusal(refusal: Refusal): void;
+}
+
+export interface TextReader {
+  /** Where its output starts in a text, or -1. */
+  start(text: string): number;
+  read(text: string, note: Note): Found[];
+}
+
+export interface NearMiss {
+  pattern: RegExp;
+  code: RefusalCode;
+  message: string;
+  /** It would pass for JSON or YAML, so it is looked for before any document is. */
+  looksLikeDocument?: true;
+}
+
+/** The fields whose place says something about secrets. */
+export interface SecretPlaces {
+  /** Keys that sound secret and only name one, as in a Pod's `secretKeyRef: {name, key}`. */
+  namingKeys?: string[];
+  /** Maps whose keys are chosen by people. */
+  freeForm?: string[];
+  envLists?: string[];
+  /** For a list of arguments, the key of the words that stand before it on the command line. */
+  leads?: Record<string, string>;
+  /** Keys beside such a list that name the image, which hints at the program. */
+  imageKeys?: string[];
+  /** What is public about a document, its own name first. A password that equals one of these is weak. */
+  names?(document: JsonObject): (Json | undefined)[];
+}

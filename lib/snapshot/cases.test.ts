@@ -1,0 +1,73 @@
+import { describe, expect, test } from "vitest";
+import { casesIn, read, redact } from "@/fixtures/helpers";
+import { analysisJson, comparisonJson } from "@/lib/api/shapes";
+import { isShown } from "@/lib/compare/change";
+import { exportWhole } from "@/lib/export/export";
+import { stringify } from "@/lib/util/json";
+
+const pattern = (source) => new RegExp(source, "im");
+const instant = (time) => (typeof time === "string" ? Date.parse(time) : time);
+const destinations = (mounts) => (mounts ?? []).map((mount) => mount.destination).sort();
+
+function expectContainer(got, want) {
+  const { createdAt, startedAt, finishedAt, verdict, services = [], env = {}, mounts, readOnly, ...plain } = want;
+  expect({ ...got, ...got.state, envCount: got.env?.length ?? 0 }).toMatchObject(plain);
+  for (const [name, time] of Object.entries({ createdAt, startedAt, finishedAt })) {
+    if (time !== undefined) expect(instant(got.state[name])).toBe(instant(time));
+  }
+  if (verdict) expect(verdict).toContain(got.verdict.code);
+  if (mounts) expect(destinations(got.mounts)).toEqual(mounts.toSorted());
+  if (readOnly) expect(destinations(got.mounts.filter((mount) => mount.readOnly))).toEqual(readOnly.toSorted());
+  expect(Object.fromEntries((got.env ?? []).map(({ name, value }) => [name, value]))).toMatchObject(env);
+  expect(got.services.map(({ name }) => name)).toEqual(expect.arrayContaining(services));
+}
+
+describe.each(["captured", "reports"])("%s", (folder) => {
+  const cases = casesIn(folder);
+  const readable = cases.filter((one) => !one.error && !one.compare);
+
+  test.each(readable)("reads and explains $name", async (want) => {
+    const { containers, notices } = analysisJson(await read(...want.files));
+    expect(containers).toHaveLength(want.count ?? 1);
+    for (const [i, expected] of (want.containers ?? []).entries()) {
+      expectContainer(expected.name ? containers.find(({ name }) => name === expected.name) : containers[i], expected);
+    }
+    const findings = containers.flatMap((container) => container.findings);
+    const prose = [
+      ...containers.map(({ verdict }) => verdict.summary),
+      ...findings.flatMap(({ title, detail }) => [title, detail]),
+      ...notices.map(({ message }) => message),
+    ];
+    for (const source of want.mentions ?? []) expect(prose.join("\n")).toMatch(pattern(source));
+    if (want.quiet) expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
+  });
+
+  test.each(cases.filter((one) => one.error))("refuses $name", async ({ files, error, mentions }) => {
+    await expect(read(...files)).rejects.toMatchObject({
+      code: error,
+      message: expect.stringMatching(pattern(mentions[0])),
+    });
+  });
+
+  test.each(cases.filter((one) => one.secrets))("redacts $name", async ({ files, secrets, keep }) => {
+    const text = stringify((await redact((await read(...files)).sources)).sources);
+    for (const secret of secrets) expect(text).not.toContain(secret);
+    for (const harmless of keep) expect(text).toContain(harmless);
+  });
+
+  test.each(cases.filter((one) => one.compare))("compares $name", async ({ files, compare }) => {
+    const { pairs } = comparisonJson(await read(files[0]), await read(files[1]));
+    const lines = pairs
+      .flatMap(({ changes }) => changes.filter(isShown))
+      .map((change) => Object.values(change).join(" "));
+    for (const source of compare.changed ?? []) expect(lines.join("\n")).toMatch(pattern(source));
+    for (const source of compare.noise ?? []) expect(lines.join("\n")).not.toMatch(pattern(source));
+    if (compare.shown !== undefined) expect(lines).toHaveLength(compare.shown);
+  });
+
+  test.each(cases.filter((one) => one.export))("exports $name", async ({ files, export: want }) => {
+    const code = (await exportWhole((await read(...files)).containers, want.format)).replace(/^#.*$/gm, "");
+    for (const source of want.contains) expect(code).toMatch(pattern(source));
+    for (const source of want.omits) expect(code).not.toMatch(pattern(source));
+  });
+});

@@ -1,0 +1,58 @@
+import * as z from "zod";
+import { Refusal, type Notice } from "@/lib/model/refusal";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import { parseTolerantly } from "@/lib/parse/json-tolerant";
+import { isObject, stringify, type JsonObject } from "@/lib/util/json";
+import { checkVersion, ENVELOPE_VERSION, upgradeSource } from "./upgrades";
+import "@/lib/runtimes/common/fields"; // Configures zod before a schema is made.
+
+const envelopeSchema = z.object({
+  notices: z
+    .array(z.object({ code: z.string().max(100), message: z.string().max(5000) }))
+    .max(1000)
+    .default([]),
+  sources: z.array(
+    z.object({ documents: z.array(z.custom<JsonObject>(isObject)).min(1), cutAt: z.string().optional() }),
+  ),
+});
+
+/** Inspectdeck's own file: source documents as they were grouped, with the notices from reading them. */
+export interface Envelope {
+  sources: Source[];
+  notices: Notice[];
+}
+
+export const envelopeOf = ({ sources, notices }: Snapshot): Envelope => ({ sources, notices });
+
+export const isEnvelope = (document: JsonObject): boolean => "inspectdeck" in document && "sources" in document;
+
+export function openEnvelope(document: JsonObject): Envelope {
+  const version = Number(document.inspectdeck);
+  checkVersion(version);
+  const { data, error } = envelopeSchema.safeParse(document);
+  if (data) return { ...data, sources: data.sources.map((source) => upgradeSource(source, version)) };
+  throw new Refusal("invalid", `This Inspectdeck file is damaged at ${error.issues[0]?.path.join(".")}.`);
+}
+
+/** The envelope's text, in pieces, around sources that are already JSON. */
+export function envelopeParts<Part>(sources: Part[], notices: Notice[], version = ENVELOPE_VERSION): (string | Part)[] {
+  const head = `{"inspectdeck":${version},"notices":${stringify(notices)},"sources":[\n`;
+  return [head, ...sources.flatMap((source, i) => (i === 0 ? [source] : [",\n", source])), "\n]}\n"];
+}
+
+export function writeEnvelope({ sources, notices }: Envelope): string {
+  return envelopeParts(
+    sources.map((source) => stringify(source)),
+    notices,
+  ).join("");
+}
+
+/** Reads back one source that `stringify` wrote, in this version of the envelope or an earlier one. */
+export function parseSource(json: string, version: number): Source {
+  const mayHaveLongInteger = /[:,[]-?\d{16}/.test(json);
+  return upgradeSource(
+    (mayHaveLongInteger ? parseTolerantly(json, undefined, Infinity).value : JSON.parse(json)) as Source,
+    version,
+  );
+}

@@ -1,0 +1,85 @@
+import { Refusal } from "@/lib/model/refusal";
+import { firstAnswer, RUNTIMES } from "@/lib/runtimes/registry";
+import { parseEmbedded, type JsonObject } from "@/lib/util/json";
+import { clip, listOf } from "@/lib/util/units";
+
+const MAKE_A_DUMP = "Run `docker inspect --type container NAME` or `kubectl get pod NAME -o json`.";
+const NEAR_MISSES = RUNTIMES.flatMap(({ nearMisses }) => nearMisses ?? []);
+
+/** Names a document that is no container, and gives the command that makes the right thing. */
+export function refuseDocument(document: JsonObject): Refusal {
+  const keys = new Set(Object.keys(document).map((key) => key.toLowerCase()));
+  const has = (...wanted: string[]): boolean => wanted.every((key) => keys.has(key.toLowerCase()));
+  const known = firstAnswer((runtime) => runtime.refuseDocument?.(document, has));
+  if (known) return new Refusal("not-a-container", known);
+  const named = listOf(
+    Object.keys(document).map((key) => clip(key, 30)),
+    5,
+  );
+  return new Refusal(
+    "not-a-container",
+    `This is not a container dump${named ? ` (its keys are ${named})` : ""}. ${MAKE_A_DUMP}`,
+    "unrecognised",
+  );
+}
+
+/** For a text that would pass for JSON or YAML and is something else. */
+export function refuseLookalike(text: string): Refusal | undefined {
+  const start = text.slice(0, 2000);
+  const miss = NEAR_MISSES.find(({ pattern, looksLikeDocument }) => looksLikeDocument && pattern.test(start));
+  return miss && new Refusal(miss.code, miss.message);
+}
+
+/** For a text in which no document was found. */
+export function refuseText(whole: string): Refusal {
+  const text = whole
+    .slice(0, 100_000)
+    .replace(/^```.*$/gm, "")
+    .trim();
+  if (text === "") return new Refusal("empty", `The input is empty. ${MAKE_A_DUMP} Check that it prints something.`);
+  if (/^\0?(?:[^\0]\0){4}/.test(text))
+    return new Refusal(
+      "unreadable",
+      "Every other byte is NUL, as in UTF-16 without a byte order mark. Save the file as UTF-8.",
+    );
+  if (/[\0-\x08]/.test(text))
+    return new Refusal("unreadable", `This is a binary file, not a container dump. ${MAKE_A_DUMP}`);
+  const miss = NEAR_MISSES.find(({ pattern }) => pattern.test(text));
+  if (miss) return new Refusal(miss.code, miss.message, "unrecognised");
+  if (/^(\[\s{0,200}\]|\{\s{0,200}\}|null)$/m.test(text)) {
+    const message =
+      "This is an empty list: the command found no container. It may have been removed, or be on another host. `docker ps -a` lists those that exist.";
+    return new Refusal("empty", message, "unrecognised");
+  }
+  if (/0xc[0-9a-f]{6,}|map\[|<nil>|<no value>|^&?\[?\{[^"\s}'][^"]*$/m.test(text) && !/^\[?\{'/.test(text)) {
+    const message = `This is what a Go template prints, not JSON. Run the command again without --format, or with --format '{{json .}}'.`;
+    return new Refusal("unreadable", message, "unrecognised");
+  }
+  if (startsLikeJson(text)) return refuseJsonWithoutObjects(text);
+  return new Refusal(
+    "unreadable",
+    `There is no JSON, YAML or \`kubectl describe\` output in this text. ${MAKE_A_DUMP}`,
+    "unrecognised",
+  );
+}
+
+/** Logs start with digits and brackets too: `2026-01-02 …`, `[INFO] …`, `[12:00:01] …`. */
+function startsLikeJson(text: string): boolean {
+  return /^(?:\{|\[\s*(?:[[{"']|$))/.test(text) || parseEmbedded(text) !== undefined;
+}
+
+function refuseJsonWithoutObjects(text: string): Refusal {
+  if (/^\[{100}/.test(text))
+    return new Refusal("too-large", "The input is nested more than 100 levels deep, which no container dump is.");
+  try {
+    JSON.parse(text);
+    return new Refusal("not-a-container", "This JSON holds no container. Run the command again without --format.");
+  } catch {
+    const before = text.slice(0, /^[\s[{]*/.exec(text)?.[0].length).split("\n");
+    const place = `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}`;
+    return new Refusal(
+      "unreadable",
+      `The JSON is broken at ${place}: a key in double quotes, and its value, were expected.`,
+    );
+  }
+}

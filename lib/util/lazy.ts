@@ -1,0 +1,39 @@
+export function once<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
+
+const STATE = Symbol("lazy");
+
+interface Holder {
+  [STATE]: { context: unknown; values: Record<string, unknown> };
+}
+
+/**
+ * Gives objects properties that are built from a context when they are first read. They are enumerable, so a copy or a
+ * message between threads has them all. The accessors are shared, which keeps thousands of such objects cheap.
+ */
+export function lazyProperties<Context, Values>(builders: {
+  [Name in keyof Values]: (context: Context) => Values[Name];
+}): <Target extends object>(target: Target, context: Context) => Target & Values {
+  const descriptors = Object.entries<(context: Context) => unknown>(builders).map(
+    ([name, build]): [string, PropertyDescriptor] => [
+      name,
+      {
+        enumerable: true,
+        get(this: Holder) {
+          const { context, values } = this[STATE];
+          return values[name] === undefined ? (values[name] = build(context as Context)) : values[name];
+        },
+        set(this: Holder, value: unknown) {
+          this[STATE].values[name] = value;
+        },
+      },
+    ],
+  );
+  return (target, context) => {
+    Object.defineProperty(target, STATE, { value: { context, values: {} } });
+    for (const [name, descriptor] of descriptors) Object.defineProperty(target, name, descriptor);
+    return target as typeof target & Values;
+  };
+}
