@@ -23,6 +23,8 @@ const config = {
   htmlLimitedBots: /./,
   headers: () => [
     { source: "/:path*", headers: everywhere },
+    // So that a browser shows the script to whoever wants to read it first.
+    { source: "/capture.sh", headers: [{ key: "Content-Type", value: "text/plain; charset=utf-8" }] },
     {
       source: "/api/:path*",
       headers: [{ key: "Content-Security-Policy", value: "default-src 'none'; frame-ancestors 'none'" }],

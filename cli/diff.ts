@@ -16,12 +16,7 @@ export async function run(
 ): Promise<number> {
   if (beforePath === "-" && afterPath === "-") throw new UsageError("Only one side can come from standard input.");
   const [before, after] = [await readInput([beforePath]), await readInput([afterPath])];
-  const both = await maskedUnless(showSecrets, [...before.containers, ...after.containers]);
-  const split = before.containers.length;
-  const comparison = comparisonJson(
-    { ...before, containers: both.slice(0, split) },
-    { ...after, containers: both.slice(split) },
-  );
+  const comparison = comparisonJson(...(await maskedUnless(showSecrets, before, after)));
 
   if (json) printJson(comparison);
   else {

@@ -25,12 +25,12 @@ const SEVERITY_COLOURS = { critical: colours.red, warning: colours.yellow, info:
 const LABEL_WIDTH = 11;
 
 export async function run(files: string[], { failOn, all, json, showSecrets }: Options): Promise<number> {
-  const dump = await readInput(files);
-  const containers = await maskedUnless(showSecrets, dump.containers);
+  const [snapshot] = await maskedUnless(showSecrets, await readInput(files));
+  const { containers } = snapshot;
   const findings = containers.map(findingsOf);
   const fails =
     failOn && findings.flat().some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn));
-  if (json) printJson(analysisJson({ containers, notices: dump.notices }));
+  if (json) printJson(analysisJson(snapshot));
   else {
     const blocks = containers.map((container, i) =>
       explain(container, findings[i] ?? [], all || failOn === "info").join("\n"),

@@ -8,8 +8,8 @@ export async function run(
   { format, before, showSecrets }: { format: ExportFormat; before?: string; showSecrets?: boolean },
 ): Promise<void> {
   if (before && format !== "markdown") throw new UsageError("--before goes with --format markdown.");
-  const { containers } = await readInput(files);
-  const earlier = before ? (await readInput([before])).containers : [];
+  const snapshot = await readInput(files);
+  const earlier = before ? await readInput([before]) : undefined;
   // Every format spells control characters out by itself.
-  print([(await exportWhole(containers, format, { secrets: showSecrets, before: earlier })).trimEnd()]);
+  print([(await exportWhole(snapshot, format, { secrets: showSecrets, before: earlier })).trimEnd()]);
 }

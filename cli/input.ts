@@ -60,7 +60,11 @@ async function filesIn(folder: string): Promise<InputFile[]> {
       files.push({
         path,
         inFolder: true,
-        content: path.endsWith("-json.log") ? await tailOf(path) : await openAsBlob(path),
+        content: path.endsWith("-json.log")
+          ? await endOf(path)
+          : path.endsWith(".log")
+            ? streamOf(path)
+            : await openAsBlob(path),
       });
     } catch (error) {
       complain(cannotRead(path, error));
@@ -69,7 +73,12 @@ async function filesIn(folder: string): Promise<InputFile[]> {
   return files;
 }
 
-async function tailOf(path: string): Promise<Uint8Array> {
+/** It opens the file only when its turn comes. */
+async function* streamOf(path: string): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path);
+}
+
+async function endOf(path: string): Promise<Uint8Array> {
   const { size } = await stat(path);
   const start = Math.max(size - MIB / 4, 0);
   const tail = Buffer.concat((await createReadStream(path, { start }).toArray()) as Buffer[]);

@@ -10,10 +10,11 @@ export async function run(
   files: string[],
   { json, showSecrets }: { json?: boolean; showSecrets?: boolean },
 ): Promise<void> {
-  const { containers, notices } = await readInput(files, { lazy: !json });
+  const snapshot = await readInput(files, { lazy: !json });
+  const { containers } = snapshot;
   if (json) {
     const [{ analysisJson }, { maskedUnless }] = await Promise.all([import("@/lib/api/shapes"), import("./secrets")]);
-    return printJson(analysisJson({ containers: await maskedUnless(showSecrets, containers), notices }));
+    return printJson(analysisJson(...(await maskedUnless(showSecrets, snapshot))));
   }
   const judgements = containers.map(judge);
   const rows = containers.map((container, i) => {

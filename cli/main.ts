@@ -97,6 +97,16 @@ command(
   .addOption(showSecrets());
 
 command(
+  "capture",
+  "collect this host's or a namespace's dumps and logs, and print the archive's path",
+  () => import("./capture"),
+  "inspectdeck capture",
+  "inspectdeck open $(inspectdeck capture kubernetes shop)",
+)
+  .argument("[runtime]", "docker, podman or kubernetes (default: the first that is found)")
+  .argument("[namespace]", "default: that of kubectl's context");
+
+command(
   "diff",
   "compare two dumps; exits with 1 if they differ",
   () => import("./diff"),

@@ -1,13 +1,16 @@
-import type { Container } from "@/lib/model/container";
-import { mask } from "@/lib/redact/mask";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { maskSnapshots } from "@/lib/redact/mask";
 import type { Removal } from "@/lib/redact/redactor";
 import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/units";
 import { complain } from "./terminal";
 
 /** Output that is only read, and never compared as a dump, can keep one scope and so be the same on every run. */
-export function maskedUnless(showSecrets: boolean | undefined, containers: Container[]): Promise<Container[]> {
-  return showSecrets ? Promise.resolve(containers) : mask(containers, "here");
+export function maskedUnless<All extends Snapshot[]>(
+  showSecrets: boolean | undefined,
+  ...snapshots: All
+): Promise<All> {
+  return showSecrets ? Promise.resolve(snapshots) : maskSnapshots<All>(snapshots, "here");
 }
 
 export function warnOfCopies(removals: Removal[]): void {

@@ -61,12 +61,14 @@ export async function home(page, url = "/") {
   await page.getByRole("button", { name: "Choose files" }).waitFor();
 }
 
-/** Drops fixtures, given by name, or values that are written as JSON. */
+/** Drops fixtures, given by name, `{ path, text }`, or values that are written as JSON. */
 export async function drop(page, ...dumps) {
   const files = dumps.map((dump, i) =>
     typeof dump === "string"
       ? [basename(dump), [...readFileSync(fixture(dump))]]
-      : [`dump-${i}.json`, JSON.stringify(dump)],
+      : dump.text
+        ? [dump.path, dump.text]
+        : [`dump-${i}.json`, JSON.stringify(dump)],
   );
   const dataTransfer = await page.evaluateHandle((files) => {
     const transfer = new DataTransfer();

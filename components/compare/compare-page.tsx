@@ -125,6 +125,7 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
       <SnapshotNotes
         overview={{
           note: null,
+          files: [],
           notices: (a === b ? [before] : data).flatMap(({ title, notices }) =>
             notices.map(({ code, message }) => ({ code, message: `${title}: ${message}` })),
           ),

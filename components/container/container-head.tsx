@@ -3,7 +3,7 @@ import { PageHead } from "@/components/ui/panel";
 import { Inline, shortImage } from "@/components/ui/text";
 import type { Summary } from "@/lib/analysis/summary";
 
-const GROUP_LABELS = { pod: "namespace", compose: "project", swarm: "stack" };
+const GROUP_LABELS = { pod: "namespace", compose: "project", task: "Task", swarm: "stack" };
 
 export function ContainerHead({
   summary,

@@ -87,7 +87,8 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   if (!report) return waiting;
   const setLog =
     overview.place === "local"
-      ? (text: string) => engine("attachLog", id, containerKey, new Blob([text])).then(onChange)
+      ? (text: string, isPrevious?: boolean) =>
+          engine("attachLog", id, containerKey, new Blob([text]), isPrevious).then(onChange)
       : undefined;
   const trail = (
     <Trail>
@@ -114,13 +115,11 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   return (
     <>
       <ContainerHead summary={report.summary} trail={trail} actions={actions} />
-      <div className={report.container.log ? "grid gap-4 xl:grid-cols-2" : "contents"}>
+      <div className={report.logs.length > 0 ? "grid gap-4 xl:grid-cols-2" : "contents"}>
         <VerdictCard verdict={report.verdict} summary={report.summary} />
-        {report.container.log && (
-          <LogPanel lines={report.container.log.lines} fatalLines={report.fatalLines} setLog={setLog} />
-        )}
+        {report.logs.length > 0 && <LogPanel logs={report.logs} setLog={setLog} />}
       </div>
-      <SnapshotNotes overview={overview} />
+      <SnapshotNotes overview={overview} withInput={summaries.length === 1} />
       <Tabs tabs={tabs} />
       <div className="flex min-h-[70vh] flex-col gap-4">
         <Suspense fallback={<Loading />}>

@@ -18,11 +18,8 @@ export interface DropTarget {
   onOpened?: (ids: string[]) => void;
   /** Said once the files are open. */
   openedNote?: string;
-  /** Another use for files that are no dump, such as a log. `offer` asks first, and `doneNote` is said afterwards. */
-  rescue?: (
-    files: PickedFile[],
-    refusal: Refusal,
-  ) => { offer?: Offer; doneNote?: string; run: () => Promise<void> } | undefined;
+  /** Another use for files that are no dump, such as a log. `offer` asks first, and what `run` answers is said afterwards. */
+  rescue?: (files: PickedFile[], refusal: Refusal) => { offer?: Offer; run: () => Promise<string> } | undefined;
 }
 
 interface Intake {
@@ -81,7 +78,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
         setProgress(undefined);
         const rescue = files && error instanceof Refusal ? currentTarget().rescue?.(files, error) : undefined;
         if (!rescue) return complain(error);
-        const accept = (): void => attempt(() => rescue.run().then(() => note(rescue.doneNote)));
+        const accept = (): void => attempt(() => rescue.run().then(note));
         if (rescue.offer) setMessage({ kind: "offer", text: error.message, accept, ...rescue.offer });
         else accept();
       },

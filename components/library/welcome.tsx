@@ -5,6 +5,7 @@ import { useIntake } from "@/components/intake/intake";
 import { CommandLine } from "@/components/ui/copy";
 import { engine } from "@/lib/browser/engine";
 import { textAsFile } from "@/lib/browser/files";
+import { CaptureLine } from "./capture-line";
 
 const PasteDialog = lazy(() => import("@/components/intake/paste-dialog"));
 
@@ -67,6 +68,7 @@ export function Welcome({ compact }: { compact: boolean }): ReactElement {
           </button>
         </div>
       </div>
+      <CaptureLine />
       {compact ? (
         <details className="order-last">
           <summary className="w-fit py-1 text-muted hover:text-ink">How to make a dump, and samples</summary>

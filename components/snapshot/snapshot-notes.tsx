@@ -2,13 +2,13 @@ import type { ReactElement, ReactNode } from "react";
 import { useLibrary } from "@/components/hooks/use-library";
 import { PageLink } from "@/components/ui/links";
 import { Callout } from "@/components/ui/states";
-import { Inline, Prose } from "@/components/ui/text";
+import { Inline } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
 import { pathOf } from "@/lib/browser/place";
 import type { Overview } from "@/lib/browser/worker/reader";
+import { InputLine } from "./input-line";
 
 const PLACE = "tag ring-1 ring-line";
-const LOSSES = /^(truncated|entry-skipped|field-ignored|not-saved|unpaired)$/;
 
 function LocalPlace({ id }: { id: string }): ReactElement {
   const link = useLibrary().data?.find(({ madeFrom }) => madeFrom === id);
@@ -53,17 +53,15 @@ export function Whereabouts({
   );
 }
 
-/** The person's note, and what the reader had to skip or repair. */
+/** The person's note, and what became of the input. A page of one container among many leaves the second out. */
 export function SnapshotNotes({
-  overview: { note, notices },
+  overview: { note, files, notices },
+  withInput = true,
 }: {
-  overview: Pick<Overview, "note" | "notices">;
+  overview: Pick<Overview, "note" | "files" | "notices">;
+  withInput?: boolean;
 }): ReactNode {
-  const [first, ...more] = notices.map(({ message }, i) => (
-    <p key={i}>
-      <Prose text={message} />
-    </p>
-  ));
+  const unsaved = notices.find(({ code }) => code === "not-saved");
   return (
     <>
       {note && (
@@ -71,19 +69,8 @@ export function SnapshotNotes({
           <Inline text={note} />
         </p>
       )}
-      {first && (
-        <Callout tone={notices.some(({ code }) => LOSSES.test(code)) ? "warn" : "info"}>
-          {first}
-          {more.length <= 2 ? (
-            more
-          ) : (
-            <details>
-              <summary className="w-fit text-muted">{more.length} more notices</summary>
-              <div className="mt-1.5 flex flex-col gap-1.5">{more}</div>
-            </details>
-          )}
-        </Callout>
-      )}
+      {unsaved && <Callout tone="warn">{unsaved.message}</Callout>}
+      {withInput && <InputLine files={files} notices={notices.filter((notice) => notice !== unsaved)} />}
     </>
   );
 }

@@ -37,24 +37,25 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   useEffect(() => startTransition(() => setWasDrawn(overview !== undefined)), [overview]);
 
   useDropTarget({
-    hint: "Drop to compare or open",
+    hint: "Drop a dump to compare, or logs and events to add",
     onOpened: ([first]) => setDropped(first),
     rescue(files, refusal) {
-      const [file] = files;
-      const canAdd = overview?.place === "local";
-      if (canAdd && refusal.reason === "needs-containers")
+      if (refusal.reason !== "needs-containers" && refusal.reason !== "unrecognised") return undefined;
+      if (overview?.place !== "local")
         return {
-          doneNote: "The events were added to this snapshot's timelines.",
-          run: () => engine("attachEvents", id, files).then(refresh),
+          run: () => Promise.reject(new Error(`${refusal.message} A link cannot be added to: do that before sharing.`)),
         };
-      if (!file || files.length > 1 || refusal.reason !== "unrecognised") return undefined;
-      if (canAdd && key !== null)
-        return {
-          offer: { question: "Is this a log?", label: "Use it as this container's log" },
-          run: () => engine("attachLog", id, key, file.content).then(refresh),
-        };
-      const advice = canAdd ? "open its container first" : "add it before sharing: a link cannot be changed";
-      return { run: () => Promise.reject(new Error(`${refusal.message} If this is a log, ${advice}.`)) };
+      const run = (): Promise<string> => engine("addFiles", id, files, key ?? undefined).finally(refresh);
+      const mayBeAnything = refusal.reason === "unrecognised" && files.length === 1 && key !== null;
+      if (!mayBeAnything) return { run };
+      const hasLog = overview.summaries.some((summary) => summary.key === key && summary.hasLog);
+      return {
+        run,
+        offer: {
+          question: "Is this a log?",
+          label: hasLog ? "Replace this container's log with it" : "Use it as this container's log",
+        },
+      };
     },
   });
   useCommands([], () =>

@@ -6,14 +6,24 @@ import { formatCount } from "@/lib/util/units";
 import { ViewLink } from "./links";
 
 /** A search field whose text is in the URL. `/` puts the cursor in the page's first one. */
-export function SearchBox({ label, name = "q", wide }: { label: string; name?: string; wide?: boolean }): ReactElement {
+export function SearchBox({
+  label,
+  name = "q",
+  wide,
+  secondary,
+}: {
+  label: string;
+  name?: string;
+  wide?: boolean;
+  secondary?: boolean;
+}): ReactElement {
   const view = useView();
   return (
-    <div className={clsx("relative max-w-full", wide ? "w-80" : "w-56")}>
+    <div className={clsx("relative max-w-full", wide ? "w-80" : secondary ? "w-40" : "w-56")}>
       <Search className="pointer-events-none absolute top-2 left-2 text-muted" aria-hidden />
       <input
-        type="search"
-        data-search
+        type={secondary ? "text" : "search"}
+        data-search={secondary ? undefined : ""}
         className="field w-full pl-8"
         aria-label={label}
         placeholder={label}

@@ -21,9 +21,19 @@ export interface Gist extends Pick<Summary, "image" | "verdict" | "headline"> {
   name: string;
 }
 
+const NO_CONTAINERS = {
+  title: "No Pods",
+  image: null,
+  verdict: "never-started",
+  headline: "No Pod was made",
+  critical: 0,
+  warning: 0,
+} as const;
+
 export function gistOf(summaries: Summary[]): Gist {
-  const { title, image, verdict, headline } = summaries.reduce((worst, summary) =>
-    urgencyOf(summary) < urgencyOf(worst) ? summary : worst,
+  const { title, image, verdict, headline } = summaries.reduce<Pick<Summary, keyof typeof NO_CONTAINERS>>(
+    (worst, summary) => (urgencyOf(summary) < urgencyOf(worst) ? summary : worst),
+    summaries[0] ?? NO_CONTAINERS,
   );
   return {
     count: summaries.length,
@@ -39,7 +49,7 @@ export function gistOf(summaries: Summary[]): Gist {
 /** A name for a snapshot that was given none. */
 export function defaultTitle(summaries: Summary[]): string {
   const [first] = summaries;
-  if (!first || summaries.length === 1) return first?.title ?? "";
+  if (!first || summaries.length === 1) return first?.title ?? NO_CONTAINERS.title;
   const isShared = (part: "pod" | "group"): boolean =>
     summaries.every(({ workload }) => workload?.[part] && workload[part] === first.workload?.[part]);
   if (isShared("pod")) return first.workload?.pod ?? "";

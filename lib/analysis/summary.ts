@@ -28,6 +28,7 @@ export interface Summary {
   finishedAt: Instant | null;
   verdict: VerdictCode;
   headline: string;
+  hasLog: boolean;
   critical: number;
   warning: number;
 }
@@ -53,6 +54,7 @@ export function summaryOf(container: Container, key: string): Summary {
     finishedAt: state.finishedAt,
     verdict: code,
     headline,
+    hasLog: container.log !== null,
     critical,
     warning,
   };

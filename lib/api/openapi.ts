@@ -14,6 +14,7 @@ interface Operation {
 const envelope = z.object({
   inspectdeck: z.number().describe("The envelope's version."),
   notices: z.array(schemas.notice),
+  files: z.array(schemas.fileUse).optional(),
   sources: z.array(z.unknown()),
 });
 const source = z.object({ documents: z.array(z.unknown()), cutAt: z.string().optional() });

@@ -32,8 +32,8 @@ const evidence = z.array(
 
 const workload = z
   .object({
-    kind: z.enum(["compose", "swarm", "pod"]),
-    group: z.string().describe("The compose project, swarm stack or namespace."),
+    kind: z.enum(["compose", "swarm", "pod", "task"]),
+    group: z.string().describe("The compose project, swarm stack, namespace or ECS cluster."),
     name: z.string(),
     replica: text,
     pod: text,
@@ -119,7 +119,13 @@ export const container = z
   })
   .describe("null means that the dump does not record a value. It never stands for false, 0 or empty.");
 
-export const analysis = z.object({ containers: z.array(container), notices: z.array(notice) });
+export const fileUse = z.object({
+  path: z.string(),
+  use: z.enum(["containers", "context", "log", "skipped"]),
+  reason: text.describe("Why it was skipped."),
+});
+
+export const analysis = z.object({ containers: z.array(container), files: z.array(fileUse), notices: z.array(notice) });
 
 export const comparison = z.object({
   pairs: z.array(
@@ -159,6 +165,7 @@ export const summary = z.object({
   finishedAt: time,
   verdict: z.enum(VERDICT_CODES),
   headline: z.string(),
+  hasLog: z.boolean(),
   critical: z.number(),
   warning: z.number(),
 });
@@ -177,6 +184,7 @@ const snapshotInfo = z.object({
 export const snapshot = snapshotInfo.extend(analysis.shape);
 export const snapshotIndex = snapshotInfo.extend({
   summaries: z.array(summary),
+  files: z.array(fileUse),
   notices: z.array(notice),
   mayHoldSecrets: z.boolean().describe("It was not redacted, or its maker kept a value."),
 });

@@ -56,8 +56,8 @@ function containerJson(container: Container): ContainerJson {
   };
 }
 
-export function analysisJson({ containers, notices }: Read): Analysis {
-  return { containers: containers.map(containerJson), notices };
+export function analysisJson({ containers, files, notices }: Snapshot): Analysis {
+  return { containers: containers.map(containerJson), files, notices };
 }
 
 export function comparisonJson(before: Read, after: Read): Comparison {

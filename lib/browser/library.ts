@@ -1,6 +1,7 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { Gist } from "@/lib/analysis/gist";
 import type { Notice } from "@/lib/model/refusal";
+import type { FileUse } from "@/lib/model/snapshot";
 import { pathOf } from "./place";
 
 export interface LibraryItem {
@@ -29,6 +30,8 @@ export interface StoredDump {
   version: number;
   /** One source a line, as JSON. */
   sources: Blob;
+  /** Missing in envelope version 1. */
+  files?: FileUse[];
   notices: Notice[];
 }
 

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { containerOf, docker, exited, jsonOf, pod, podDocument, read, seeded } from "@/fixtures/helpers";
-import { mask } from "@/lib/redact/mask";
+import { containerOf, docker, exited, jsonOf, mask, pod, podDocument, read, seeded } from "@/fixtures/helpers";
 import { composeLabels, kubeletEnv } from "@/lib/samples/inspect-entry";
 import { crashLoopEntry } from "@/lib/samples/samples";
 import { isChange, isShown } from "./change";

@@ -2,8 +2,11 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { docker, exited, pod, read, seeded } from "@/fixtures/helpers";
+import { docker, exited, pod, read, seeded, snapshotWith } from "@/fixtures/helpers";
 import { exportWhole } from "./export";
+
+const exported = (containers, format, { before, ...options } = {}) =>
+  exportWhole(snapshotWith(containers), format, { ...options, before: before && snapshotWith(before) });
 
 /** The arguments that a real shell hands to `docker` when it runs the script. */
 function argumentsOf(script, env = {}) {
@@ -22,7 +25,7 @@ const awkward = fc.string({
 describe("docker run", () => {
   test("any text reaches the engine unchanged, and no control character is printed", async () => {
     const property = fc.asyncProperty(awkward, awkward, awkward, async (value, word, unknownKey) => {
-      const script = await exportWhole(
+      const script = await exported(
         [docker({ env: { A: value }, labels: { l: value }, cmd: ["app", word], host: { [`X${unknownKey}`]: 1 } })],
         "docker-run",
       );
@@ -42,24 +45,24 @@ describe("docker run", () => {
       env: { DB_PASSWORD: "fake-1x", URL: "pg://u:fake-1x@db" },
       cmd: ["a", "--api-key=fake-2y"],
     });
-    const script = await exportWhole([container], "docker-run");
+    const script = await exported([container], "docker-run");
     expect(script).not.toContain("fake-");
     expect(argumentsOf(script, { DB_PASSWORD: "fake-1x", API_KEY: "fake-2y" })).toEqual(
-      argumentsOf(await exportWhole([container], "docker-run", { secrets: true })),
+      argumentsOf(await exported([container], "docker-run", { secrets: true })),
     );
   });
 
   test("says what it cannot express and what is not recorded", async () => {
-    expect(await exportWhole([docker({ host: { OomScoreAdj: 5 } })], "docker-run")).toContain(
+    expect(await exported([docker({ host: { OomScoreAdj: 5 } })], "docker-run")).toContain(
       "# Not expressed: HostConfig.OomScoreAdj.",
     );
-    expect(await exportWhole((await read("captured/docker/oom/config.v2.json")).containers, "docker-run")).toMatch(
+    expect(await exported((await read("captured/docker/oom/config.v2.json")).containers, "docker-run")).toMatch(
       /# Not recorded in the dump: .*memory limit/,
     );
   });
 
   test("uses podman for Podman's containers", async () => {
-    expect(await exportWhole((await read("captured/podman/hardened.json")).containers, "docker-run")).toMatch(
+    expect(await exported((await read("captured/podman/hardened.json")).containers, "docker-run")).toMatch(
       /^podman run/m,
     );
   });
@@ -89,12 +92,12 @@ describe.skipIf(lacksCompose)("docker compose config", () => {
     "describe-pod.txt",
   ])("accepts %s", async (name) => {
     const { containers } = await read(name);
-    expect(Object.keys(configOf(await exportWhole(containers, "compose")).services)).toHaveLength(containers.length);
+    expect(Object.keys(configOf(await exported(containers, "compose")).services)).toHaveLength(containers.length);
   });
 
   test("reads every value back as it was", async () => {
     const env = { A: "$HOME ${X} $$", B: "no", C: "22:22", D: "a\r\n\x1b", PASSWORD: "fake-1x" };
-    const { environment } = configOf(await exportWhole([docker({ env })], "compose"), { PASSWORD: "fake-1x" }).services
+    const { environment } = configOf(await exported([docker({ env })], "compose"), { PASSWORD: "fake-1x" }).services
       .app;
     // `config` prints a file that can be read again, so it doubles each dollar sign too.
     expect(environment).toMatchObject({ ...env, A: env.A.replaceAll("$", "$$$$") });
@@ -113,7 +116,7 @@ describe.skipIf(lacksCompose)("docker compose config", () => {
 
 describe("the report", () => {
   test("has the verdict, timeline, findings and comparison", async () => {
-    const report = await exportWhole(
+    const report = await exported(
       [docker({ state: exited(137, { OOMKilled: true }), host: { Memory: 1 << 27 } })],
       "markdown",
       { before: [docker({ host: { Memory: 1 << 28 } })] },
@@ -125,7 +128,7 @@ describe("the report", () => {
 
   test("text from a dump makes no markup", async () => {
     const markup = "<img src=x> [a](http://x) | `b`\n# c";
-    const report = await exportWhole(
+    const report = await exported(
       [pod({ name: markup }, { name: markup, state: { waiting: { reason: "ErrImagePull", message: markup } } })],
       "markdown",
     );
@@ -135,7 +138,7 @@ describe("the report", () => {
 
 test("a Pod's $(NAME) is filled in as the kubelet would", async () => {
   const env = Object.entries({ A: "1", B: "$(A)-$(C)", C: "3" }).map(([name, value]) => ({ name, value }));
-  const script = await exportWhole([pod({ env, args: ["$(C)", "$$(A)"] })], "docker-run");
+  const script = await exported([pod({ env, args: ["$(C)", "$$(A)"] })], "docker-run");
   const words = argumentsOf(script);
   expect([valuesOf(words, "--env"), words.slice(-2)]).toEqual([
     ["A=1", "B=1-$(C)", "C=3"],
@@ -146,7 +149,7 @@ test("a Pod's $(NAME) is filled in as the kubelet would", async () => {
 test("a container that joins another comes after it, and names it", async () => {
   const vpn = docker({ name: "vpn" });
   const client = docker({ name: "client", host: { NetworkMode: `container:${vpn.id}` } });
-  const words = argumentsOf(await exportWhole([client, vpn], "docker-run"));
+  const words = argumentsOf(await exported([client, vpn], "docker-run"));
   expect([valuesOf(words, "--name"), valuesOf(words, "--network").at(-1)]).toEqual([
     ["vpn", "client"],
     "container:vpn",

@@ -1,6 +1,7 @@
 import { pairContainers } from "@/lib/compare/pairing";
 import type { Container } from "@/lib/model/container";
-import { mask } from "@/lib/redact/mask";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { maskSnapshots } from "@/lib/redact/mask";
 import { dockerRun } from "./docker-run";
 import type { ExportFormat } from "./formats";
 import { markdownReport } from "./markdown";
@@ -21,12 +22,13 @@ export async function exportContainers(
   }
 }
 
-/** Exports all the containers of a snapshot, masked together with those of the earlier one unless `secrets` is set. */
+/** Exports a whole snapshot, masked together with the earlier one unless `secrets` is set. */
 export async function exportWhole(
-  containers: Container[],
+  snapshot: Snapshot,
   format: ExportFormat,
-  { secrets = false, before = [] }: { secrets?: boolean; before?: Container[] } = {},
+  { secrets = false, before }: { secrets?: boolean; before?: Snapshot } = {},
 ): Promise<string> {
-  const all = secrets ? [...containers, ...before] : await mask([...containers, ...before]);
-  return exportContainers(all.slice(0, containers.length), format, all.slice(containers.length));
+  const both = before ? [snapshot, before] : [snapshot];
+  const [current = snapshot, earlier] = secrets ? both : await maskSnapshots(both);
+  return exportContainers(current.containers, format, earlier?.containers);
 }

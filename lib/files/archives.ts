@@ -86,7 +86,7 @@ export async function* unzip(chunks: Chunks, intake: Intake, note: Note): AsyncG
     file.ondata = (error, data, final) => {
       if (error) throw error;
       own.write(data);
-      const entry = final ? own.end() : undefined;
+      const entry = final && !file.name.endsWith("/") ? own.end() : undefined;
       if (entry) entries.push(entry);
     };
     file.start();

@@ -1,42 +1,34 @@
-import type { Budget } from "./limits";
+import { decode } from "./decode";
+import { Budget } from "./limits";
+import { LogTail, type LogPart, type LogSplitter } from "./log-tail";
+import { packagingOf } from "./packaging";
+import { concat } from "./streams";
 
 export const SNIFF_BYTES = 2048;
-export const LOG_TAIL_BYTES = 256 * 1024;
 
-export type Role = "dump" | "log" | "other";
+export type Role = "dump" | "log" | { skip: string };
 
 /** What one read of files goes by. */
 export interface Intake {
   budget: Budget;
-  /** What to do with a file in a folder or an archive, judged by its name and how it starts. */
-  roleOf(path: string, head: Uint8Array): Role;
+  /** What to do with a file, judged by its name and how it starts. In a folder or an archive, unrelated files are to be expected. */
+  roleOf(path: string, start: string, bundled: boolean): Role;
+  splitterFor(start: string): LogSplitter | undefined;
 }
 
-export interface Entry {
-  path: string;
-  bytes: Uint8Array;
-  /** For a log, `bytes` is its tail. */
-  role: "dump" | "log";
-  /** It came in a folder or an archive, where unrelated files are to be expected. */
-  bundled: boolean;
-}
+export type Entry = { path: string; bundled: boolean } & (
+  { bytes: Uint8Array } | { logs: LogPart[] } | { skip: string }
+);
 
-export function concat(chunks: Uint8Array[]): Uint8Array {
-  if (chunks.length === 1 && chunks[0]) return chunks[0];
-  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
-}
+export const startOf = (head: Uint8Array): string =>
+  head.length === 0 ? "" : decode(head.subarray(0, SNIFF_BYTES)).replaceAll("\r", "");
 
 /** Takes in one file chunk by chunk, and holds on to only what its first bytes show to be needed. */
 export class EntryCollector {
   private chunks: Uint8Array[] = [];
   private held = 0;
   private role: Role | undefined;
+  private tail: LogTail | undefined;
 
   constructor(
     private readonly path: string,
@@ -44,46 +36,38 @@ export class EntryCollector {
     private readonly intake: Intake,
   ) {
     if (bundled) intake.budget.enterEntry();
-    else this.role = "dump";
   }
 
   get isSkipped(): boolean {
-    return this.role === "other";
+    return typeof this.role === "object";
   }
 
   write(chunk: Uint8Array): void {
-    this.charge(chunk.length);
+    if (this.role === "dump") this.intake.budget.keep(chunk.length);
+    else if (this.role) this.intake.budget.skip(chunk.length);
+    if (this.tail) return this.tail.write(chunk);
     if (this.isSkipped) return;
     this.chunks.push(chunk);
-    this.held += chunk.length;
-    if (this.held >= SNIFF_BYTES) this.decide();
-    while (this.role === "log" && this.held - (this.chunks[0]?.length ?? 0) > LOG_TAIL_BYTES) {
-      this.held -= this.chunks.shift()?.length ?? 0;
-    }
+    if ((this.held += chunk.length) >= SNIFF_BYTES) this.decide();
   }
 
-  end(): Entry | undefined {
+  end(): Entry {
     const role = this.decide();
-    if (role === "other") return undefined;
-    const bytes = concat(this.chunks);
-    return {
-      path: this.path,
-      role,
-      bundled: this.bundled,
-      bytes: role === "log" ? bytes.slice(-LOG_TAIL_BYTES) : bytes,
-    };
+    const { path, bundled, tail } = this;
+    if (typeof role === "object") return { path, bundled, ...role };
+    return tail ? { path, bundled, logs: tail.end() } : { path, bundled, bytes: concat(this.chunks) };
   }
 
   private decide(): Role {
     if (this.role) return this.role;
-    this.role = this.intake.roleOf(this.path, concat(this.chunks));
-    this.charge(this.held);
-    if (this.isSkipped) this.chunks = [];
+    const head = concat(this.chunks.splice(0));
+    const start = startOf(head);
+    this.role =
+      this.bundled && packagingOf(head)
+        ? { skip: "An archive inside an archive is not unpacked." }
+        : this.intake.roleOf(this.path, start, this.bundled);
+    if (this.role === "log") this.tail = new LogTail(this.intake.splitterFor(start));
+    this.write(head);
     return this.role;
-  }
-
-  private charge(bytes: number): void {
-    if (this.role === "dump") this.intake.budget.keep(bytes);
-    else if (this.role) this.intake.budget.skip(bytes);
   }
 }

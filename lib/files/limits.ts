@@ -3,7 +3,6 @@ import { formatCount, formatRoughBytes, MIB } from "@/lib/util/units";
 
 export const MAX_CONTAINERS = 25_000;
 export const MAX_DEPTH = 100;
-export const LOG_LINES = 200;
 
 export interface Limits {
   /** Bytes that are read as dumps, after unpacking. */

@@ -1,11 +1,13 @@
 import { Refusal, type Note } from "@/lib/model/refusal";
-import { EntryCollector, LOG_TAIL_BYTES, SNIFF_BYTES, type Entry, type Intake } from "./entry";
+import { decode } from "./decode";
+import { EntryCollector, SNIFF_BYTES, startOf, type Entry, type Intake } from "./entry";
 import { tooLarge } from "./limits";
+import { LOG_TAIL_BYTES, tailOf } from "./log-tail";
 import { packagingOf } from "./packaging";
 import { chunksOfStream, peek } from "./streams";
 
 export interface InputFile {
-  /** The name, with its folders if it has any. Only used to pair files and to word notices. */
+  /** The name, with its folders if it has any. It pairs files and says whose a log is. */
   path: string;
   content: Blob | Uint8Array | AsyncIterable<Uint8Array>;
   /** It was found in a folder, not named by the person. */
@@ -14,7 +16,7 @@ export interface InputFile {
 
 const MAX_GZIP_LAYERS = 2;
 
-/** The entries of one input that are worth reading: the file itself, or what an archive holds. */
+/** The entries of one input: the file itself, or what an archive holds. */
 export async function* unpack(
   file: InputFile,
   intake: Intake,
@@ -27,10 +29,16 @@ export async function* unpack(
   const head = await bytesOf(content.slice(0, SNIFF_BYTES));
   if (packagingOf(head))
     return yield* unpackStream(file, counted(chunksOfStream(content.stream()), onBytes), intake, note, 0);
-  const role = bundled ? intake.roleOf(path, head) : "dump";
+  const start = startOf(head);
+  const role = intake.roleOf(path, start, bundled);
+  if (role === "log" && intake.splitterFor(start))
+    return yield* unpackStream(file, counted(chunksOfStream(content.stream()), onBytes), intake, note, 0);
   if (role === "dump") intake.budget.keep(content.size);
-  if (role !== "other")
-    yield { path, role, bundled, bytes: await bytesOf(role === "log" ? content.slice(-LOG_TAIL_BYTES) : content) };
+  if (role === "dump") yield { path, bundled, bytes: await bytesOf(content) };
+  // One more byte than is kept shows whether the first line is whole.
+  else if (role === "log")
+    yield { path, bundled, logs: [{ lines: tailOf(decode(await bytesOf(content.slice(-LOG_TAIL_BYTES - 1)))) }] };
+  else yield { path, bundled, ...role };
   onBytes?.(content.size);
 }
 
@@ -52,9 +60,7 @@ async function* unpackStream(
       collector.write(chunk);
       if (collector.isSkipped) break;
     }
-    const entry = collector.end();
-    if (entry) yield entry;
-    return;
+    return yield collector.end();
   }
   const { gunzip, untar, unzip } = await import("./archives");
   if (packaging === "gzip") {

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { docker, exited } from "@/fixtures/helpers";
+import { docker, exited, mask } from "@/fixtures/helpers";
 import { summaryOf } from "@/lib/analysis/summary";
-import { mask } from "@/lib/redact/mask";
 import { historyOf } from "./history";
 import { sightingOf } from "./observe";
 

@@ -41,6 +41,8 @@ export interface State extends Run {
   error: string | null;
   /** Whether the last run was stopped through the engine's API. */
   stoppedByUser: boolean | null;
+  /** Why its orchestrator stopped it, in that one's words. */
+  stopReason: string | null;
   ready: boolean | null;
   health: Health | null;
   waiting: { reason: string; message: string | null } | null;
@@ -50,8 +52,8 @@ export interface State extends Run {
 }
 
 export interface Workload {
-  kind: "compose" | "swarm" | "pod";
-  /** The compose project, swarm stack or namespace. */
+  kind: "compose" | "swarm" | "pod" | "task";
+  /** The compose project, swarm stack, namespace or ECS cluster. */
   group: string;
   /** The service, or the container's name in its Pod. */
   name: string;
@@ -79,6 +81,8 @@ export interface EnvVar {
   value: string | null;
   /** What the value is taken from, when the dump holds only a reference. */
   from?: string;
+  /** The same, for a ConfigMap or a Secret. */
+  ref?: { kind: "ConfigMap" | "Secret"; name: string; key: string };
   at: Ref;
 }
 
@@ -133,10 +137,25 @@ export interface ContainerEvent {
   time: Instant | null;
   /** `kubectl describe` gives ages and no clock, so a time worked out from one is approximate. */
   age?: string;
+  /** How long before the description it was last seen, and first. */
+  ageMs?: number;
+  firstAgeMs?: number;
+  /** `time` is the last of them. */
+  count?: number;
+  firstTime?: Instant | null;
+  /** The container of a Pod that it names. */
+  container?: string;
   message?: string;
   exitCode?: number;
   signal?: number;
   warning: boolean;
+  at: Ref;
+}
+
+export interface Log {
+  lines: string[];
+  /** The file that it came from, if that names only the workload: it may be another replica's. */
+  ofWorkload: string | null;
   at: Ref;
 }
 
@@ -161,7 +180,7 @@ export interface Container {
   command: Command | null;
   env: EnvVar[] | null;
   /** Whole ConfigMaps and Secrets whose keys become variables. */
-  envFrom: { from: string; at: Ref }[];
+  envFrom: { from: string; kind: "ConfigMap" | "Secret"; name: string; prefix: string; at: Ref }[];
   mounts: Mount[] | null;
   ports: Port[] | null;
   networks: Network[] | null;
@@ -173,7 +192,9 @@ export interface Container {
   incomplete: Partial<Record<ListName, "declared" | "cut">>;
   settings: Settings;
   events: ContainerEvent[];
-  log: { lines: string[]; at: Ref } | null;
+  log: Log | null;
+  /** The log of the run before. */
+  previousLog: Log | null;
   at: Partial<Record<Field, Ref>>;
 }
 
@@ -191,6 +212,7 @@ export const NO_STATE: State = {
   restartCount: null,
   error: null,
   stoppedByUser: null,
+  stopReason: null,
   ready: null,
   health: null,
   waiting: null,
@@ -222,6 +244,7 @@ export function blankContainer(traits: Traits, source: Source): Container {
     settings: {},
     events: [],
     log: null,
+    previousLog: null,
     at: {},
   };
 }

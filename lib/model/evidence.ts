@@ -30,7 +30,7 @@ export function evidenceFor(
 ): Evidence[] {
   const evidence = new Map<string, Evidence>();
   for (const basis of bases) {
-    const citation = typeof basis === "string" ? own && { source: own, at: basis } : basis;
+    const citation = outermost(typeof basis === "string" ? own && { source: own, at: basis } : basis);
     const quoted = citation && quote(citation);
     if (!quoted) continue;
     const source = citation.source === own ? undefined : positionOf?.(citation.source);
@@ -38,6 +38,11 @@ export function evidenceFor(
     else if (source !== undefined) evidence.set(source + citation.at, { source, ...quoted });
   }
   return [...evidence.values()];
+}
+
+function outermost(citation: Citation | null | undefined): Citation | undefined {
+  const within = citation?.source.within;
+  return within ? { source: within.source, at: within.at + citation.at.slice("/0".length) } : (citation ?? undefined);
 }
 
 export function refOf({ document, pointer }: Evidence): Ref {

@@ -15,9 +15,9 @@ export type RefusalCode = (typeof REFUSAL_CODES)[number];
 
 /**
  * For a caller that has another use for the input. `unrecognised`: it is nothing that is known by name, so it may be a
- * log. `needs-containers`: it belongs with a dump, as events do.
+ * log. `needs-containers`: it belongs with a dump, as events do. `one-file`: the limit is on one file, so the rest of a bundle can be read.
  */
-export type RefusalReason = "unrecognised" | "needs-containers";
+export type RefusalReason = "unrecognised" | "needs-containers" | "one-file";
 
 /** An expected failure. Its message is written for the person: the cause, and what to do. */
 export class Refusal extends Error {

@@ -1,5 +1,8 @@
-import type { Container } from "./container";
+import type { Instant } from "@/lib/util/time";
+import type { Container, ContainerEvent } from "./container";
 import type { Ref, Source } from "./source";
+
+// What surrounds containers. Each kind holds only the fields that something reads, and null means "not recorded".
 
 /** An object by its name, which may not be in the snapshot. */
 export interface Reference {
@@ -8,16 +11,274 @@ export interface Reference {
   name: string;
 }
 
-interface Base<Kind extends string> extends Reference {
+export type Labels = Record<string, string>;
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason: string | null;
+  message: string | null;
+  since: Instant | null;
+  at: Ref;
+}
+
+export interface Base<Kind extends string, Cited extends string = never> extends Reference {
   kind: Kind;
   uid: string | null;
   source: Source;
   owner: (Reference & { uid: string | null; at: Ref }) | null;
+  labels: Labels;
+  createdAt: Instant | null;
+  conditions: Condition[];
+  events: ContainerEvent[];
+  at: Record<"name" | Cited, Ref>;
 }
 
-export interface Pod extends Base<"Pod"> {
+/** One term of a label selector. */
+export interface Requirement {
+  key: string;
+  operator: string;
+  values: string[];
+}
+
+export interface Taint {
+  key: string;
+  value: string;
+  effect: string;
+}
+
+/** Something that a Pod refers to by name. */
+export interface Need extends Reference {
+  key?: string;
+  optional: boolean;
+  use: "env" | "volume" | "pull" | "account";
+  at: Ref;
+}
+
+/** What a Pod, or a template for Pods, asks for. */
+export interface PodSpec {
+  source: Source;
+  labels: Labels;
   containers: Container[];
+  needs: Need[];
+  /** Of all its containers together, in cores, bytes or pieces. */
+  requests: Record<string, number>;
+  nodeSelector: Labels;
+  tolerations: (Taint & { matchesAnyValue: boolean })[];
+  /** What is required, not preferred. A node must meet one of the terms. */
+  nodeAffinity: Requirement[][] | null;
+  podAffinity: { isAnti: boolean; selector: Requirement[]; topology: string }[] | null;
+  scheduler: string | null;
+  dns: { policy: string; servers: string[] } | null;
+  at: Record<"labels" | "nodeSelector" | "tolerations" | "affinity" | "dns", Ref>;
 }
 
-/** Something around containers. Each kind holds only the fields that something reads. */
-export type Resource = Pod;
+export interface Pod extends Base<"Pod", "node" | "phase" | "deletion" | "finalizers"> {
+  containers: Container[];
+  phase: string | null;
+  node: string | null;
+  isBeingDeleted: boolean;
+  spec: () => PodSpec;
+}
+
+export const CONTROLLER_KINDS = [
+  "Deployment",
+  "ReplicaSet",
+  "ReplicationController",
+  "StatefulSet",
+  "DaemonSet",
+  "Job",
+  "CronJob",
+] as const;
+
+export interface Controller extends Base<(typeof CONTROLLER_KINDS)[number], "desired"> {
+  desired: number | null;
+  /** How many Pods it has. Null in a manifest, which has no status. */
+  current: number | null;
+  ready: number | null;
+  revision: number | null;
+  template: () => PodSpec | null;
+}
+
+export interface Service extends Base<"Service", "selector" | "ports"> {
+  type: string;
+  addresses: string[];
+  isHeadless: boolean;
+  externalName: string | null;
+  /** Null if its endpoints are kept by hand. */
+  selector: Labels | null;
+  ports: { name: string | null; port: number; target: string; protocol: string; at: Ref }[];
+}
+
+export interface Endpoints extends Base<"Endpoints" | "EndpointSlice", "addresses"> {
+  service: string;
+  ready: string[];
+  unready: string[];
+}
+
+export interface ClusterNode extends Base<
+  "Node",
+  "labels" | "taints" | "unschedulable" | "allocatable" | "architecture"
+> {
+  isCordoned: boolean;
+  taints: Taint[];
+  allocatable: Record<string, number>;
+  /** What its Pods request in all namespaces, which only a description says. */
+  requested: Record<string, number> | null;
+  addresses: string[];
+  architecture: string | null;
+  versions: Record<"kubelet" | "runtime" | "kernel", string | null>;
+  /** The last sign of life. */
+  heartbeat: Instant | null;
+}
+
+interface Storage<Kind extends string> extends Base<
+  Kind,
+  "phase" | "storageClass" | "size" | "accessModes" | "partner"
+> {
+  phase: string | null;
+  storageClass: string;
+  size: number | null;
+  accessModes: string[];
+  volumeMode: string;
+}
+
+export interface Claim extends Storage<"PersistentVolumeClaim"> {
+  volume: string | null;
+  selector: Requirement[] | null;
+}
+
+export interface PersistentVolume extends Storage<"PersistentVolume"> {
+  claim: Reference | null;
+}
+
+export interface StorageClass extends Base<"StorageClass", "provisioner"> {
+  provisioner: string | null;
+  waitsForPod: boolean;
+}
+
+export interface Quota extends Base<"ResourceQuota"> {
+  limits: { resource: string; hard: string; used: string | null; at: Ref[] }[];
+}
+
+/** A Secret's values are dropped as it is read. */
+export interface KeyValues extends Base<"ConfigMap" | "Secret", "data"> {
+  entries: { key: string; value: string | null; at: Ref }[];
+}
+
+export interface NetworkPolicy extends Base<"NetworkPolicy", "rules"> {
+  selector: Requirement[];
+  deniesAllIngress: boolean;
+}
+
+/** Events whose object is not in the snapshot. */
+export interface StrayEvents extends Base<"Events"> {
+  subject: Reference;
+}
+
+export interface Image extends Base<"image", "architecture"> {
+  tags: string[];
+  architecture: string | null;
+  /** A container that has only what the image gives it. */
+  defaults: () => Container;
+}
+
+export interface EngineNetwork extends Base<"network"> {
+  driver: string | null;
+  isInternal: boolean | null;
+  members: string[];
+}
+
+export interface EngineVolume extends Base<"volume"> {
+  driver: string | null;
+}
+
+export interface Host extends Base<"host", "architecture" | "memory"> {
+  architecture: string | null;
+  memory: number | null;
+  time: Instant | null;
+  /** What a comparison shows, by its label. */
+  facts: Record<string, string | null>;
+}
+
+export interface ComposeFile extends Base<"compose file"> {
+  /** Null if only its folder's name would say. */
+  project: string | null;
+  services: ComposeService[];
+}
+
+/** What a compose file asks of a service, with its variables filled in. A value is null if one of them is not known. */
+export interface ComposeService {
+  name: string;
+  isOptional: boolean;
+  image: Declared<string> | undefined;
+  memory: Declared<number> | undefined;
+  cpus: Declared<number> | undefined;
+  env: (Declared<string> & { name: string })[];
+  at: Ref;
+}
+
+export interface Declared<Value> {
+  value: Value | null;
+  at: Ref;
+}
+
+/** What the capture script says of its own work. */
+export interface Capture extends Base<"capture"> {
+  time: Instant | null;
+  /** The kinds that it listed in full, in lower case and plural. */
+  collected: string[];
+}
+
+export type Resource =
+  | Pod
+  | Controller
+  | Service
+  | Endpoints
+  | ClusterNode
+  | Claim
+  | PersistentVolume
+  | StorageClass
+  | Quota
+  | KeyValues
+  | NetworkPolicy
+  | Base<"ServiceAccount">
+  | StrayEvents
+  | Image
+  | EngineNetwork
+  | EngineVolume
+  | Host
+  | ComposeFile
+  | Capture;
+
+export type ResourceOf<Kind extends Resource["kind"]> = Resource extends infer Each
+  ? Each extends Resource
+    ? Kind extends Each["kind"]
+      ? Each
+      : never
+    : never
+  : never;
+
+export const isController = (resource: Resource): resource is Controller =>
+  CONTROLLER_KINDS.some((kind) => kind === resource.kind);
+
+export const referenceKey = ({ kind, namespace, name }: Reference): string => `${kind}/${namespace ?? ""}/${name}`;
+
+export function ofKind<Kind extends Resource["kind"]>(resources: Resource[], ...kinds: Kind[]): ResourceOf<Kind>[] {
+  return resources.filter((resource) => kinds.includes(resource.kind as Kind)) as ResourceOf<Kind>[];
+}
+
+/** A resource of which only the name is recorded, for a reader to fill in. */
+export function blankResource(source: Source, name: string): Omit<Base<string>, "kind" | "at"> {
+  return {
+    name,
+    namespace: null,
+    uid: null,
+    source,
+    owner: null,
+    labels: {},
+    createdAt: null,
+    conditions: [],
+    events: [],
+  };
+}

@@ -1,6 +1,7 @@
+import type { Instant } from "@/lib/util/time";
 import type { Container } from "./container";
 import type { Notice } from "./refusal";
-import type { Resource } from "./resource";
+import { ofKind, type Resource } from "./resource";
 import type { Citation, Source } from "./source";
 
 export type Entity = Container | Resource;
@@ -12,6 +13,14 @@ export interface Relation {
   evidence: Citation[];
 }
 
+/** A file of the input, and what was made of it. */
+export interface FileUse {
+  path: string;
+  use: "containers" | "context" | "log" | "skipped";
+  /** Why it was skipped. */
+  reason: string | null;
+}
+
 export interface Snapshot {
   /** Those that hold containers come first, so that a container's key does not depend on what surrounds it. */
   sources: Source[];
@@ -19,7 +28,19 @@ export interface Snapshot {
   resources: Resource[];
   /** Worked out when it is first read. */
   relations: Relation[];
+  files: FileUse[];
   notices: Notice[];
 }
 
 export const isContainer = (entity: Entity): entity is Container => "traits" in entity;
+
+/** When the snapshot was made, if something in it says so. */
+export function captureTime({ resources }: Pick<Snapshot, "resources">): Instant | undefined {
+  return ofKind(resources, "capture")[0]?.time ?? ofKind(resources, "host")[0]?.time ?? undefined;
+}
+
+/** Marks a snapshot in which the absence of something proves nothing. */
+export const PARTIAL_SHARE: Notice = {
+  code: "partial-share",
+  message: "Only some of the dump's containers were shared, with what surrounds them.",
+};

@@ -8,6 +8,8 @@ export interface Source {
   documents: JsonObject[];
   /** The innermost object or list that was still open where the text was cut short. */
   cutAt?: Ref;
+  /** Set on a part of a document that is read as a source of its own, such as a Deployment's template: where it stands. */
+  within?: Citation;
 }
 
 /** A value in any source of a snapshot. */

@@ -2,6 +2,7 @@ import type { Budget } from "@/lib/files/limits";
 import type { Note } from "@/lib/model/refusal";
 import type { Found } from "./found";
 import { firstJsonOffset, jsonDocuments } from "./json-documents";
+import { withoutPythonRepr } from "./python";
 import { straightenIndented, straightenJson } from "./typography";
 import { unwrapped } from "./wrapping";
 
@@ -24,7 +25,8 @@ export async function findDocuments(
     const straight = straightenIndented(text, note);
     return yamlDocuments(straight, firstYamlOffset(straight), budget, note);
   }
-  let straight = straightenJson(json === -1 ? text : unwrapped(text, json, note), note);
+  const unwrappedText = json === -1 ? text : unwrapped(text, json, note);
+  let straight = straightenJson(withoutPythonRepr(unwrappedText, json, note), note);
   for (let quotings = 0; firstJsonOffset(straight) === -1; quotings++) {
     const inner = straight.replace(QUOTED_JSON, unquote);
     if (inner === straight || quotings === MAX_QUOTINGS) return null;

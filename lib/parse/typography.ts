@@ -63,13 +63,16 @@ const INDENTATION = new RegExp(
   `^[ ${ODD_SPACES}-]+(?:[\\w./-]+(?: [\\w]+){0,3}:[ ${ODD_SPACES}]+)?|^[\\w./ -]{1,80}:[ ${ODD_SPACES}]+`,
   "gm",
 );
+/** A row of a table, whose cells are set apart by runs of spaces. */
+const TABLE_ROW = new RegExp(`^ *[A-Z][a-z]+[ ${ODD_SPACES}]+[A-Z]\\w+[ ${ODD_SPACES}]+[\\d<].*$`, "gm");
 const ODD_SPACE = new RegExp(`[${ODD_SPACES}]`, "g");
 const CURLY_SCALAR = new RegExp(`(?<=: |- )[${CURLY}]([^${CURLY}"\\n]*)[${CURLY}]$`, "gm");
 
 /** The same for text that is laid out by indentation: YAML and `kubectl describe`. */
 export function straightenIndented(text: string, note: Note): string {
   if (!hasOdd(text)) return text;
-  const spaced = text.replace(INDENTATION, (lead) => lead.replace(ODD_SPACE, " "));
+  const plain = (part: string): string => part.replace(ODD_SPACE, " ");
+  const spaced = text.replace(INDENTATION, plain).replace(TABLE_ROW, plain);
   if (spaced !== text) note("repaired", "Non-breaking spaces were read as plain ones.");
   // Where straight quotes survive, curly ones were meant.
   if (/(?:: |- )"/.test(spaced)) return spaced;

@@ -107,10 +107,12 @@ function splitLongList(piece: Piece): Piece[] {
   if (items === -1 || lines.reduce((size, line) => size + line.length, 0) < SPLIT_LISTS_ABOVE) return [piece];
   const dash = /^ *- /.exec(lines[items + 1] ?? "")?.[0];
   if (!dash) return [piece];
+  // Each item keeps the list's other fields, which may say what kind the items are.
+  const head = [...lines.filter((line) => /^\w+: \S+$/.test(line)).slice(0, 5), "items:"];
   const pieces: Piece[] = [];
   for (let i = items + 1; i < lines.length && !/^\w/.test(lines[i] ?? ""); i++) {
     const line = lines[i] ?? "";
-    if (line.startsWith(dash)) pieces.push({ firstLine: firstLine + i, lines: [], isElided });
+    if (line.startsWith(dash)) pieces.push({ firstLine: firstLine + i - head.length, lines: [...head], isElided });
     pieces.at(-1)?.lines.push(line);
   }
   return pieces;
@@ -154,7 +156,11 @@ function* parsePiece(
 function parse(lines: string[]): ReturnType<typeof parseDocument> {
   const text = `${lines.join("\n")}\n`;
   if (text.length > MAX_DOCUMENT) {
-    throw tooLarge(`One YAML document is larger than ${formatRoughBytes(MAX_DOCUMENT)}. Use \`-o json\` for it.`);
+    throw new Refusal(
+      "too-large",
+      `One YAML document is larger than ${formatRoughBytes(MAX_DOCUMENT)}. Use \`-o json\` for it.`,
+      "one-file",
+    );
   }
   if (/[[{]{100}|(?:- ){100}/.test(text)) throw tooDeep();
   // The check for repeated keys takes quadratic time.

@@ -1,31 +1,44 @@
 import type { Container } from "@/lib/model/container";
+import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
-import { readSource } from "@/lib/snapshot/sources";
-import { unique } from "@/lib/util/group";
+import { envelopeOf } from "@/lib/snapshot/envelope";
+import { readSource, snapshotOf } from "@/lib/snapshot/sources";
+import { memoised } from "@/lib/util/lazy";
 import { SecretFinder } from "./find";
 import { Redactor } from "./redactor";
 
-export type Mask = (container: Container) => Container;
-
 /**
- * Masks any container of these sources by what all of them give away. A masked container is read again from its redacted
- * source, so whatever is made from it is masked by construction, and a secret that differs still shows as a change.
+ * Masks by what all of some sources give away. What is masked is read again from its redacted source, so whatever is
+ * made from it is masked by construction, and a secret that differs between two containers still shows as a change.
  */
+export interface Mask {
+  container: (container: Container) => Container;
+  snapshot: (snapshot: Snapshot) => Snapshot;
+}
+
+export const NO_MASK: Mask = { container: (container) => container, snapshot: (snapshot) => snapshot };
+
 export async function maskOver(sources: Source[], scope?: string): Promise<Mask> {
   const finder = await SecretFinder.load();
   const redactor = new Redactor(finder, finder.find(sources), { scope });
-  const masked = new Map<Source, Container[]>();
-  return (container) => {
-    const { source, part } = container;
-    if (!masked.has(source)) {
-      const redacted = redactor.source(source);
-      masked.set(source, redacted === source ? [] : readSource(redacted).containers);
-    }
-    return masked.get(source)?.[part] ?? container;
+  const redacted = memoised((source: Source) => redactor.source(source));
+  const reading = memoised((source: Source) => readSource(redacted(source)));
+  return {
+    container: (container) =>
+      redacted(container.source) === container.source
+        ? container
+        : (reading(container.source).containers[container.part] ?? container),
+    snapshot: memoised((snapshot: Snapshot) =>
+      snapshotOf({ ...envelopeOf(snapshot), sources: snapshot.sources.map(redacted) }, snapshot.sources.map(reading)),
+    ),
   };
 }
 
-/** All the containers of one or more snapshots, masked together. */
-export async function mask(containers: Container[], scope?: string): Promise<Container[]> {
-  return containers.map(await maskOver(unique(containers.map(({ source }) => source)), scope));
+/** Snapshots masked together, so that equal secrets get equal placeholders. */
+export async function maskSnapshots<All extends Snapshot[]>(snapshots: [...All], scope?: string): Promise<All> {
+  const { snapshot } = await maskOver(
+    snapshots.flatMap(({ sources }) => sources),
+    scope,
+  );
+  return snapshots.map((each) => snapshot(each)) as All;
 }

@@ -4,13 +4,14 @@ import { RUNTIMES } from "@/lib/runtimes/registry";
 const ALL = RUNTIMES.flatMap(({ secretPlaces }) => secretPlaces ?? []);
 
 /** In any letter case, because JSON inside a string uses the same words for the same things. */
-function anyOf(list: "freeForm" | "envLists"): RegExp {
+function anyOf(list: "freeForm" | "envLists" | "envMaps"): RegExp {
   return new RegExp(`^(${ALL.flatMap((places) => places[list] ?? []).join("|")})$`, "i");
 }
 
 // What the runtimes declare about their fields. One's document can be quoted inside another's, so all apply everywhere.
 export const FREE_FORM = anyOf("freeForm");
 export const ENV_LISTS = anyOf("envLists");
+export const ENV_MAPS = anyOf("envMaps");
 export const NAMING_KEYS = new Set(ALL.flatMap(({ namingKeys }) => namingKeys ?? []));
 export const LEADS = new Map(ALL.flatMap(({ leads }) => Object.entries(leads ?? {})));
 export const IMAGE_KEYS = ALL.flatMap(({ imageKeys }) => imageKeys ?? []);

@@ -140,9 +140,9 @@ test("says in which container and variable each removal is", async () => {
 test("a container that stays behind still gives away the secret in one that goes", async () => {
   const sources = [docker({ env: { PASSWORD: "fake-1x" } }).source, docker({ cmd: ["app", "fake-1x"] }).source];
   const { parts: envelopes } = await prepareShare([
-    { sources, notices: [{ code: "x", message: "about the first" }], only: [1] },
+    { sources, files: [], notices: [{ code: "x", message: "about the first" }], only: [1] },
   ]);
-  expect(envelopes).toMatchObject([{ sources: [{}], notices: [] }]);
+  expect(envelopes).toMatchObject([{ sources: [{}], notices: [{ code: "partial-share" }] }]);
   expect(stringify(envelopes)).not.toContain("fake-1x");
 });
 
@@ -156,7 +156,8 @@ test.each([
 
 describe("a weak password", () => {
   const { source } = docker({ env: { DB_PASSWORD: "Sunshine", PIN: "4815" }, cmd: ["db", "Sunshine", "--id=a48150"] });
-  const shared = (options?) => prepareShare([{ sources: [source], notices: [], note: "root/Sunshine" }], options);
+  const shared = (options?) =>
+    prepareShare([{ sources: [source], files: [], notices: [], note: "root/Sunshine" }], options);
 
   test("is reported where it stays", async () => {
     expect((await shared()).removals).toMatchObject([
@@ -174,7 +175,7 @@ describe("a weak password", () => {
 
 test("text to remove is trimmed, and reported if it is nowhere", async () => {
   const { source } = docker({ env: { HOST: "db.corp.example", LOUD: "DB.CORP.EXAMPLE", URL: "pg://u:in-corp-1@db" } });
-  const { parts, unmatched } = await prepareShare([{ sources: [source], notices: [] }], {
+  const { parts, unmatched } = await prepareShare([{ sources: [source], files: [], notices: [] }], {
     remove: ["corp.example ", "in-corp", "crop"],
   });
   expect(stringify(parts)).not.toMatch(/corp/i);

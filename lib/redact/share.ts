@@ -1,7 +1,10 @@
+import { PARTIAL_SHARE } from "@/lib/model/snapshot";
 import { withoutLogs } from "@/lib/runtimes/common/attachments";
 import type { Envelope } from "@/lib/snapshot/envelope";
 import { SecretFinder } from "./find";
 import { Redactor, type RedactOptions, type Removal } from "./redactor";
+
+const LOG_LEFT_OUT = { use: "skipped", reason: "Logs were left out of this share." } as const;
 
 interface Described {
   title?: string;
@@ -34,14 +37,19 @@ export async function prepareShare(
 ): Promise<PreparedShare> {
   const finder = await SecretFinder.load();
   const redactor = new Redactor(finder, finder.find(parts.flatMap(({ sources }) => sources)), options);
-  const redacted = parts.map(({ sources: all, only, notices, title, note }) => {
+  const redacted = parts.map(({ sources: all, only, files, notices, title, note }) => {
     const going = only?.flatMap((position) => all[position] ?? []) ?? all;
+    // A notice or a file's name can name any container of the dump.
+    const isWhole = going.length === all.length;
     return {
       sources: going.map((source) =>
         redactor.source(logs ? source : withoutLogs(source), parts.length > 1 || going.length > 1),
       ),
-      // A notice can name any container of the dump.
-      notices: (going.length === all.length ? notices : []).map(({ code, message }) => ({
+      files: (isWhole ? files : []).map(({ path, use, reason }) => ({
+        path: redactor.text(path, "a file's name"),
+        ...(use === "log" && !logs ? LOG_LEFT_OUT : { use, reason: reason && redactor.text(reason, "a notice") }),
+      })),
+      notices: (isWhole ? notices : [PARTIAL_SHARE]).map(({ code, message }) => ({
         code,
         message: redactor.text(message, "a notice"),
       })),
@@ -58,7 +66,7 @@ export async function prepareOne(
   options?: ShareOptions,
 ): Promise<Envelope & Described & Pick<PreparedShare, "removals">> {
   const {
-    parts: [redacted = { sources: [], notices: [] }],
+    parts: [redacted = { sources: [], files: [], notices: [] }],
     removals,
   } = await prepareShare([part], options);
   return { ...redacted, removals };

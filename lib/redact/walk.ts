@@ -5,7 +5,7 @@ import { isHarmless, secretKindOf } from "@/lib/secrets/names";
 import { coreOf, type Span } from "@/lib/secrets/span";
 import { secretsInText, secretsInValue, secretsInWords } from "@/lib/secrets/text";
 import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/util/json";
-import { ENV_LISTS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "./places";
+import { ENV_LISTS, ENV_MAPS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "./places";
 
 export type Path = (string | number)[];
 
@@ -38,7 +38,10 @@ export class Walker {
       const lead = LEADS.has(key) ? leadOf(object, LEADS.get(key) ?? "") : undefined;
       const newKey = key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))) ? key : visit(key, [], this.path);
       this.path.push(newKey);
-      const isHidden = isPairValue && this.hideEnv && ENV_LISTS.test(String(this.path.at(-3)));
+      // A list of pairs, or a map as in a compose file and a ConfigMap.
+      const holder = String(this.path.at(isPairValue ? -3 : -2));
+      const isEnvMap = !isPairValue && ENV_MAPS.test(holder) && (this.path.length === 2 || this.embedded > 0);
+      const isHidden = this.hideEnv && (ENV_LISTS.test(holder) || isEnvMap);
       const ownKey = this.embedded > 0 && MAPS_OF_SECRETS.test(ownName) ? `${ownName}.${key}` : key;
       const name = isPairValue ? pairName : NAMING_KEYS.has(key) && !this.isFreeForm() ? "" : ownKey;
       const newValue =

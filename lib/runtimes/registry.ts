@@ -1,14 +1,16 @@
 import type { Container } from "@/lib/model/container";
 import type { NextStep, Step } from "@/lib/model/step";
 import type { JsonObject } from "@/lib/util/json";
+import { captureRecord } from "./common/capture";
 import { cri } from "./cri/runtime";
 import { docker } from "./docker/runtime";
+import { ecs } from "./ecs/runtime";
 import { kubernetes } from "./kubernetes/runtime";
 import { oci } from "./oci/runtime";
-import type { Format, Runtime } from "./runtime";
+import type { Format, ResourceFormat, Runtime } from "./runtime";
 
 /** In the order in which they are asked about a document. Docker's shapes are the loosest, so it comes last. */
-export const RUNTIMES: Runtime[] = [kubernetes, cri, oci, docker];
+export const RUNTIMES: Runtime[] = [kubernetes, cri, oci, ecs, docker];
 
 export const FORMATS = RUNTIMES.flatMap(({ formats }) => formats);
 const BY_NAME = new Map(FORMATS.flatMap((format) => format.traits.map((traits) => [traits.format, format])));
@@ -16,6 +18,12 @@ export const FORMAT_NAMES = [...BY_NAME.keys()];
 
 export function formatOf(document: JsonObject): Format | undefined {
   return FORMATS.find((format) => format.matches(document));
+}
+
+const RESOURCE_FORMATS = [captureRecord, ...RUNTIMES.flatMap(({ resourceFormats }) => resourceFormats ?? [])];
+
+export function resourceFormatOf(document: JsonObject): ResourceFormat | undefined {
+  return RESOURCE_FORMATS.find((format) => format.matches(document));
 }
 
 /** The format that read a container. */

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Role } from "@/lib/files/entry";
+import type { LogPart, LogSplitter } from "@/lib/files/log-tail";
 import type { Container, ListName } from "@/lib/model/container";
 import { Refusal, type Note, type RefusalCode } from "@/lib/model/refusal";
 import type { Resource } from "@/lib/model/resource";
@@ -15,18 +16,25 @@ import type { Leaves } from "./common/leaves";
 export interface Runtime {
   /** The first that matches a document reads it. */
   formats: Format[];
+  resourceFormats?: ResourceFormat[];
   /** For documents of no format: parts of a dump, lists, and what belongs with another document. */
   recognisers?: Recogniser[];
   /** Joins the companions that its recognisers set aside to their sources, once every file is read. */
   join?(pile: Pile, companions: Companion[]): void;
   /** Schemas of parts, whose keys may come in another letter case. Those of the formats are tried too. */
   partSchemas?: z.ZodType[];
-  /** A line with which its YAML can start. */
-  yamlStart?: RegExp;
+  /** Where its YAML starts in a text, or -1. */
+  yamlStart?(text: string): number;
   /** For output that is neither JSON nor YAML. */
-  textReader?: TextReader;
+  textReaders?: TextReader[];
   /** What to do with a file in a folder or an archive, where its layout or name says so. */
   roleOf?(path: string, start: string): Role | undefined;
+  /** Whose log a file is by its layout, if that has one. */
+  logOwner?(path: string): LogOwner | undefined;
+  /** For a file that holds the logs of several containers. It is asked with the file's first lines. */
+  logSplitter?(start: string): LogSplitter | undefined;
+  /** Takes logs out of a text that also holds documents. Lines keep their numbers. */
+  extractLogs?(text: string): { rest: string; logs: LogPart[] } | undefined;
   /** Names a document that is no dump, and says how to make one. */
   refuseDocument?(document: JsonObject, has: (...keys: string[]) => boolean): string | undefined;
   /** The same for a text, by a pattern. */
@@ -57,7 +65,24 @@ export interface Format {
   gapIn?(container: Container, list: ListName): string | undefined;
 }
 
-export type Warn = (message: string) => void;
+/** A format of what surrounds containers. */
+export interface ResourceFormat {
+  matches(document: JsonObject): boolean;
+  read(source: Source, warn: Warn): Resource;
+  /** What is kept of a document. Whatever this leaves out reaches no library, share or export. */
+  strip?(document: JsonObject): JsonObject;
+}
+
+export interface LogOwner {
+  /** Names by which its container may be known, the most exact first. See `lib/snapshot/logs.ts`. */
+  names: string[];
+  isPrevious?: boolean;
+  /** The restart count of the run that wrote it. */
+  attempt?: number;
+}
+
+/** Without a code, it is about a field that is ignored. */
+export type Warn = (message: string, code?: string) => void;
 
 export interface Reading {
   containers: Container[];
@@ -68,9 +93,10 @@ export interface Reading {
 
 /** The file that a document came from. */
 export interface Origin {
+  path: string;
   folder: string;
-  /** Starts a notice about it: its name, where there is more than one file. */
-  prefix: string;
+  /** What a notice calls it. Empty if it is the only file. */
+  name: string;
   bundled: boolean;
 }
 
@@ -78,6 +104,8 @@ export type Recogniser = (found: FoundDocument) => Placement | undefined;
 export type Placement =
   | { fragment: FoundDocument }
   | { items: FoundDocument[] }
+  /** It is known, and nothing reads it. */
+  | { skip: string }
   /** It is no source of its own, and waits for `join`. */
   | { companion: FoundDocument };
 
@@ -98,6 +126,10 @@ export interface Companion extends FoundDocument {
 export interface Pile {
   readonly candidates: readonly Candidate[];
   add(found: FoundDocument, origin: Origin, isFragment: boolean): void;
+  /** Takes out one that another repeats. */
+  drop(candidate: Candidate): void;
+  /** Says that a companion was used, or why it was not. */
+  account(origin: Origin, reasonToSkip?: string): void;
   note: Note;
   /** The reason to give if no container is found at all. */
   offerRefusal(refusal: Refusal): void;
@@ -124,6 +156,8 @@ export interface SecretPlaces {
   /** Maps whose keys are chosen by people. */
   freeForm?: string[];
   envLists?: string[];
+  /** Further maps whose values may become variables. */
+  envMaps?: string[];
   /** For a list of arguments, the key of the words that stand before it on the command line. */
   leads?: Record<string, string>;
   /** Keys beside such a list that name the image, which hints at the program. */

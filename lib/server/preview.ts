@@ -4,7 +4,7 @@ import { gistOf, type Gist } from "@/lib/analysis/gist";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
-import { mask } from "@/lib/redact/mask";
+import { maskOver } from "@/lib/redact/mask";
 import { readSource } from "@/lib/snapshot/sources";
 import { services } from "./services";
 import { unpackedSize, unpackSource } from "./store/encoding";
@@ -51,7 +51,7 @@ async function makePreview(row: SnapshotRow, key: string | undefined): Promise<P
     place && packed && unpackedSize(packed) < MAX_SOURCE_BYTES
       ? readSource(unpackSource(row, packed)).containers[place.part]
       : undefined;
-  const [container] = found ? await mask([found]) : [];
+  const container = found && (await maskOver([found.source])).container(found);
   if (!container) return { gist, container: null };
 
   const summary = summaryOf(container, key ?? "0");

@@ -1,23 +1,30 @@
-import { MAX_CONTAINERS, tooLarge } from "@/lib/files/limits";
+import { MAX_CONTAINERS, tooLarge, type Limits } from "@/lib/files/limits";
+import type { LogPart } from "@/lib/files/log-tail";
+import { keysOf } from "@/lib/model/keys";
 import { Refusal, type Note } from "@/lib/model/refusal";
+import { isController } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { ANYWHERE, cutOfPart, joinCuts } from "@/lib/parse/cuts";
 import type { FoundDocument } from "@/lib/parse/found";
-import { isAttachment, withLog } from "@/lib/runtimes/common/attachments";
-import { formatOf, FORMATS, RUNTIMES } from "@/lib/runtimes/registry";
+import { isAttachment } from "@/lib/runtimes/common/attachments";
+import { formatOf, FORMATS, resourceFormatOf, RUNTIMES } from "@/lib/runtimes/registry";
 import type { Candidate, Companion, Origin, Pile, Placement, Reading, Runtime } from "@/lib/runtimes/runtime";
-import { groupBy, unique } from "@/lib/util/group";
+import { unique } from "@/lib/util/group";
 import { hasAny, isObject } from "@/lib/util/json";
 import { formatCount, listOf } from "@/lib/util/units";
-import { isEnvelope, openEnvelope } from "./envelope";
+import { isEnvelope, openEnvelope, type Envelope } from "./envelope";
+import { EMPTY_LIST, FileList } from "./file-list";
+import { logJoiner, type LogFile } from "./logs";
 import { Notices } from "./notices";
 import { recase } from "./recase";
-import { refuseDocument, refuseText } from "./refusals";
+import { refuseDocument, refuseFolder, refuseText } from "./refusals";
 import { readSource, snapshotOf } from "./sources";
 import { wrappedDumps } from "./wrapped-dumps";
 
 const MAX_SKIPPED = 100_000;
+const MAX_SOURCES = 100_000;
+const SHORT_LOG_LINES = 20;
 const MAX_RECASED_IN_VAIN = 100;
 const SPELLINGS = unique([
   ...FORMATS.map(({ schema }) => schema),
@@ -26,23 +33,30 @@ const SPELLINGS = unique([
 
 /** Gathers documents from any number of files into sources, and those into a snapshot. */
 export class Assembly implements Pile {
-  readonly notices = new Notices();
   readonly candidates: Candidate[] = [];
   readonly note: Note = (code, message) => this.notices.add(code, message);
   private readonly companions = new Map<Runtime, Companion[]>(RUNTIMES.map((runtime) => [runtime, []]));
-  private readonly logs = new Map<string, string>();
+  private readonly notices = new Notices();
+  private readonly files = new FileList();
+  private readonly dropped = new Set<Candidate>();
+  /** Each with what to say if the text that was taken for a log finds no container. */
+  private readonly logs: (LogFile & { otherwise?: Refusal })[] = [];
+  /** Files with documents that are of no known kind. They are given a notice at the end, unless they turn out to be logs. */
+  private readonly unknowns = new Map<Origin, Refusal>();
+  private readonly restored = new Set<Origin>();
+  private logBytes = 0;
+  private withContainers = 0;
   private firstRefusal: Refusal | undefined;
   private skipped = 0;
   private unknown = 0;
 
+  constructor(private readonly limits: Limits) {}
+
   /** Each files a document where it belongs, or answers false if it is not of its kind. */
   private readonly recognisers: ((found: FoundDocument, origin: Origin) => boolean)[] = [
     ({ document }, origin) => {
-      if (!isEnvelope(document)) return false;
-      const { sources, notices } = openEnvelope(document);
-      for (const source of sources) this.push({ source, origin, isFragment: false });
-      for (const { code, message } of notices) this.note(code, message);
-      return true;
+      if (isEnvelope(document)) this.addEnvelope(openEnvelope(document), origin);
+      return isEnvelope(document);
     },
     (found, origin) => {
       const format = formatOf(found.document);
@@ -50,84 +64,182 @@ export class Assembly implements Pile {
       else if (format) this.add(found, origin, false);
       return format !== undefined;
     },
+    (found, origin) => {
+      const isResource = resourceFormatOf(found.document) !== undefined;
+      if (isResource) this.add(found, origin, false);
+      return isResource;
+    },
     // As `inspectdeck redact` writes it: after the document that it belongs to.
     ({ document }, origin) => Boolean(isAttachment(document) && this.lastIn(origin)?.source.documents.push(document)),
     ...RUNTIMES.flatMap((runtime) =>
       (runtime.recognisers ?? []).map((recognise) => (found: FoundDocument, origin: Origin) => {
         const placement = recognise(found);
-        if (placement) this.follow(placement, runtime, origin);
+        if (placement) this.follow(placement, found, runtime, origin);
         return placement !== undefined;
       }),
     ),
   ];
 
+  noteOn =
+    (origin: Origin): Note =>
+    (code, message) =>
+      this.notices.add(code, message, origin.name);
+
+  addEnvelope({ sources, files, notices }: Envelope, origin: Origin, isFile = true): void {
+    for (const source of sources)
+      this.push({ source: { ...source, documents: [...source.documents] }, origin, isFragment: false });
+    for (const { code, message } of notices) this.note(code, message);
+    for (const { path, use, reason } of files) this.files.record({ ...origin, path }, use, reason);
+    if (files.length > 0 || !isFile) this.restored.add(origin);
+  }
+
   addDocument(found: FoundDocument, origin: Origin): void {
     if (this.place(found, origin) || this.repair(found, origin)) return;
     const { document, cutAt, lacksStart } = found;
-    if (cutAt !== undefined) {
-      const cause = lacksStart
-        ? "starts in the middle of an object"
-        : "ends before anything that identifies a container";
-      return this.refuse(
-        new Refusal("unreadable", `The text ${cause}. Copy the whole output.`, "unrecognised"),
+    const refusal = refuseDocument(document);
+    if (refusal.reason !== "unrecognised")
+      return origin.bundled ? this.passOver(origin, refusal) : this.refuse(refusal, origin);
+    const cause = lacksStart ? "starts in the middle of an object" : "ends before anything that identifies a container";
+    if (!this.unknowns.has(origin))
+      this.unknowns.set(
         origin,
+        cutAt === undefined
+          ? refusal
+          : new Refusal("unreadable", `The text ${cause}. Copy the whole output.`, "unrecognised"),
       );
-    }
-    // A folder holds all sorts of JSON; only what was meant as a dump is worth a notice.
-    if (origin.bundled) this.firstRefusal ??= refuseDocument(document);
-    else this.refuse(refuseDocument(document), origin);
+    this.offerRefusal(this.unknowns.get(origin) ?? refusal, origin);
+    if (++this.skipped > MAX_SKIPPED && this.candidates.length === 0) throw this.firstRefusal;
   }
 
   add(found: FoundDocument, origin: Origin, isFragment: boolean): void {
     this.push({ source: toSource(found), origin, isFragment });
   }
 
-  addLog(text: string, origin: Origin): void {
-    this.logs.set(origin.folder, text);
+  drop(candidate: Candidate): void {
+    this.dropped.add(candidate);
+    this.account(candidate.origin, "Another file has the same objects.");
   }
 
-  offerRefusal(refusal: Refusal): void {
-    this.firstRefusal ??= refusal;
+  /** Past a quarter of the limit on input, logs are kept shorter. Past half of it, no more are. */
+  addLogs(parts: LogPart[], origin: Origin, otherwise?: Refusal): void {
+    if (parts.length === 0) this.account(origin, "It is empty.");
+    for (const part of parts) {
+      const share = this.logBytes / this.limits.keptBytes;
+      const lines = share > 0.25 ? part.lines.slice(-SHORT_LOG_LINES) : part.lines;
+      if (share > 0.5) return this.account(origin, "There are too many logs to keep.");
+      if (lines.length < part.lines.length)
+        this.note(
+          "logs-shortened",
+          `There are so many logs that only the last ${SHORT_LOG_LINES} lines of some were kept.`,
+        );
+      this.logBytes += lines.reduce((sum, { length }) => sum + length, 0);
+      this.logs.push({ ...part, lines, origin, otherwise });
+    }
+  }
+
+  account(origin: Origin, reasonToSkip?: string): void {
+    this.files.record(origin, reasonToSkip ? "skipped" : "context", reasonToSkip);
+  }
+
+  isAccountedFor(origin: Origin): boolean {
+    return !this.unknowns.has(origin) || this.files.has(origin) || this.lastIn(origin) !== undefined;
+  }
+
+  offerRefusal({ code, message, reason }: Refusal, origin?: Origin): void {
+    this.firstRefusal ??= new Refusal(code, origin?.name ? `${origin.name}: ${message}` : message, reason);
   }
 
   refuse(refusal: Refusal, origin: Origin): void {
-    if (refusal.code === "too-large") throw refusal;
-    this.firstRefusal ??= new Refusal(refusal.code, origin.prefix + refusal.message, refusal.reason);
+    if (refusal.code === "too-large" && !(refusal.reason === "one-file" && origin.bundled)) throw refusal;
+    this.passOver(origin, refusal);
     if (++this.skipped > MAX_SKIPPED) throw this.firstRefusal;
-    this.note("entry-skipped", `${origin.prefix}One entry was skipped. ${refusal.message}`);
+    this.notices.add("entry-skipped", `One entry was skipped. ${refusal.message}`, origin.name);
   }
 
-  finish({ lazy }: { lazy: boolean }): Snapshot {
+  finish({ lazy, logKey }: { lazy: boolean; logKey?: string }): Snapshot {
     for (const [runtime, companions] of this.companions) runtime.join?.(this, companions);
-    const inFolder = groupBy(this.logs.size > 0 ? this.candidates : [], ({ origin }) => origin.folder);
-    const sources: Source[] = [];
-    const readings: Reading[] = [];
-    let count = 0;
-    for (const candidate of this.candidates) {
-      const { folder } = candidate.origin;
-      const log = inFolder.get(folder)?.length === 1 ? this.logs.get(folder) : undefined;
-      if (log !== undefined) candidate.source = withLog(candidate.source, 0, log);
-      const reading = this.read(candidate, lazy);
-      if (!reading) continue;
-      sources.push(candidate.source);
-      readings.push(reading);
-      if ((count += reading.containers.length) > MAX_CONTAINERS) throw tooMany();
+    const read = this.candidates.flatMap((candidate) => {
+      const reading = this.dropped.has(candidate) ? undefined : this.read(candidate, lazy);
+      return reading ? { ...candidate, reading } : [];
+    });
+    const hasContainers = ({ reading }: (typeof read)[number]): boolean => reading.containers.length > 0;
+    const ordered = [...read.filter(hasContainers), ...read.filter((each) => !hasContainers(each))];
+    const sources = ordered.map(({ source }) => source);
+    const snapshot = snapshotOf(
+      { sources, files: [], notices: [] },
+      ordered.map(({ reading }) => reading),
+    );
+    if (snapshot.containers.length > MAX_CONTAINERS) throw tooMany(MAX_CONTAINERS, "containers");
+    if (snapshot.containers.length === 0 && !isWaitingForPods(snapshot)) throw this.refusalOfAll(sources);
+
+    if (this.logs.length > 0)
+      this.joinLogs(snapshot, new Map(ordered.map(({ source, origin }) => [source, origin])), logKey);
+    // A folder holds all sorts of JSON; only what was meant as a dump is worth a notice.
+    for (const [origin, refusal] of this.unknowns) {
+      if (origin.bundled) this.account(origin, "It is no dump, object or log.");
+      else this.refuse(refusal, origin);
     }
-    if (count === 0) throw this.firstRefusal ?? refuseText("[]");
-    return snapshotOf({ sources, notices: this.notices.list() }, readings);
+    return Object.assign(snapshot, { files: this.files.list(), notices: this.notices.list() });
+  }
+
+  private passOver(origin: Origin, refusal: Refusal, reason = refusal.message): void {
+    this.offerRefusal(refusal, origin);
+    this.account(origin, reason);
+  }
+
+  private refusalOfAll([source]: Source[]): Refusal {
+    const context = source && refuseDocument(source.documents[0] ?? {});
+    if (context && this.firstRefusal?.code !== "invalid")
+      return new Refusal(context.code, context.message, "needs-containers");
+    const refusal = this.firstRefusal ?? this.logs.find(({ otherwise }) => otherwise)?.otherwise;
+    if (refusal) return refusal;
+    if (this.logs.length > 0)
+      return new Refusal(
+        "not-a-container",
+        "This is only a log. Drop it together with its container's dump.",
+        "needs-containers",
+      );
+    return this.files.list().some(({ reason }) => reason !== EMPTY_LIST) ? refuseFolder() : refuseText("[]");
+  }
+
+  private joinLogs(snapshot: Snapshot, origins: Map<Source, Origin>, logKey: string | undefined): void {
+    const keyOf = keysOf(snapshot);
+    const chosen =
+      logKey === undefined ? undefined : snapshot.containers.find((container) => keyOf(container) === logKey);
+    const join = logJoiner(snapshot.containers, (source) => origins.get(source), chosen);
+    for (const log of this.logs) {
+      const { origin, otherwise } = log;
+      const reason = join(log);
+      if (!reason) {
+        this.files.record(origin, "log");
+        if (log.owner === undefined) this.unknowns.delete(origin);
+      } else if (origin.bundled || log.owner !== undefined) this.account(origin, reason);
+      else if (!this.unknowns.has(origin))
+        this.refuse(
+          otherwise ?? new Refusal("not-a-container", `It is a log. ${reason} Name it after its container.`),
+          origin,
+        );
+    }
   }
 
   private read({ source, origin, isFragment }: Candidate, lazy: boolean): Reading | undefined {
     try {
-      const warnings: string[] = [];
-      const reading = readSource(source, (message) => warnings.push(message));
+      const warnings: [message: string, code?: string][] = [];
+      const reading = readSource(source, (...warning) => warnings.push(warning));
       if (!lazy) reading.check?.();
-      for (const warning of warnings)
-        this.note("field-ignored", `${origin.prefix}In ${reading.containers[0]?.name ?? "a container"}, ${warning}`);
-      if (isFragment) {
-        const parts = listOf(Object.keys(source.documents[0] ?? {}));
-        this.note("partial", `${origin.prefix}This is only part of a dump (${parts}). The rest is not recorded.`);
+      const name = reading.containers[0]?.name ?? reading.resources?.[0]?.name ?? "a container";
+      for (const [message, code] of warnings) {
+        if (code) this.note(code, message);
+        else this.notices.add("field-ignored", `In ${name}, ${message}`, origin.name);
       }
+      if (isFragment)
+        this.notices.add(
+          "partial",
+          `This is only part of a dump (${listOf(Object.keys(source.documents[0] ?? {}))}). The rest is not recorded.`,
+          origin.name,
+        );
+      if (!this.restored.has(origin))
+        this.files.record(origin, reading.containers.length > 0 ? "containers" : "context");
       return reading;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -139,14 +251,17 @@ export class Assembly implements Pile {
     return this.recognisers.some((recognise) => recognise(found, origin));
   }
 
-  private follow(placement: Placement, runtime: Runtime, origin: Origin): void {
+  private follow(placement: Placement, { document }: FoundDocument, runtime: Runtime, origin: Origin): void {
     if ("fragment" in placement) this.addFragment(placement.fragment, origin);
-    else if ("items" in placement) for (const item of placement.items) this.addDocument(item, origin);
-    else this.companions.get(runtime)?.push({ ...placement.companion, origin, follows: this.lastIn(origin) });
+    else if ("skip" in placement) this.passOver(origin, this.firstRefusal ?? refuseDocument(document), placement.skip);
+    else if ("companion" in placement)
+      this.companions.get(runtime)?.push({ ...placement.companion, origin, follows: this.lastIn(origin) });
+    else if (placement.items.length === 0) this.account(origin, EMPTY_LIST);
+    else for (const item of placement.items) this.addDocument(item, origin);
   }
 
   private repair(found: FoundDocument, origin: Origin): boolean {
-    const repaired = (how: string): true => (this.note("repaired", origin.prefix + how), true);
+    const repaired = (how: string): true => (this.notices.add("repaired", how, origin.name), true);
     const inner = wrappedDumps(found);
     for (const dump of inner) this.place(dump, origin);
     if (inner.length > 0) return repaired("The dump was inside another document and was taken out of it.");
@@ -184,7 +299,11 @@ export class Assembly implements Pile {
   }
 
   private push(candidate: Candidate): void {
-    if (this.candidates.push(candidate) > MAX_CONTAINERS) throw tooMany();
+    const { documents } = candidate.source;
+    const [first = {}] = documents;
+    if (!formatOf(first)) documents[0] = resourceFormatOf(first)?.strip?.(first) ?? first;
+    else if (++this.withContainers > MAX_CONTAINERS) throw tooMany(MAX_CONTAINERS, "containers");
+    if (this.candidates.push(candidate) > MAX_SOURCES) throw tooMany(MAX_SOURCES, "objects");
   }
 }
 
@@ -192,6 +311,14 @@ function toSource({ document, cutAt }: FoundDocument): Source {
   return cutAt === undefined ? { documents: [document] } : { documents: [document], cutAt: `/0${cutAt}` };
 }
 
-function tooMany(): Refusal {
-  return tooLarge(`The dump has more than ${formatCount(MAX_CONTAINERS)} containers. Split it, by host or namespace.`);
+function tooMany(limit: number, what: string): Refusal {
+  return tooLarge(`The dump has more than ${formatCount(limit)} ${what}. Split it, by host or namespace.`);
+}
+
+/** A namespace in which no Pod could be made is an incident too. A controller alone, or a manifest, is not. */
+function isWaitingForPods({ resources }: Snapshot): boolean {
+  return (
+    resources.length > 1 &&
+    resources.some((resource) => isController(resource) && resource.current === 0 && Boolean(resource.desired))
+  );
 }

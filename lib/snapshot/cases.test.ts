@@ -66,7 +66,7 @@ describe.each(["captured", "reports"])("%s", (folder) => {
   });
 
   test.each(cases.filter((one) => one.export))("exports $name", async ({ files, export: want }) => {
-    const code = (await exportWhole((await read(...files)).containers, want.format)).replace(/^#.*$/gm, "");
+    const code = (await exportWhole(await read(...files), want.format)).replace(/^#.*$/gm, "");
     for (const source of want.contains) expect(code).toMatch(pattern(source));
     for (const source of want.omits) expect(code).not.toMatch(pattern(source));
   });

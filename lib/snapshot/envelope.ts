@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Refusal, type Notice } from "@/lib/model/refusal";
-import type { Snapshot } from "@/lib/model/snapshot";
+import type { FileUse, Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { parseTolerantly } from "@/lib/parse/json-tolerant";
 import { isObject, stringify, type JsonObject } from "@/lib/util/json";
@@ -12,6 +12,15 @@ const envelopeSchema = z.object({
     .array(z.object({ code: z.string().max(100), message: z.string().max(5000) }))
     .max(1000)
     .default([]),
+  files: z
+    .array(
+      z.object({
+        path: z.string(),
+        use: z.enum(["containers", "context", "log", "skipped"]),
+        reason: z.string().nullable(),
+      }),
+    )
+    .default([]),
   sources: z.array(
     z.object({ documents: z.array(z.custom<JsonObject>(isObject)).min(1), cutAt: z.string().optional() }),
   ),
@@ -20,10 +29,11 @@ const envelopeSchema = z.object({
 /** Inspectdeck's own file: source documents as they were grouped, with the notices from reading them. */
 export interface Envelope {
   sources: Source[];
+  files: FileUse[];
   notices: Notice[];
 }
 
-export const envelopeOf = ({ sources, notices }: Snapshot): Envelope => ({ sources, notices });
+export const envelopeOf = ({ sources, files, notices }: Snapshot): Envelope => ({ sources, files, notices });
 
 export const isEnvelope = (document: JsonObject): boolean => "inspectdeck" in document && "sources" in document;
 
@@ -36,15 +46,19 @@ export function openEnvelope(document: JsonObject): Envelope {
 }
 
 /** The envelope's text, in pieces, around sources that are already JSON. */
-export function envelopeParts<Part>(sources: Part[], notices: Notice[], version = ENVELOPE_VERSION): (string | Part)[] {
-  const head = `{"inspectdeck":${version},"notices":${stringify(notices)},"sources":[\n`;
+export function envelopeParts<Part>(
+  sources: Part[],
+  { files, notices }: Omit<Envelope, "sources">,
+  version = ENVELOPE_VERSION,
+): (string | Part)[] {
+  const head = `{"inspectdeck":${version},"notices":${stringify(notices)},${files.length > 0 ? `"files":${stringify(files)},` : ""}"sources":[\n`;
   return [head, ...sources.flatMap((source, i) => (i === 0 ? [source] : [",\n", source])), "\n]}\n"];
 }
 
-export function writeEnvelope({ sources, notices }: Envelope): string {
+export function writeEnvelope({ sources, ...rest }: Envelope): string {
   return envelopeParts(
     sources.map((source) => stringify(source)),
-    notices,
+    rest,
   ).join("");
 }
 

@@ -1,21 +1,27 @@
-import { decode, decodeText } from "@/lib/files/decode";
-import type { Entry } from "@/lib/files/entry";
+import { decodeText } from "@/lib/files/decode";
+import type { Intake } from "@/lib/files/entry";
 import { Budget, LOCAL_LIMITS, type Limits } from "@/lib/files/limits";
+import { tailOf } from "@/lib/files/log-tail";
 import { unpack, type InputFile } from "@/lib/files/unpack";
-import { Refusal, type Note } from "@/lib/model/refusal";
+import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { findDocuments } from "@/lib/parse/documents";
 import { withoutLinePrefixes } from "@/lib/parse/line-prefixes";
+import { firstAnswer } from "@/lib/runtimes/registry";
 import type { Origin } from "@/lib/runtimes/runtime";
 import { clip } from "@/lib/util/units";
 import { Assembly } from "./assembly";
+import type { Envelope } from "./envelope";
+import { extractPastedLogs } from "./pasted-logs";
 import { refuseLookalike, refuseText } from "./refusals";
-import { firstYamlOffset, holdsDocument, roleOf, textReaderFor } from "./sniff";
+import { firstYamlOffset, holdsDocument, roleOf, splitterFor, textReaderFor } from "./sniff";
 
 export interface ReadOptions {
   limits?: Limits;
   /** Leaves sections unchecked until they are read. `notices` then lacks their faults. */
   lazy?: boolean;
+  /** A snapshot to add the files to, and the key of its container that gets a log which names none. */
+  addTo?: { envelope: Envelope; key?: string };
   /** Called as work is done. Reading a byte and parsing it count one each, so the total is about twice the input's size. */
   onProgress?: (work: number) => void;
 }
@@ -23,51 +29,60 @@ export interface ReadOptions {
 /** Reads files of any supported format and packaging. Throws a Refusal if no container can be made out of them. */
 export async function readSnapshot(
   files: InputFile[],
-  { limits = LOCAL_LIMITS, lazy = false, onProgress }: ReadOptions = {},
+  { limits = LOCAL_LIMITS, lazy = false, addTo, onProgress }: ReadOptions = {},
 ): Promise<Snapshot> {
-  const budget = new Budget(limits);
-  const assembly = new Assembly();
-  let entries = 0;
+  const isAlone = files.length === 1 && !addTo;
+  const intake: Intake = {
+    budget: new Budget(limits),
+    roleOf: (path, start, bundled) => roleOf(path, start, bundled, isAlone),
+    splitterFor,
+  };
+  const assembly = new Assembly(limits);
+  if (addTo) assembly.addEnvelope(addTo.envelope, originOf("", false, false), false);
   for (const file of files) {
     const origin = originOf(file.path, file.inFolder ?? false, files.length > 1);
-    const note: Note = (code, message) => assembly.notices.add(code, origin.prefix + message);
     await refusingInto(assembly, origin, async () => {
-      for await (const entry of unpack(file, { budget, roleOf }, note, onProgress)) {
+      for await (const entry of unpack(file, intake, assembly.noteOn(origin), onProgress)) {
         const own = entry.bundled ? originOf(entry.path, true, true) : origin;
-        if (entry.role === "dump") entries++;
-        await refusingInto(assembly, own, () => readEntry(entry, own, assembly, budget, onProgress));
+        if ("skip" in entry) assembly.account(own, entry.skip);
+        else if ("logs" in entry) assembly.addLogs(entry.logs, own);
+        else
+          await refusingInto(assembly, own, () =>
+            readDump(entry.bytes, own, { assembly, budget: intake.budget, isAlone, onProgress }),
+          );
       }
     });
   }
-  if (entries === 0) {
-    const message =
-      "No container dump was found there. From a Docker host, take /var/lib/docker/containers, which holds a config.v2.json for each container. " +
-      "In a folder or an archive, logs (*.log), archives inside archives and files that do not start like a dump are passed over: give such a file on its own.";
-    assembly.refuse(new Refusal("empty", message), originOf("", false, false));
-  }
-  return assembly.finish({ lazy });
+  return assembly.finish({ lazy, logKey: addTo?.key });
 }
 
 export function readText(text: string, options?: ReadOptions): Promise<Snapshot> {
   return readSnapshot([{ path: "", content: new TextEncoder().encode(text) }], options);
 }
 
-async function readEntry(
-  entry: Entry,
+interface Context extends Pick<ReadOptions, "onProgress"> {
+  assembly: Assembly;
+  budget: Budget;
+  isAlone: boolean;
+}
+
+async function readDump(
+  bytes: Uint8Array,
   origin: Origin,
-  assembly: Assembly,
-  budget: Budget,
-  onProgress?: (work: number) => void,
+  { assembly, budget, isAlone, onProgress }: Context,
 ): Promise<void> {
-  if (entry.role === "log") return assembly.addLog(decode(entry.bytes), origin);
-  const note: Note = (code, message) => assembly.notices.add(code, origin.prefix + message);
-  const text = withoutLinePrefixes(decodeText(entry.bytes, note), holdsDocument, note);
-  if (text.startsWith('{"log":')) {
-    assembly.addLog(text, origin);
-    return;
-  }
-  const lookalike = refuseLookalike(text);
+  const note = assembly.noteOn(origin);
+  const decoded = decodeText(bytes, note);
+  const whole = withoutLinePrefixes(decoded, holdsDocument, note);
+  if (whole.startsWith('{"log":')) return assembly.addLogs([{ lines: tailOf(whole) }], origin);
+  const lookalike = refuseLookalike(whole);
   if (lookalike) throw lookalike;
+  const { rest: text = whole, logs } =
+    firstAnswer((runtime) => runtime.extractLogs?.(whole)) ??
+    (origin.bundled ? undefined : extractPastedLogs(whole)) ??
+    {};
+  if (logs) assembly.addLogs(logs, origin);
+
   let parsed = 0;
   const onOffset = (offset: number): void => {
     onProgress?.(offset - parsed);
@@ -81,7 +96,14 @@ async function readEntry(
     if ("broken" in found) assembly.refuse(found.broken, origin);
     else assembly.addDocument(found, origin);
   }
-  if (isEmpty) throw refuseText(text);
+  if (logs || (!isEmpty && assembly.isAccountedFor(origin))) return;
+  const refusal = isEmpty ? refuseText(text) : undefined;
+  // Beside a dump, a text that is nothing else may be a log.
+  const mayBeLog =
+    (!isAlone || origin.bundled) &&
+    (refusal ? refusal.reason === "unrecognised" : !/\.(json|ya?ml)$/.test(origin.path));
+  if (mayBeLog) assembly.addLogs([{ lines: tailOf(decoded) }], origin, refusal);
+  else if (refusal) throw refusal;
 }
 
 function originOf(path: string, bundled: boolean, isOneOfMany: boolean): Origin {
@@ -91,7 +113,7 @@ function originOf(path: string, bundled: boolean, isOneOfMany: boolean): Origin 
     .slice(-2)
     .join("/")
     .replace(/([0-9a-f]{12})[0-9a-f]{52}/g, "$1");
-  return { folder, bundled, prefix: isOneOfMany && name ? `${clip(name, 80)}: ` : "" };
+  return { path, folder, bundled, name: isOneOfMany ? clip(name, 80) : "" };
 }
 
 /** One bad file costs that file and a notice. */

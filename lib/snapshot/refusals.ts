@@ -1,10 +1,18 @@
 import { Refusal } from "@/lib/model/refusal";
 import { firstAnswer, RUNTIMES } from "@/lib/runtimes/registry";
+import type { NearMiss } from "@/lib/runtimes/runtime";
 import { parseEmbedded, type JsonObject } from "@/lib/util/json";
 import { clip, listOf } from "@/lib/util/units";
 
 const MAKE_A_DUMP = "Run `docker inspect --type container NAME` or `kubectl get pod NAME -o json`.";
-const NEAR_MISSES = RUNTIMES.flatMap(({ nearMisses }) => nearMisses ?? []);
+const DIFF: NearMiss = {
+  pattern: /^--- \S.*\n\+\+\+ \S.*\n@@ |^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/m,
+  code: "not-a-container",
+  message:
+    "This is a diff of two dumps, which has only some lines of each. Drop both files, and Inspectdeck compares them.",
+  looksLikeDocument: true,
+};
+const NEAR_MISSES = [DIFF, ...RUNTIMES.flatMap(({ nearMisses }) => nearMisses ?? [])];
 
 /** Names a document that is no container, and gives the command that makes the right thing. */
 export function refuseDocument(document: JsonObject): Refusal {
@@ -46,7 +54,7 @@ export function refuseText(whole: string): Refusal {
     return new Refusal("unreadable", `This is a binary file, not a container dump. ${MAKE_A_DUMP}`);
   const miss = NEAR_MISSES.find(({ pattern }) => pattern.test(text));
   if (miss) return new Refusal(miss.code, miss.message, "unrecognised");
-  if (/^(\[\s{0,200}\]|\{\s{0,200}\}|null)$/m.test(text)) {
+  if (/^(\[\s{0,200}\]|\{\s{0,200}\}|null)$/m.test(text) || /^\[[\s{},]{20,}\]?$/.test(text)) {
     const message =
       "This is an empty list: the command found no container. It may have been removed, or be on another host. `docker ps -a` lists those that exist.";
     return new Refusal("empty", message, "unrecognised");
@@ -82,4 +90,12 @@ function refuseJsonWithoutObjects(text: string): Refusal {
       `The JSON is broken at ${place}: a key in double quotes, and its value, were expected.`,
     );
   }
+}
+
+export function refuseFolder(): Refusal {
+  return new Refusal(
+    "empty",
+    "No container dump was found there. From a Docker host, take /var/lib/docker/containers, which holds a config.v2.json for each container. " +
+      "In a folder or an archive, archives inside archives and files that do not start like a dump are passed over: give such a file on its own.",
+  );
 }

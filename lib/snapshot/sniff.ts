@@ -1,18 +1,17 @@
-import { decode } from "@/lib/files/decode";
-import { SNIFF_BYTES, type Role } from "@/lib/files/entry";
+import type { Role } from "@/lib/files/entry";
+import type { LogSplitter } from "@/lib/files/log-tail";
 import { firstJsonOffset } from "@/lib/parse/json-documents";
 import { firstAnswer, RUNTIMES } from "@/lib/runtimes/registry";
 import type { TextReader } from "@/lib/runtimes/runtime";
 
-const YAML_START = new RegExp(
-  String.raw`^[ \u00a0]*(?:-[ \u00a0])?(?:${RUNTIMES.flatMap(({ yamlStart }) => yamlStart?.source ?? []).join("|")})[ \t]*(?:#.*)?$`,
-  "im",
-);
-const TEXT_READERS = RUNTIMES.flatMap(({ textReader }) => textReader ?? []);
+const TEXT_READERS = RUNTIMES.flatMap(({ textReaders }) => textReaders ?? []);
 /** What tells a description without its header may come after the JSON in an annotation. */
 const LOOKAHEAD = 16 * 1024;
 
-export const firstYamlOffset = (text: string): number => text.search(YAML_START);
+export function firstYamlOffset(text: string): number {
+  const offsets = RUNTIMES.map((runtime) => runtime.yamlStart?.(text) ?? -1).filter((offset) => offset >= 0);
+  return offsets.length > 0 ? Math.min(...offsets) : -1;
+}
 
 /** The reader for a text whose dump is neither JSON nor YAML. It may hold JSON, so whichever starts first decides. */
 export function textReaderFor(text: string): TextReader | undefined {
@@ -27,12 +26,33 @@ export function holdsDocument(text: string): boolean {
   return firstJsonOffset(text) >= 0 || firstYamlOffset(text) >= 0 || textReaderFor(text) !== undefined;
 }
 
-export function roleOf(path: string, head: Uint8Array): Role {
-  const start = head.length === 0 ? "" : decode(head.subarray(0, SNIFF_BYTES)).replaceAll("\r", "");
-  if (/(^|\/)\._/.test(path)) return "other";
+export const splitterFor = (start: string): LogSplitter | undefined =>
+  firstAnswer((runtime) => runtime.logSplitter?.(start));
+
+/** Lines of a log can be JSON too, but not with these keys at the start. */
+const DUMP_KEY = /^\s*\[?\s*\{\s*"(Id|ID|apiVersion|kind|status|StreamConfig|ociVersion|Type|tasks)":/;
+
+/** `isAlone`: it is the only file, so it is read as a dump whatever it looks like, to say what is wrong with it. */
+export function roleOf(path: string, start: string, bundled: boolean, isAlone: boolean): Role {
+  if (!bundled && isAlone) return "dump";
+  if (splitterFor(start)) return "log";
+  const isNamedLog = /\.log(\.gz)?$/i.test(path);
+  if (!bundled)
+    return start.startsWith('{"log":') ||
+      (isNamedLog && !DUMP_KEY.test(start) && !textReaderFor(start) && firstYamlOffset(start) !== 0)
+      ? "log"
+      : "dump";
+
+  if (/(^|\/)\._/.test(path)) return { skip: "It holds macOS's notes on another file." };
   const known = firstAnswer((runtime) => runtime.roleOf?.(path, start));
   if (known) return known;
-  if (start === "" || /\.log(\.\d+)?(\.gz)?$/.test(path)) return "other";
-  const looksLikeJson = /^\s{0,200}[{[]\s{0,200}["{\x1b]/m.test(start);
-  return looksLikeJson || firstYamlOffset(start) >= 0 || textReaderFor(start) ? "dump" : "other";
+  if (start.trim() === "") return { skip: "It is empty." };
+  if (isNamedLog) return "log";
+  if (/\.log\.[\d-]+$/.test(path)) return { skip: "It is an older part of a log." };
+  if (/^\s{0,200}[{[]\s{0,200}["{\x1b]/m.test(start) || firstYamlOffset(start) >= 0 || textReaderFor(start))
+    return "dump";
+  if (/\.(txt|out)$/i.test(path)) return "log";
+  return {
+    skip: /^\s*(\[\s*\]|\{\s*\}|null)\s*$/.test(start) ? "It is an empty list." : "It is no dump, object or log.",
+  };
 }

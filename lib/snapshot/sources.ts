@@ -4,7 +4,7 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { isUncut } from "@/lib/parse/cuts";
 import { applyLogs } from "@/lib/runtimes/common/attachments";
-import { formatOf, RUNTIMES } from "@/lib/runtimes/registry";
+import { formatOf, resourceFormatOf, RUNTIMES } from "@/lib/runtimes/registry";
 import type { Reading, Warn } from "@/lib/runtimes/runtime";
 import { lazyProperties } from "@/lib/util/lazy";
 import type { Envelope } from "./envelope";
@@ -14,6 +14,8 @@ import { refuseDocument } from "./refusals";
 export function readSource(source: Source, warn: Warn = () => undefined): Reading {
   const [document = {}] = source.documents;
   const format = formatOf(document);
+  const resource = format ? undefined : resourceFormatOf(document)?.read(source, warn);
+  if (resource) return { containers: [], resources: [resource] };
   if (!format) throw refuseDocument(document);
   const reading = format.read(source, warn);
   for (const container of reading.containers) {
@@ -37,12 +39,12 @@ const withRelations = lazyProperties<Pick<Snapshot, "containers" | "resources">,
 
 /** The snapshot that sources make which were read before, or are read already. */
 export function snapshotOf(
-  { sources, notices }: Envelope,
+  { sources, files, notices }: Envelope,
   readings: Reading[] = sources.map((source) => readSource(source)),
 ): Snapshot {
   const parts = {
     containers: readings.flatMap(({ containers }) => containers),
     resources: readings.flatMap(({ resources }) => resources ?? []),
   };
-  return withRelations({ sources, notices, ...parts }, parts);
+  return withRelations({ sources, files, notices, ...parts }, parts);
 }

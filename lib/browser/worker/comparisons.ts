@@ -43,7 +43,7 @@ async function loadTogether(
     reveal,
   );
   const originals = await Promise.all(refs.map(({ id, key }) => containerFor(id, key)));
-  const containers = originals.map(mask);
+  const containers = originals.map(mask.container);
   return { containers, isMasked: containers.some((container, i) => container !== originals[i]) };
 }
 
@@ -84,7 +84,7 @@ async function pairSets(
   byHand: [string, string][],
 ): Promise<Pair<Summary & { container: Container }>[]> {
   const [ours, theirs] = await Promise.all([snapshotFor(beforeId), snapshotFor(afterId)]);
-  const masked = [...ours.containers, ...theirs.containers].map(await maskFor([beforeId, afterId]));
+  const masked = [...ours.containers, ...theirs.containers].map((await maskFor([beforeId, afterId])).container);
   const withContainers = (summaries: Summary[], offset: number) =>
     summaries.flatMap((summary, i) =>
       masked[offset + i] ? { ...summary, container: masked[offset + i] as Container } : [],

@@ -38,7 +38,7 @@ export async function observations(workload: string): Promise<Observation[]> {
     // A link has lost its secrets, so a local snapshot is fingerprinted without its own.
     const containers = dump.containers
       .filter((container) => workloadKey(container) === workload)
-      .map(await maskFor([id]));
+      .map((await maskFor([id])).container);
     for (const [i, summary] of summaries.entries()) {
       const container = containers[i];
       if (container) found.push({ ...sightingOf(container, summary), snapshot: id, capturedAt, capturedAtGiven });

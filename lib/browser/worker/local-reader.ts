@@ -43,6 +43,7 @@ export const localReader: Reader = {
       capturedAtGiven,
       expiresAt: null,
       summaries: summariesFor(snapshot),
+      files: snapshot.files,
       notices,
     };
   },
@@ -52,7 +53,7 @@ export const localReader: Reader = {
     const stored = await getDump(id).catch(() => undefined);
     if (!stored) throw missingLocal();
     const lines = (await stored.sources.text()).trimEnd().split("\n");
-    return snapshotOf({ ...stored, sources: lines.map((line) => parseSource(line, stored.version)) });
+    return snapshotOf({ files: [], ...stored, sources: lines.map((line) => parseSource(line, stored.version)) });
   },
   mayHoldSecrets: () => Promise.resolve(true),
 };
@@ -65,7 +66,12 @@ export async function saveLocal(item: LibraryItem, snapshot: Snapshot): Promise<
   const isLarge = snapshot.sources.length > SAVE_FIRST_UP_TO;
   const saving = serialise(snapshot, isLarge)
     .then((sources) =>
-      changeItem(item.id, () => item, { version: ENVELOPE_VERSION, sources, notices: snapshot.notices }),
+      changeItem(item.id, () => item, {
+        version: ENVELOPE_VERSION,
+        sources,
+        files: snapshot.files,
+        notices: snapshot.notices,
+      }),
     )
     .then(
       () => unsaved.get(item.id) === held && unsaved.delete(item.id),

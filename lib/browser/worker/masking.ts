@@ -1,5 +1,5 @@
 import type { Snapshot } from "@/lib/model/snapshot";
-import { maskOver, type Mask } from "@/lib/redact/mask";
+import { maskOver, NO_MASK, type Mask } from "@/lib/redact/mask";
 import { unique } from "@/lib/util/group";
 import { randomId } from "@/lib/util/random";
 import { mayHoldSecrets, snapshotFor } from "./snapshots";
@@ -14,7 +14,7 @@ let remembered: { dumps: Snapshot[]; mask: Promise<Mask> }[] = [];
  * the whole snapshots, because one container may name a password that another holds bare.
  */
 export async function maskFor(ids: string[], reveal = false): Promise<Mask> {
-  if (reveal || !(await Promise.all(unique(ids).map(mayHoldSecrets))).includes(true)) return (container) => container;
+  if (reveal || !(await Promise.all(unique(ids).map(mayHoldSecrets))).includes(true)) return NO_MASK;
   const dumps = await Promise.all(unique(ids).map(snapshotFor));
   const entry = remembered.find(
     (known) => known.dumps.length === dumps.length && dumps.every((dump) => known.dumps.includes(dump)),

@@ -1,16 +1,17 @@
 import { defaultTitle } from "@/lib/analysis/gist";
 import { call } from "@/lib/api/client";
-import { decodeText } from "@/lib/files/decode";
-import { LOG_TAIL_BYTES } from "@/lib/files/entry";
+import { decode } from "@/lib/files/decode";
+import { LOG_TAIL_BYTES, tailOf } from "@/lib/files/log-tail";
 import type { InputFile } from "@/lib/files/unpack";
 import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { workloadKey } from "@/lib/model/workload";
-import { withLog } from "@/lib/runtimes/common/attachments";
+import { setLog } from "@/lib/runtimes/common/attachments";
 import type { SampleName } from "@/lib/samples/samples";
-import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
+import { envelopeOf } from "@/lib/snapshot/envelope";
 import { readSnapshot, readText } from "@/lib/snapshot/read";
 import { snapshotOf } from "@/lib/snapshot/sources";
+import { listOf, plural } from "@/lib/util/units";
 import { listItems } from "../library";
 import { summariesFor } from "./reader";
 import { addLocal, containerFor, freshSnapshot, replaceLocal } from "./snapshots";
@@ -80,24 +81,37 @@ export async function openHandoff(id: string): Promise<string[]> {
   );
 }
 
-/** Adds `docker events` to a local snapshot. */
-export async function attachEvents(id: string, files: PickedFile[]): Promise<void> {
-  const dump = await freshSnapshot(id);
-  const joined = await readSnapshot([{ path: "", content: new Blob([writeEnvelope(dump)]) }, ...files]);
-  const unmatched = joined.notices.find(({ code }) => code === "events-unmatched");
-  if (unmatched) throw new Refusal("not-a-container", unmatched.message);
-  await replaceLocal(id, joined);
+/** Adds events, logs or objects to a local snapshot, and says what became of them. `key` gets a log that names no container. */
+export async function addFiles(id: string, files: PickedFile[], key: string | undefined): Promise<string> {
+  const before = await freshSnapshot(id);
+  const after = await readSnapshot(files, {
+    addTo: { envelope: { ...envelopeOf(before), files: [], notices: [] }, key },
+  });
+  const added = after.files;
+  const [used, skipped] = [added.filter(({ use }) => use !== "skipped"), added.filter(({ use }) => use === "skipped")];
+  const why = skipped
+    .slice(0, 3)
+    .map(({ path, reason }) => `${path && `${path}: `}${reason}`)
+    .join(" ");
+  if (used.length === 0) throw new Refusal("not-a-container", why);
+  await replaceLocal(id, Object.assign(after, { files: [...before.files, ...added], notices: before.notices }));
+  const counts = (["context", "log"] as const).map((use) => used.filter((file) => file.use === use).length);
+  return [
+    `Added ${listOf([counts[0] ? plural(counts[0], "file of events or objects", "files of events or objects") : [], counts[1] ? plural(counts[1], "log") : []].flat())}.`,
+    why,
+  ]
+    .join(" ")
+    .trim();
 }
 
-/** Sets the log of a container in a local snapshot. An empty one removes it. */
-export async function attachLog(id: string, key: string, log: Blob): Promise<void> {
-  const [dump, { source, part }] = [await freshSnapshot(id), await containerFor(id, key)];
-  const text = decodeText(new Uint8Array(await log.slice(-LOG_TAIL_BYTES).arrayBuffer()), () => undefined);
+/** Sets a log of a container in a local snapshot. An empty one removes it. */
+export async function attachLog(id: string, key: string, log: Blob, isPrevious = false): Promise<void> {
+  const [snapshot, { source, part }] = [await freshSnapshot(id), await containerFor(id, key)];
+  const changed = { ...source };
+  const lines = tailOf(decode(new Uint8Array(await log.slice(-LOG_TAIL_BYTES - 1).arrayBuffer())));
+  setLog(changed, { part, previous: isPrevious || undefined, lines });
   await replaceLocal(
     id,
-    snapshotOf({
-      ...envelopeOf(dump),
-      sources: dump.sources.map((own) => (own === source ? withLog(own, part, text) : own)),
-    }),
+    snapshotOf({ ...envelopeOf(snapshot), sources: snapshot.sources.map((own) => (own === source ? changed : own)) }),
   );
 }

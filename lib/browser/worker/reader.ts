@@ -2,10 +2,11 @@ import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/analysis/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import type { Notice } from "@/lib/model/refusal";
-import type { Snapshot } from "@/lib/model/snapshot";
+import type { FileUse, Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { workloadKey } from "@/lib/model/workload";
 import { unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
 import type { LibraryItem } from "../library";
 import { placeOf, type Place } from "../place";
 
@@ -14,6 +15,7 @@ export interface Overview extends SnapshotInfo {
   place: Place;
   title: string;
   summaries: Summary[];
+  files: FileUse[];
   notices: Notice[];
 }
 
@@ -27,13 +29,7 @@ export interface Reader {
   mayHoldSecrets(id: string): Promise<boolean>;
 }
 
-const known = new WeakMap<Snapshot, Summary[]>();
-
-export function summariesFor(snapshot: Snapshot): Summary[] {
-  const summaries = known.get(snapshot) ?? summariesOf(snapshot);
-  known.set(snapshot, summaries);
-  return summaries;
-}
+export const summariesFor = memoised((snapshot: Snapshot) => summariesOf(snapshot));
 
 export function itemOf({
   id,
@@ -43,7 +39,7 @@ export function itemOf({
   capturedAtGiven,
   expiresAt,
   summaries,
-}: Omit<Overview, "notices" | "place">): LibraryItem {
+}: Omit<Overview, "files" | "notices" | "place">): LibraryItem {
   return {
     id,
     kind: placeOf(id),

@@ -12,12 +12,17 @@ import { stackOf, type Stack } from "@/lib/analysis/stack";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
-import type { Container, ListName } from "@/lib/model/container";
+import type { Container, ListName, Log } from "@/lib/model/container";
 import { keysOf } from "@/lib/model/keys";
 import type { NextStep } from "@/lib/model/step";
 import { formatFor, nextStep } from "@/lib/runtimes/registry";
 import { maskFor } from "./masking";
 import { containerFor, snapshotFor } from "./snapshots";
+
+export interface MarkedLog extends Log {
+  isPrevious: boolean;
+  fatalLines: FatalLine[];
+}
 
 /** Everything that the views show of one container. */
 export interface Report {
@@ -30,7 +35,8 @@ export interface Report {
   commandLine: string;
   services: Service[];
   mounts: MountUse[];
-  fatalLines: FatalLine[];
+  /** The current run's first. */
+  logs: MarkedLog[];
   /** How to get what this dump leaves out. */
   fullerDump: NextStep;
   /** Why a list may lack entries. */
@@ -43,7 +49,7 @@ export interface Report {
 export async function report(id: string, key: string, reveal: boolean): Promise<Report> {
   const mask = await maskFor([id], reveal);
   const original = await containerFor(id, key);
-  const container = mask(original);
+  const container = mask.container(original);
   const services = servicesOf(container);
   return {
     container,
@@ -55,7 +61,9 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
     commandLine: container.command?.argv.map(shellWord).join(" ") ?? "",
     services,
     mounts: mountUses(container),
-    fatalLines: fatalLines(container.log?.lines ?? []),
+    logs: [container.log, container.previousLog].flatMap((log, i) =>
+      log ? { ...log, isPrevious: i === 1, fatalLines: fatalLines(log.lines) } : [],
+    ),
     fullerDump: nextStep(container, { do: "fuller-dump" }),
     gaps: gapsOf(container),
     documentNames: container.source.documents.map(({ attachment }, i) =>
@@ -93,7 +101,7 @@ export async function search(id: string, query: string): Promise<Map<string, str
 
 export async function stack(id: string): Promise<Stack & { sharedMounts: SharedMount[] }> {
   const dump = await snapshotFor(id);
-  const containers = dump.containers.map(await maskFor([id]));
+  const containers = dump.containers.map((await maskFor([id])).container);
   const keys = dump.containers.map(keysOf(dump));
   const byContainer = new Map(containers.map((container, i) => [container, keys[i]]));
   const keyOf = (container: Container): string => byContainer.get(container) ?? "";
@@ -118,5 +126,9 @@ export async function exportText(
 ): Promise<string> {
   const { exportContainers } = await import("@/lib/export/export");
   const mask = await maskFor([selection.id, before?.id ?? selection.id], secrets);
-  return exportContainers((await selected(selection)).map(mask), format, before && (await selected(before)).map(mask));
+  return exportContainers(
+    (await selected(selection)).map(mask.container),
+    format,
+    before && (await selected(before)).map(mask.container),
+  );
 }

@@ -4,6 +4,7 @@ import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { Refusal } from "@/lib/model/refusal";
 import { prepareShare, type PreparedShare, type ShareOptions } from "@/lib/redact/share";
 import { isLog } from "@/lib/runtimes/common/attachments";
+import { withContext } from "@/lib/snapshot/context";
 import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { listOf } from "@/lib/util/units";
@@ -28,12 +29,10 @@ export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
 
 async function redactParts(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare & { hasLogs: boolean }> {
   const chosen = await Promise.all(
-    parts.map(async ({ id, sources, title, note }) => ({
-      ...envelopeOf(await snapshotFor(id)),
-      only: sources,
-      title,
-      note,
-    })),
+    parts.map(async ({ id, sources, title, note }) => {
+      const snapshot = await snapshotFor(id);
+      return { ...envelopeOf(snapshot), only: withContext(snapshot, sources), title, note };
+    }),
   );
   const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
   return { ...(await prepareShare(chosen, choices)), hasLogs };
@@ -62,6 +61,7 @@ export async function redactedFile(parts: SharePart[], choices: ShareOptions): P
   const envelopes = await readyToSend(parts, choices);
   const joined = {
     sources: envelopes.flatMap(({ sources }) => sources),
+    files: envelopes.flatMap(({ files }) => files),
     notices: envelopes.flatMap(({ notices }) => notices),
   };
   return new Blob([writeEnvelope(joined)], { type: "application/json" });

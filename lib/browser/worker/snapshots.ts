@@ -2,7 +2,7 @@ import { defaultTitle } from "@/lib/analysis/gist";
 import type { Container } from "@/lib/model/container";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
-import type { Snapshot } from "@/lib/model/snapshot";
+import { captureTime, type Snapshot } from "@/lib/model/snapshot";
 import { readSource } from "@/lib/snapshot/sources";
 import { randomId } from "@/lib/util/random";
 import { changeItem, type LibraryItem } from "../library";
@@ -61,7 +61,7 @@ export async function visit(id: string): Promise<Overview> {
 
 export async function addLocal(
   snapshot: Snapshot,
-  { title, capturedAt }: { title?: string; capturedAt?: string } = {},
+  { title, capturedAt = captureTime(snapshot) }: { title?: string; capturedAt?: string } = {},
 ): Promise<string> {
   const id = localId(randomId(12));
   const summaries = summariesFor(snapshot);

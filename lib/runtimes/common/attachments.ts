@@ -1,19 +1,23 @@
 import * as z from "zod";
-import { LOG_LINES } from "@/lib/files/limits";
 import type { Container } from "@/lib/model/container";
 import type { Ref, Source } from "@/lib/model/source";
-import { isObject, parseEmbedded, stringify, valueAt, type JsonObject } from "@/lib/util/json";
+import { isObject, stringify, type JsonObject } from "@/lib/util/json";
 import type { Instant } from "@/lib/util/time";
-import { clip } from "@/lib/util/units";
 import "./fields"; // Configures zod before a schema is made.
 
 // Events and logs ride along as further documents of a source, so that they are stored, redacted and cited like
 // everything else.
 
-const logSchema = z.object({ attachment: z.literal("log"), part: z.number(), lines: z.array(z.string()) });
-const MAX_LINE = 4000;
+const logSchema = z.object({
+  attachment: z.literal("log"),
+  part: z.number(),
+  previous: z.literal(true).optional(),
+  ofWorkload: z.string().optional(),
+  lines: z.array(z.string()),
+});
 
-export const isAttachment = (document: JsonObject): boolean => document.attachment === "events" || isLog(document);
+export const isAttachment = (document: JsonObject): boolean =>
+  /^(events|event-rows|log)$/.test(typeof document.attachment === "string" ? document.attachment : "");
 export const isLog = (document: JsonObject): boolean => document.attachment === "log";
 
 export function attachedEvents({ documents }: Source): { event: JsonObject; at: Ref }[] {
@@ -37,27 +41,25 @@ export function addEvents(source: Source, events: JsonObject[], timeOf: (event: 
   ];
 }
 
-/** Keeps the end of a log: Docker's json-file form, or plain text as `docker logs` and `kubectl logs` print it. */
-export function withLog(source: Source, part: number, text: string): Source {
-  const raw = text
-    .trimEnd()
-    .split("\n")
-    .slice(-LOG_LINES - 1);
-  const records = raw.flatMap((line) => {
-    const log = line.startsWith('{"log":') ? valueAt(parseEmbedded(line), "log") : undefined;
-    return typeof log === "string" ? [log.replace(/\r?\n$/, "")] : [];
-  });
-  const lines = (records.length > 0 && records.length >= raw.length - 2 ? records : raw)
-    .slice(-LOG_LINES)
-    .map((line) => clip(line, MAX_LINE));
-  const others = source.documents.filter((document) => !(isLog(document) && document.part === part));
-  return { ...source, documents: text.trim() === "" ? others : [...others, { attachment: "log", part, lines }] };
+/** Sets one log of a source that is being put together. With no lines it is removed. */
+export function setLog(source: Source, log: Omit<z.infer<typeof logSchema>, "attachment">): void {
+  const others = source.documents.filter(
+    (document) => !(isLog(document) && document.part === log.part && document.previous === log.previous),
+  );
+  const entries = Object.entries({ attachment: "log", ...log }).filter(([, value]) => value !== undefined);
+  source.documents = log.lines.length === 0 ? others : [...others, Object.fromEntries(entries) as JsonObject];
 }
 
 export function applyLogs(container: Container): void {
+  container.log = container.previousLog = null;
   container.source.documents.forEach((document, index) => {
-    const log = isLog(document) ? logSchema.safeParse(document).data : undefined;
-    if (log?.part === container.part) container.log = { lines: log.lines, at: `/${index}/lines` };
+    const log = isLog(document) && document.part === container.part ? logSchema.safeParse(document).data : undefined;
+    if (log)
+      container[log.previous ? "previousLog" : "log"] = {
+        lines: log.lines,
+        ofWorkload: log.ofWorkload ?? null,
+        at: `/${index}/lines`,
+      };
   });
 }
 

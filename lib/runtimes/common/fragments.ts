@@ -18,7 +18,7 @@ function pointerTo(part: JsonObject, wrapper: Json | undefined): string {
 }
 
 /** The objects of a list under a key. */
-export function itemsOf({ document, cutAt }: FoundDocument, key: string): Placement | undefined {
+export function itemsOf({ document, cutAt }: FoundDocument, key: string): { items: FoundDocument[] } | undefined {
   const list = document[key];
   if (!Array.isArray(list)) return undefined;
   const items = list.filter(isObject).map((item, i, { length }) => {

@@ -6,7 +6,7 @@ import { crictl, criStateOf } from "./crictl";
 export const cri: Runtime = {
   formats: [crictl],
   recognisers: [(found) => asFragment(found, crictl.matches({ status: found.document }) && { status: found.document })],
-  yamlStart: /info:/,
+  yamlStart: (text) => text.search(/^ *info: *$/m),
   refuseDocument(document) {
     if (criStateOf(document).startsWith("SANDBOX_"))
       return "This is `crictl inspectp`, which describes a Pod's sandbox. Run `crictl inspect $(crictl ps -aq --pod POD_ID)`.";

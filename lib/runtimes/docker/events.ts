@@ -67,6 +67,8 @@ export function joinEvents(pile: Pile, companions: Companion[]): void {
     if (own) addEvents(source, own, (event) => engineEvent(event, "").time);
     isMatched ||= own !== undefined;
   }
+  for (const { origin } of companions)
+    pile.account(origin, isMatched ? undefined : "None of its events is about a container here.");
   if (!isMatched)
     pile.note(
       "events-unmatched",

@@ -18,6 +18,7 @@ function pair({ source }: Candidate, { document, cutAt }: FoundDocument): void {
 /** hostconfig.json holds no id. It goes with the config before it in its file, the one in its folder, or the only one there is. */
 export function joinHostConfigs(pile: Pile, all: Companion[]): void {
   if (all.length === 0) return;
+  for (const { origin } of all) pile.account(origin);
   const files = all.filter((file) => {
     const config = file.follows?.source.documents[0];
     if (!file.follows || !config || !dockerDisk.matches(config) || file.follows.source.documents.some(isHostConfig))

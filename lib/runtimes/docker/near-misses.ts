@@ -1,4 +1,4 @@
-import { isObject, valueAt, type JsonObject } from "@/lib/util/json";
+import { hasAny, isObject, valueAt, type JsonObject } from "@/lib/util/json";
 import type { NearMiss, Runtime } from "../runtime";
 
 export const INSPECT = "`docker inspect --type container NAME`";
@@ -36,6 +36,11 @@ const DOCUMENTS: [Test, string][] = [
     `This describes a swarm task, not its container. On the task's node, run ${INSPECT} with the id in Status.ContainerStatus.ContainerID.`,
   ],
   [
+    (_, document) =>
+      [document, document.Status].some((status) => hasAny(status, "ContainerStatus") && hasAny(status, "State")),
+    `This is a swarm task's status, not its container. On the task's node, run ${INSPECT} with the id in ContainerStatus.ContainerID.`,
+  ],
+  [
     (has) => has("InfraContainerID") || has("NumContainers"),
     "This describes a Podman pod, not its containers. Run `podman inspect $(podman ps -aq --filter pod=POD)`.",
   ],
@@ -44,6 +49,10 @@ const DOCUMENTS: [Test, string][] = [
     "This is a compose file, which says what should run. For what did run, use `docker inspect $(docker compose ps -aq)`.",
   ],
   [(has) => has("ServerVersion", "Driver"), `This is \`docker info\`, which describes the engine. Run ${INSPECT_ALL}.`],
+  [
+    (has) => has("host", "store"),
+    `This is \`podman info\`, which describes the engine. Run \`podman inspect $(podman ps -aq)\`.`,
+  ],
   [(has) => has("Destination", "RW"), `This is only a container's list of mounts. Run ${INSPECT} without --format.`],
   [(has) => has("log", "stream"), `This is a container's log. Drop it together with the output of ${INSPECT}.`],
 ];

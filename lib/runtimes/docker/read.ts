@@ -108,6 +108,7 @@ export function readDocker(dialect: Dialect, source: Source, warn: Warn): Readin
       envFrom: [],
       events: source.documents.length > 1 ? attachedEvents(source).map(({ event, at }) => engineEvent(event, at)) : [],
       log: null,
+      previousLog: null,
       at: REFS[hostAt],
     },
     context,

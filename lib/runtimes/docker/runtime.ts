@@ -1,6 +1,7 @@
 import { member, valueAt } from "@/lib/util/json";
 import { asFragment } from "../common/fragments";
 import type { Runtime } from "../runtime";
+import { composeFile, composeLogSplitter, composeStart, envFileReader, isEnvFile, joinEnvFiles } from "./compose";
 import { isHostConfig, wrapFragment, wrapTail } from "./detect";
 import { dockerDisk } from "./disk";
 import { EVENT_LINE, eventsInText, isEvent, joinEvents } from "./events";
@@ -10,44 +11,71 @@ import { DOCKER_NEAR_MISSES, refuseDockerDocument } from "./near-misses";
 import { nerdctl } from "./nerdctl";
 import { podman } from "./podman";
 import { configSchema, hostConfigSchema, stateSchema } from "./schema";
+import { dockerInfo, engineRelations, image, network, podmanInfo, volume } from "./surroundings";
 
 const ACCOUNT_VARIABLE = /^\w{0,40}(?:USER|USERNAME|_DB|DATABASE)=([\w.-]+)$/;
 
 /** Docker, and the engines that imitate its output. */
 export const docker: Runtime = {
   formats: [podman, dockerDisk, nerdctl, dockerInspect],
+  resourceFormats: [image, network, volume, dockerInfo, podmanInfo, composeFile],
   recognisers: [
     (found) =>
-      isEvent(found.document) || (isHostConfig(found.document) && !found.lacksStart) ? { companion: found } : undefined,
+      isEvent(found.document) || isEnvFile(found.document) || (isHostConfig(found.document) && !found.lacksStart)
+        ? { companion: found }
+        : undefined,
     (found) => asFragment(found, wrapFragment(found.document) ?? (found.lacksStart && wrapTail(found.document))),
   ],
   join(pile, companions) {
     joinHostConfigs(
       pile,
-      companions.filter(({ document }) => !isEvent(document)),
+      companions.filter(({ document }) => isHostConfig(document)),
     );
     joinEvents(
       pile,
       companions.filter(({ document }) => isEvent(document)),
     );
+    joinEnvFiles(
+      pile,
+      companions.filter(({ document }) => isEnvFile(document)),
+    );
   },
   partSchemas: [hostConfigSchema, stateSchema, stateSchema.shape.Health, configSchema],
-  yamlStart: /Id: [0-9a-f]{12,}|services:/,
-  textReader: {
-    start: (text) => text.slice(0, 100_000).search(EVENT_LINE),
-    read: (text) => eventsInText(text).map((document) => ({ document })),
-  },
+  yamlStart: (text) => Math.max(composeStart(text), text.search(/^ *(?:- )?Id: [0-9a-f]{12,} *$/im)),
+  textReaders: [
+    {
+      start: (text) => text.slice(0, 100_000).search(EVENT_LINE),
+      read: (text) => eventsInText(text).map((document) => ({ document })),
+    },
+    envFileReader,
+  ],
   roleOf(path, start) {
-    if (start.startsWith('{"log":')) return path.endsWith("-json.log") ? "log" : "other";
+    if (start.startsWith('{"log":'))
+      return /\.log\.\d+$/.test(path) ? { skip: "It is an older part of a log." } : "log";
+    if (/(^|\/)(\.env|(docker-)?compose[\w.-]*\.ya?ml)$/.test(path)) return "dump";
+    if (envFileReader.start(start) === 0 && !path.endsWith(".log"))
+      return { skip: "Of files of variables, only a .env is read." };
     // These two are read even when they look like nothing, because their loss is worth a notice.
     return /(^|\/)(config\.v2|hostconfig)\.json$/.test(path) ? "dump" : undefined;
   },
+  logSplitter: composeLogSplitter,
+  relations: engineRelations,
   refuseDocument: refuseDockerDocument,
   nearMisses: DOCKER_NEAR_MISSES,
   secretPlaces: {
     namingKeys: ["Secrets"],
-    freeForm: ["Labels", "Annotations", "Config", "Options", "opts", "DriverOpts"],
-    envLists: ["Env"],
+    freeForm: [
+      "Labels",
+      "Annotations",
+      "Config",
+      "Options",
+      "opts",
+      "DriverOpts",
+      "environment",
+      "driver_opts",
+      "args",
+    ],
+    envLists: ["Env", "environment"],
     leads: { Args: "Path", Cmd: "Entrypoint" },
     imageKeys: ["Image"],
     names: ({ Name, Config }) => [

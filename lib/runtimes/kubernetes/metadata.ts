@@ -1,8 +1,22 @@
 import * as z from "zod";
-import type { Resource } from "@/lib/model/resource";
+import { quantityOf } from "@/lib/model/quantity";
+import type { Base, Labels, Requirement, Resource } from "@/lib/model/resource";
 import type { Source } from "@/lib/model/source";
-import { flag, list, object, text, textMap, time } from "../common/fields";
+import {
+  flag,
+  instantOf,
+  integer,
+  list,
+  object,
+  scalar,
+  text,
+  textMap,
+  texts,
+  time,
+  type TextMap,
+} from "../common/fields";
 import { ownerByName, SCHEDULED_TIME, TEMPLATE_HASH } from "../common/kubelet";
+import { eventsIn } from "./events";
 
 export const metadataSchema = object({
   name: text,
@@ -11,17 +25,63 @@ export const metadataSchema = object({
   uid: text,
   creationTimestamp: time,
   deletionTimestamp: time,
+  deletionGracePeriodSeconds: integer,
+  finalizers: texts,
   labels: textMap,
   annotations: textMap,
   ownerReferences: list(z.object({ kind: z.string(), name: z.string(), uid: text, controller: flag })),
 });
 export type Metadata = z.infer<typeof metadataSchema>;
 
+export const conditionsSchema = list(
+  z.object({
+    type: text,
+    status: scalar,
+    reason: text,
+    message: text,
+    lastTransitionTime: time,
+    lastHeartbeatTime: time,
+  }),
+);
+
+export const selectorSchema = object({
+  matchLabels: textMap,
+  matchExpressions: list(z.object({ key: z.string(), operator: z.string(), values: list(scalar) })),
+});
+
+export function labelMap(values: TextMap): Labels {
+  return Object.fromEntries(Object.entries(values ?? {}).map(([key, value]) => [key, String(value ?? "")]));
+}
+
+export function requirementsOf(selector: z.infer<typeof selectorSchema>): Requirement[] {
+  return [
+    ...Object.entries(labelMap(selector?.matchLabels)).map(([key, value]) => ({
+      key,
+      operator: "In",
+      values: [value],
+    })),
+    ...(selector?.matchExpressions ?? []).map(({ key, operator, values }) => ({
+      key,
+      operator,
+      values: (values ?? []).map(String),
+    })),
+  ];
+}
+
+export function quantitiesOf(values: TextMap): Record<string, number> {
+  return Object.fromEntries(
+    Object.entries(values ?? {}).map(([name, amount]) => [name, quantityOf(String(amount)) ?? 0]),
+  );
+}
+
+export const NAME_AT = "/0/metadata/name";
+
 /** What every Kubernetes object has. */
-export function identityOf(
+export function baseOf(
   source: Source,
   metadata: Metadata,
-): Pick<Resource, "name" | "namespace" | "uid" | "source" | "owner"> {
+  conditions?: z.infer<typeof conditionsSchema>,
+): Omit<Base<string>, "kind" | "at"> {
   const namespace = metadata?.namespace || null;
   const owners = metadata?.ownerReferences ?? [];
   const index = Math.max(
@@ -34,6 +94,18 @@ export function identityOf(
     namespace,
     uid: metadata?.uid || null,
     source,
+    labels: labelMap(metadata?.labels),
+    createdAt: instantOf(metadata?.creationTimestamp),
+    conditions: (conditions ?? []).map(({ type, status, reason, message, lastTransitionTime }, i) => ({
+      type: type ?? "",
+      // YAML that was written by hand has True as a boolean.
+      status: String(status ?? "").replace(/^[tf]/, (letter) => letter.toUpperCase()),
+      reason: reason || null,
+      message: message || null,
+      since: instantOf(lastTransitionTime),
+      at: `/0/status/conditions/${i}`,
+    })),
+    events: eventsIn(source),
     owner: owner
       ? {
           kind: owner.kind,

@@ -1,37 +1,99 @@
-import { isObject, member, type JsonObject } from "@/lib/util/json";
+import { hasAny, isObject, member, type JsonObject } from "@/lib/util/json";
 import { clip } from "@/lib/util/units";
-import { asFragment, itemsOf } from "../common/fragments";
+import { asFragment } from "../common/fragments";
 import type { Runtime } from "../runtime";
 import { describedDocuments } from "./describe/read";
 import { firstDescribeOffset } from "./describe/start";
 import { upgradeDescribedPod } from "./describe/upgrade";
+import { dropDuplicates } from "./duplicates";
+import { isEvent, joinEvents, strayEvents } from "./events";
+import { isBuiltIn, kindOf, listItems } from "./kinds";
+import { dumpSplitter, extractDumpLogs, podLogOwner } from "./logs";
+import { configMap, quota, secret, serviceAccount } from "./objects/config";
+import { controller } from "./objects/controllers";
+import { endpoints, endpointSlice, networkPolicy, service } from "./objects/network";
+import { clusterNode } from "./objects/node";
+import { claim, persistentVolume, storageClass } from "./objects/storage";
 import { kubernetesPod } from "./pod/read";
+import { kubernetesRelations } from "./relations";
 import { kubectlStep } from "./steps";
 
 export const GET_POD = "`kubectl get pod NAME -o json`";
-const CONTROLLERS =
-  /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob|workload controller)$/;
+const CONTROLLERS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob)$/;
+
+const YAML_START =
+  /^[ \u00a0]*(?:-[ \u00a0])?(?:(?:apiVersion|kind):\s{1,20}["\u201c]?[\w./]+["\u201d]?|(?:metadata|spec|status|items|containerStatuses):|(?:last)?state:(?=\s{1,40}(?:waiting|running|terminated):))[ \t]*(?:#.*)?$/im;
+/** Folders of troubleshoot.sh and must-gather that hold only objects which nothing here reads. */
+const UNREAD_PATHS =
+  /(^|\/)cluster-resources\/(custom-resource|auth-cani-list|image-pull-secrets|(cluster)?role|groups\.json|resources\.json)|(^|\/)(cluster-scoped-resources|namespaces\/[^/]+)\/(?!(storage|discovery|networking|events)\.k8s\.io)[\w-]+\.[\w.-]+\//;
+const UNREAD = { skip: "It holds Kubernetes objects of a kind that is not read." };
 
 function podAround(part: JsonObject): JsonObject | undefined {
   if (Array.isArray(part.containerStatuses)) return { status: part };
-  return typeof part.name === "string" && "ready" in part && isObject(part.state)
-    ? { status: { containerStatuses: [part] } }
-    : undefined;
+  const isStatus =
+    [part.state, part.lastState].some(
+      (state) => isObject(state) && [state.waiting, state.running, state.terminated].some(isObject),
+    ) ||
+    ("ready" in part && isObject(part.state));
+  return isStatus ? { status: { containerStatuses: [Object.assign(part, { name: part.name ?? "" })] } } : undefined;
 }
 
 export const kubernetes: Runtime = {
   formats: [kubernetesPod],
-  recognisers: [(found) => itemsOf(found, "items"), (found) => asFragment(found, podAround(found.document))],
-  yamlStart:
-    /(?:apiVersion|kind):\s{1,20}["\u201c]?[\w./]+["\u201d]?|(?:metadata|spec|status|items|containerStatuses):/,
-  textReader: { start: firstDescribeOffset, read: describedDocuments },
-  refuseDocument({ kind }) {
+  resourceFormats: [
+    controller,
+    service,
+    endpoints,
+    endpointSlice,
+    clusterNode,
+    claim,
+    persistentVolume,
+    storageClass,
+    quota,
+    serviceAccount,
+    configMap,
+    secret,
+    networkPolicy,
+    strayEvents,
+  ],
+  recognisers: [
+    (found) => (isEvent(found.document) ? { companion: found } : undefined),
+    listItems,
+    ({ document }) =>
+      typeof document.kind === "string" && hasAny(document, "apiVersion", "metadata") ? UNREAD : undefined,
+    (found) => asFragment(found, podAround(found.document)),
+  ],
+  join(pile, events) {
+    dropDuplicates(pile);
+    joinEvents(pile, events);
+  },
+  yamlStart: (text) => text.search(YAML_START),
+  textReaders: [{ start: firstDescribeOffset, read: describedDocuments }],
+  roleOf(path, start) {
+    const group = /^\[?\s*\{\s*(?:"kind": ?"\w+",\s*)?"apiVersion": ?"([^"]*)"/.exec(start)?.[1];
+    const isCustomYaml = /^(?:---\n)?apiVersion: (\S+)\n(?:items:|kind: \w+List)/.exec(start)?.[1];
+    return UNREAD_PATHS.test(path) || !isBuiltIn((start.startsWith("[") ? "" : group) ?? isCustomYaml ?? "")
+      ? UNREAD
+      : undefined;
+  },
+  logOwner: podLogOwner,
+  logSplitter: dumpSplitter,
+  extractLogs: extractDumpLogs,
+  refuseDocument(document) {
+    if (strayEvents.matches(document))
+      return `These are Kubernetes events, which have no configuration. Drop them together with the output of ${GET_POD}.`;
+    const kind = kindOf(document) ?? document.kind;
     if (typeof kind !== "string") return undefined;
     return CONTROLLERS.test(kind)
       ? `This is a Kubernetes ${kind}, a template for Pods with no container's state. Find one of its Pods with \`kubectl get pods\`, then run ${GET_POD}.`
       : `This is a Kubernetes ${clip(kind, 40)}. Only Pods hold containers: run ${GET_POD}.`;
   },
   nearMisses: [
+    {
+      pattern: /^ *(?:\S+ +){0,2}(?:Normal|Warning) +[A-Z]\w+ +(?:\d+[smhd]|<unknown>|\w+\/)/m,
+      code: "not-a-container",
+      message: "These are only a Pod's events, without the Pod. Paste the whole output of `kubectl describe pod NAME`.",
+    },
     {
       pattern: /^(NAMESPACE +)?NAME +READY +STATUS/m,
       code: "not-a-container",
@@ -40,19 +102,12 @@ export const kubernetes: Runtime = {
   ],
   upgrades: { 1: upgradeDescribedPod },
   orchestratorStep: kubectlStep,
-  relations: ({ resources }) =>
-    resources.flatMap((pod) =>
-      pod.containers.map((to) => ({
-        from: pod,
-        to,
-        type: "owns",
-        evidence: [{ source: to.source, at: to.at.name ?? "/0" }],
-      })),
-    ),
+  relations: kubernetesRelations,
   secretPlaces: {
     namingKeys: ["key", "secret", "imagePullSecrets"],
-    freeForm: ["labels", "annotations"],
+    freeForm: ["labels", "annotations", "data"],
     envLists: ["env"],
+    envMaps: ["data"],
     leads: { args: "command" },
     imageKeys: ["image"],
     names: ({ metadata }) => [member(metadata, "name"), member(metadata, "namespace")],

@@ -18,7 +18,7 @@ export async function share(request: Request, collectionId?: string): Promise<Re
     expiresAt: expiryTime(query.expires, Date.now()),
     // Clients send the default by name, so it cannot be told from a choice.
     isDefaultExpiry: query.expires === "30d",
-    capturedAt: query.capturedAt ? Date.parse(parseInstant(query.capturedAt) ?? "") : undefined,
+    capturedAt: query.capturedAt ? Date.parse(parseInstant(query.capturedAt) ?? "") : packed.capturedAt,
   });
   const url = `${originOf(request)}/s/${id}`;
   return json({ id, url, deleteToken, expiresAt: isoTime(expiresAt) } satisfies CreatedSnapshot, 201, {

@@ -35,9 +35,9 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
 
     async export({ upload, format, secrets }: { upload: Upload; format: ExportFormat; secrets: boolean }) {
       const parts = await partsOf(upload);
-      const before = parts.has("before") ? (await readPart(parts, "before", maxUploadBytes)).containers : [];
-      const { containers } = await readPart(parts, parts.has("after") ? "after" : "file", maxUploadBytes);
-      return utf8(await exportWhole(containers, format, { secrets, before }));
+      const before = parts.has("before") ? await readPart(parts, "before", maxUploadBytes) : undefined;
+      const snapshot = await readPart(parts, parts.has("after") ? "after" : "file", maxUploadBytes);
+      return utf8(await exportWhole(snapshot, format, { secrets, before }));
     },
 
     async share({ upload, query, collectionId }: { upload: Upload; query: ShareQuery; collectionId?: string }) {
@@ -61,8 +61,8 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
 
     snapshot: (stored: Stored) => utf8(stringify({ ...infoOf(stored.row), ...analysisJson(unpackSnapshot(stored)) })),
 
-    source({ row, sources }: Stored) {
-      const parts = envelopeParts(sources.map(unpack), noticesOf(row), row.envelope_version);
+    source({ row, sources, files }: Stored) {
+      const parts = envelopeParts(sources.map(unpack), { files, notices: noticesOf(row) }, row.envelope_version);
       return new Uint8Array(Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part))));
     },
 

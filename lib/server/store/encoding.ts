@@ -3,7 +3,7 @@ import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { sightingOf } from "@/lib/history/observe";
 import type { Notice } from "@/lib/model/refusal";
-import type { Snapshot } from "@/lib/model/snapshot";
+import { captureTime, type FileUse, type Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { workloadKey } from "@/lib/model/workload";
 import { parseSource } from "@/lib/snapshot/envelope";
@@ -27,6 +27,7 @@ type Described = Pick<SnapshotRow, "title" | "note" | "collection_id">;
 export interface Stored {
   row: SnapshotRow;
   sources: Uint8Array[];
+  files: FileUse[];
 }
 
 export const noticesOf = (row: SnapshotRow): Notice[] => JSON.parse(row.notices) as Notice[];
@@ -34,15 +35,18 @@ export const noticesOf = (row: SnapshotRow): Notice[] => JSON.parse(row.notices)
 export const unpackSource = (row: SnapshotRow, body: Uint8Array): Source =>
   parseSource(unpack(body).toString(), row.envelope_version);
 
-export function unpackSnapshot({ row, sources }: Stored): Snapshot {
-  return snapshotOf({ sources: sources.map((body) => unpackSource(row, body)), notices: noticesOf(row) });
+export function unpackSnapshot({ row, sources, files }: Stored): Snapshot {
+  return snapshotOf({ sources: sources.map((body) => unpackSource(row, body)), files, notices: noticesOf(row) });
 }
 
 /** A snapshot that is ready to be written. */
 export interface Packed {
   columns: Described & Pick<SnapshotRow, "notices" | "stored_bytes">;
   sources: Uint8Array[];
+  files: Uint8Array;
   derived: Derived;
+  /** When it was made, if it says so itself. */
+  capturedAt: number | undefined;
 }
 
 export function packSnapshot(
@@ -57,9 +61,16 @@ export function packSnapshot(
   const described = { title: title || null, note: note || null, collection_id: collectionId ?? null };
   const sources = dump.sources.map(pack);
   const derived = derive(dump, described, !isRedacted);
-  const parts = [...sources, derived.summaries, ...derived.sightings.map(({ sighting }) => sighting)];
+  const files = pack(dump.files);
+  const parts = [...sources, files, derived.summaries, ...derived.sightings.map(({ sighting }) => sighting)];
   const bytes = parts.reduce((sum, { length }) => sum + length, 0);
-  return { columns: { ...described, notices: stringify(dump.notices), stored_bytes: bytes }, sources, derived };
+  return {
+    columns: { ...described, notices: stringify(dump.notices), stored_bytes: bytes },
+    sources,
+    files,
+    derived,
+    capturedAt: Date.parse(captureTime(dump) ?? "") || undefined,
+  };
 }
 
 /** What is worked out from a snapshot's sources and stored beside them. */

@@ -62,11 +62,16 @@ const MIGRATIONS: Migration[] = [
     await schema.createIndex("sightings_by_workload").on("sightings").columns(["collection_id", "workload"]).execute();
     await schema.createIndex("sightings_by_snapshot").on("sightings").column("snapshot_id").execute();
   },
-  async (db) => {
+  async (db, blob) => {
     await db.schema.alterTable("snapshots").addColumn("chosen_expiry", "bigint").execute();
     await db.schema
       .alterTable("snapshots")
       .addColumn("may_hold_secrets", "integer", (column) => column.notNull().defaultTo(1))
+      .execute();
+    await db.schema
+      .createTable("file_lists")
+      .addColumn("snapshot_id", "text", (column) => column.primaryKey().references("snapshots.id").onDelete("cascade"))
+      .addColumn("body", blob, (column) => column.notNull())
       .execute();
     // One that ends with its collection was to last as long as that.
     await sql`update snapshots set chosen_expiry = expires_at where not exists (

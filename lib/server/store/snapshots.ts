@@ -2,11 +2,12 @@ import { setImmediate } from "node:timers/promises";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import { Refusal } from "@/lib/model/refusal";
+import type { FileUse } from "@/lib/model/snapshot";
 import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
 import { hashToken, isId, matchesHash, newId, newToken } from "../tokens";
 import type { Db } from "./connector";
 import type { Database } from "./database";
-import type { Derived, Packed, Stored } from "./encoding";
+import { unpack, type Derived, type Packed, type Stored } from "./encoding";
 import { earlier, isLive, isoTime, liveAt, lockCollection, type ExpiryTime } from "./expiry";
 import { notFound, wrongToken } from "./refusals";
 import type { SnapshotRow } from "./tables";
@@ -18,7 +19,6 @@ export interface NewSnapshot extends Packed {
   expiresAt: ExpiryTime;
   /** Nobody chose `expiresAt`. If the collection ends sooner, the snapshot lasts as long as that, also when it is extended. */
   isDefaultExpiry?: boolean;
-  capturedAt?: number;
 }
 
 export function infoOf(
@@ -45,6 +45,7 @@ export class Snapshots {
   async create({
     columns,
     sources,
+    files,
     derived,
     expiresAt: chosen,
     isDefaultExpiry,
@@ -76,6 +77,7 @@ export class Snapshots {
         .execute();
       for (const rows of batches(sources.map((body, position) => ({ snapshot_id: id, position, body }))))
         await db.insertInto("sources").values(rows).execute();
+      await db.insertInto("file_lists").values({ snapshot_id: id, body: files }).execute();
       await insertDerived(db, id, columns.collection_id, derived);
       return { id, deleteToken, expiresAt };
     });
@@ -119,7 +121,14 @@ export class Snapshots {
       db.selectFrom("sources").select("body").where("snapshot_id", "=", row.id).orderBy("position").execute(),
     );
     if (rows.length === 0) throw notFound();
-    return { row, sources: rows.map(({ body }) => new Uint8Array(body)) };
+    return { row, sources: rows.map(({ body }) => new Uint8Array(body)), files: await this.files(row) };
+  }
+
+  async files({ id }: SnapshotRow): Promise<FileUse[]> {
+    const row = await this.database.read((db) =>
+      db.selectFrom("file_lists").select("body").where("snapshot_id", "=", id).executeTakeFirst(),
+    );
+    return row ? (JSON.parse(unpack(row.body).toString()) as FileUse[]) : [];
   }
 
   /** Brings a snapshot up to today's summary version. With null it keeps the summaries that it has. */

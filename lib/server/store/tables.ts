@@ -33,6 +33,8 @@ export interface Tables {
   sources: { snapshot_id: string; position: number; body: Uint8Array };
   /** A snapshot's summaries as gzipped JSON. A cache of the sources. */
   summaries: { snapshot_id: string; body: Uint8Array };
+  /** What became of each file of the upload, as gzipped JSON. */
+  file_lists: { snapshot_id: string; body: Uint8Array };
   collections: {
     id: string;
     name: string;

@@ -27,6 +27,7 @@ export function stopTimedOut(container: Container): boolean {
 export function senderClaims(container: Container, signal: number): Claim[] {
   const { state, traits, workload, at, settings } = container;
   const { tool, engine } = traits;
+  if (state.stopReason) return [cause(`${engine} stopped it: ${quoted(state.stopReason)}.`, at.stopReason)];
   const isKill = signal === 9;
   const events = eventsOfLastRun(container);
   const kills = events?.filter(({ action }) => action === "kill") ?? [];

@@ -1,9 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { docker, exited, pod, read, readJson } from "@/fixtures/helpers";
-import { withLog } from "@/lib/runtimes/common/attachments";
+import { docker, exited, pod, read, readJson, withLog } from "@/fixtures/helpers";
 import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { readText } from "@/lib/snapshot/read";
-import { readSource } from "@/lib/snapshot/sources";
 import { timelineOf } from "../timeline";
 import { isBroken } from "./codes";
 import { verdictOf } from "./verdict";
@@ -143,7 +141,7 @@ test.each([
   ["Traceback (most recent call last):\n  File x\nKeyError: 'DB'", "KeyError: 'DB'"],
   ["ok\n2026-01-01 FATAL:  role does not exist", "2026-01-01 FATAL: role does not exist"],
 ])("quotes the line of a log that explains it", (log, line) => {
-  const [container] = readSource(withLog(docker({ state: exited(2) }).source, 0, log)).containers;
+  const container = withLog(docker({ state: exited(2) }), log);
   expect(verdictOf(container).summary).toContain(`Its log says “${line}”`);
 });
 

@@ -1,24 +1,7 @@
 import { childOf, entriesOf, linesBelow, valueOf, wholeValue, type Outline } from "@/lib/parse/outline";
-import type { Json, JsonObject } from "@/lib/util/json";
+import type { JsonObject } from "@/lib/util/json";
+import { compact, integerOf, mapIn, timeOf } from "./fields";
 import { UNNAMED } from "./lines";
-
-type Loose = { [key: string]: Json | Loose | Loose[] | undefined };
-
-/** Drops the keys that the text did not have. */
-export function compact(object: Loose): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as JsonObject;
-}
-
-/** `Mon, 19 Jan 2026 17:46:12 +0800` in UTC. */
-export function timeOf(text: string | undefined): string | undefined {
-  const date = new Date(
-    text && /^\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d [+-]\d{4}$/.test(text) && !text.includes(" 0001 ") ? text : NaN,
-  );
-  return date.getTime() > 0 ? date.toISOString().replace(".000", "") : undefined;
-}
-
-const integerOf = (text: string | undefined): number | undefined =>
-  text && /^-?\d{1,15}$/.test(text) ? Number(text) : undefined;
 
 const nameOf = ({ key, text }: Outline): string => (key === UNNAMED ? "" : (key ?? text));
 
@@ -26,10 +9,6 @@ export function containerSpec(node: Outline): JsonObject {
   const words = (key: string): string[] | undefined => {
     const list = childOf(node, key);
     return list && linesBelow(list);
-  };
-  const quantities = (key: string): JsonObject | undefined => {
-    const entries = entriesOf(childOf(node, key));
-    return entries.length > 0 ? Object.fromEntries(entries.map((entry) => [entry.key ?? "", entry.value])) : undefined;
   };
   const probe = (key: string): JsonObject | undefined => {
     const line = childOf(node, key);
@@ -42,7 +21,7 @@ export function containerSpec(node: Outline): JsonObject {
     command,
     args: withWholeScript(command ?? [], words("Args")),
     ports: (childOf(node, "Port") ?? childOf(node, "Ports")) && portsOf(node),
-    resources: compact({ limits: quantities("Limits"), requests: quantities("Requests") }),
+    resources: compact({ limits: mapIn(childOf(node, "Limits")), requests: mapIn(childOf(node, "Requests")) }),
     livenessProbe: probe("Liveness"),
     readinessProbe: probe("Readiness"),
     startupProbe: probe("Startup"),
@@ -117,7 +96,12 @@ function variableOf(node: Outline): JsonObject {
   const [, key = "", kind, owner = ""] =
     /^<set to the key '([^']*)' (?:in|of) (secret|config map) '([^']*)'>/.exec(node.value) ?? [];
   if (kind)
-    return { name, valueFrom: { [kind === "secret" ? "secretKeyRef" : "configMapKeyRef"]: { name: owner, key } } };
+    return {
+      name,
+      valueFrom: {
+        [kind === "secret" ? "secretKeyRef" : "configMapKeyRef"]: { name: owner, key, ...optionalIn(node.value) },
+      },
+    };
   const fieldPath = /\(v1:([^()]*)\)$/.exec(node.value)?.[1];
   if (fieldPath) return { name, valueFrom: { fieldRef: { fieldPath } } };
   const resource = /\(((?:limits|requests)\.[\w-]+)\)$/.exec(node.value)?.[1];
@@ -127,7 +111,7 @@ function variableOf(node: Outline): JsonObject {
 function envSourceOf({ text }: Outline): JsonObject {
   const [name = "", kind] = text.split(/\s+/);
   return compact({
-    [kind === "Secret" ? "secretRef" : "configMapRef"]: { name },
+    [kind === "Secret" ? "secretRef" : "configMapRef"]: { name, ...optionalIn(text) },
     prefix: /with prefix '([^']*)'/.exec(text)?.[1],
   });
 }
@@ -137,3 +121,5 @@ function mountOf({ text }: Outline): JsonObject[] {
     /^(.{1,4096}) from (\S{1,253}) \((r[ow])(?:,path="(.*)")?\)$/.exec(text) ?? [];
   return mountPath ? [compact({ mountPath, name, readOnly: mode === "ro", subPath })] : [];
 }
+
+const optionalIn = (text: string): JsonObject => (/Optional:\s+true/.test(text) ? { optional: true } : {});

@@ -7,6 +7,10 @@ export const UNNAMED = "<unnamed>";
 const FIELD_INDENT = 4;
 const CONTAINER_FIELD =
   /^ *(?:Container ID|Image|Image ID|Ports?|State|Last State|Ready|Restart Count|Limits|Requests|Environment|Mounts):(?: |$)/;
+const ANY_CONTAINER_FIELD = new RegExp(
+  `${CONTAINER_FIELD.source}|^(?:Host Ports?|Command|Args|Liveness|Readiness|Startup|Environment Variables from):`,
+);
+const CONTAINER_NAME = /^ *[a-z0-9][a-z0-9-]*: *$/;
 const CONTAINERS_HEADING = /^(?:Init |Ephemeral )?Containers:/;
 const HEADING = /^[A-Z][\w -]*:(?: |$)/;
 const LATER_HEADING =
@@ -15,17 +19,56 @@ const EVENT_ROW = /^ +(?:Normal|Warning) /;
 
 const indentOf = (line: string): number => line.search(/\S|$/);
 
-/** The lines of `kubectl describe` from offset `start` on, indented as their meaning has it. */
-export function describeLines(text: string, start: number, note: Note): { lines: string[]; isElided: boolean } {
-  const firstLine = text.slice(0, start).split("\n").length;
-  const raw = text.slice(start).replaceAll("\t", "  ").split("\n");
+/** The lines of a Pod's description, indented as their meaning has it. */
+export function podLines(raw: string[], firstLine: number, note: Note): { lines: string[]; isElided: boolean } {
   const elided = raw.flatMap((line, i) => (isElisionLine(line) ? [firstLine + i] : []));
   noteElisions(elided, note);
-  const lines = singleSpaced(raw, note).filter((line) => !isElisionLine(line));
-  return { lines: tuckStrayLines(tuckExitMessages(aligned(lines))), isElided: elided.length > 0 };
+  const lines = aligned(raw.filter((line) => !isElisionLine(line)));
+  if (!hasLostIndentation(lines))
+    return { lines: tuckStrayLines(tuckExitMessages(lines)), isElided: elided.length > 0 };
+  note(
+    "repaired",
+    "The description had lost its indentation, and was read by its headings. Values of several lines may be wrong.",
+  );
+  return { lines: reindented(lines), isElided: elided.length > 0 };
 }
 
-function singleSpaced(lines: string[], note: Note): string[] {
+/** An editor or a web page has pulled a container's name level with its heading, or a state's reason level with the state. */
+function hasLostIndentation(lines: string[]): boolean {
+  return lines.some((line, i) => {
+    const next = lines[i + 1] ?? "";
+    const opensBlock = CONTAINERS_HEADING.test(line)
+      ? CONTAINER_NAME
+      : /^ *(Last )?State: /.test(line) && /^ *(Reason|Started):/;
+    return opensBlock && opensBlock.test(next) && indentOf(next) <= indentOf(line);
+  });
+}
+
+function reindented(lines: string[]): string[] {
+  let section = "";
+  return lines.map((raw, i) => {
+    const [line, next] = [raw.trim(), lines[i + 1] ?? ""];
+    const inContainers = CONTAINERS_HEADING.test(section);
+    const isHeading =
+      inContainers || /^(Volumes|Events):/.test(section)
+        ? LATER_HEADING.test(line)
+        : HEADING.test(line) && !(section.startsWith("IPs:") && line.startsWith("IP:"));
+    if (isHeading) return (section = line);
+    const isName = CONTAINER_NAME.test(line) && /^ *(Container ID|Image|Type):/.test(next);
+    const depth = isName
+      ? 2
+      : inContainers
+        ? ANY_CONTAINER_FIELD.test(line)
+          ? 4
+          : 6
+        : section.startsWith("Volumes:")
+          ? 4
+          : 2;
+    return " ".repeat(depth) + line;
+  });
+}
+
+export function singleSpaced(lines: string[], note: Note): string[] {
   const sample = lines.slice(0, 12);
   if (sample.length < 4 || sample.some((line, i) => i % 2 === 1 && line.trim() !== "")) return lines;
   note("repaired", "The empty line after every line was removed.");
@@ -38,7 +81,7 @@ function aligned(lines: string[]): string[] {
   const shifted = (from: string[], by: number): string[] =>
     from.map((line) => (by > 0 ? " ".repeat(by) + line : line.slice(Math.min(-by, indentOf(line)))));
   const [first = "", second = ""] = lines;
-  const startsWithName = /^ *[a-z0-9][a-z0-9-]*: *$/.test(first);
+  const startsWithName = CONTAINER_NAME.test(first);
   if (!startsWithName && !CONTAINER_FIELD.test(first)) return shifted(lines, -indentOf(first));
 
   // A selection often starts at the first word, so the first line's indentation says little.

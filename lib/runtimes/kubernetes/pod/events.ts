@@ -1,52 +1,68 @@
 import type { Container, ContainerEvent } from "@/lib/model/container";
-import { instantOf } from "../../common/fields";
-import type { PodHead } from "./schema";
+import type { Pod } from "@/lib/model/resource";
+import type { Instant } from "@/lib/util/time";
 
-const UNIT_MS: Record<string, number> = { s: 1e3, m: 60e3, h: 3600e3, d: 86400e3, y: 365 * 86400e3 };
+const PROBE = /^(Liveness|Readiness|Startup) probe/;
 
-/** `3m12s (x5 over 20m)` was last seen 192,000 ms ago. */
-function ageInMs(age: string): number | null {
-  const parts = [...(age.split(" ")[0] ?? "").matchAll(/(\d{1,9})([smhdy])/g)];
-  return parts.length > 0
-    ? parts.reduce((ms, [, amount, unit = "s"]) => ms + Number(amount) * (UNIT_MS[unit] ?? 0), 0)
-    : null;
+/** The containers that an event is about, or undefined if it is about the whole Pod. A description names few. */
+function subjectsOf(
+  { action, message = "", container: named }: ContainerEvent,
+  all: Container[],
+): Container[] | undefined {
+  if (all.length === 1) return undefined;
+  if (named) return all.filter(({ name }) => name === named);
+  const words = message.split(/[\s:=,"]+/);
+  const mentioned = all.filter(({ name }) =>
+    words.some((word, i) => word === name && /^container$/i.test(words[i - 1] ?? "")),
+  );
+  if (mentioned.length > 0) return mentioned;
+
+  const kind = PROBE.exec(message)?.[1]?.toLowerCase() as "liveness" | "readiness" | "startup" | undefined;
+  if (kind) {
+    const probed = all.filter(({ settings }) => settings[`${kind}Probe`] !== "");
+    const port = /:(\d{1,5})\b/.exec(message)?.[1];
+    const onPort = probed.filter(({ settings }) => new RegExp(`:${port}\\b`).test(settings[`${kind}Probe`] ?? ""));
+    const suffering = probed.filter(({ state }) => (kind === "readiness" ? !state.ready : state.restartCount));
+    return [onPort, suffering].find(({ length }) => length > 0) ?? probed;
+  }
+  const withImage = all.filter(({ image }) => image && message.includes(`"${image}"`));
+  if (withImage.length > 0) return withImage;
+  // An error in pulling or making a container is about one that is waiting, and a back-off about one that has run.
+  const suspects = all.filter(({ state }) =>
+    action === "BackOff"
+      ? state.restartCount
+      : action === "Failed" && (state.error || (state.waiting && state.waiting.reason !== "PodInitializing")),
+  );
+  return suspects.length > 0 ? suspects : undefined;
 }
 
 /**
- * The Events of `kubectl describe` have ages and no clock. Where one of them is known to match a recorded time
- * (Scheduled with the Pod's start, a lone Started with the container's), that fixes when the text was made.
+ * The events of a description have ages and no clock. Where one of them is known to match a recorded time (Scheduled
+ * with the Pod's start, a lone Started with the container's), that fixes when the text was made.
  */
-export function eventsOf(pod: PodHead, container: Container, names: string[]): ContainerEvent[] {
-  const events = (pod.described?.events ?? []).map((event, i) => ({
-    ...event,
-    ageMs: ageInMs(event.age ?? ""),
-    at: `/0/described/events/${i}`,
-  }));
-  const mentions = (message: string, name: string): boolean =>
-    message.split(/[\s:=,]+/).some((word, i, words) => word === name && /^container$/i.test(words[i - 1] ?? ""));
-  const own = events.filter(({ message, container: named }) => {
-    const about = named ? [named] : names.filter((name) => mentions(message ?? "", name));
-    return about.length === 0 || about.includes(container.name ?? "");
-  });
-
-  const anchors = own.flatMap(({ reason, age, ageMs }) => {
-    const isOnlyStart = reason === "Started" && !age?.includes("(") && container.state.restartCount === 0;
+export function withTimes(
+  events: ContainerEvent[],
+  startTime: Instant | null,
+  containers: Container[],
+): ContainerEvent[] {
+  if (events.every(({ age }) => age === undefined)) return events;
+  const anchors = events.flatMap((event) => {
+    const [only, other] =
+      event.action === "Started" && event.count === 1 ? (subjectsOf(event, containers) ?? containers) : [];
     const time =
-      reason === "Scheduled" ? instantOf(pod.status?.startTime) : isOnlyStart ? container.state.startedAt : null;
-    return time && ageMs !== null ? [{ ageMs, describedAt: Date.parse(time) + ageMs }] : [];
+      event.action === "Scheduled" ? startTime : !other && only?.state.restartCount === 0 ? only.state.startedAt : null;
+    return time && event.ageMs !== undefined
+      ? [{ ageMs: event.ageMs, describedAt: Date.parse(time) + event.ageMs }]
+      : [];
   });
-  const describedAt = anchors.toSorted((a, b) => a.ageMs - b.ageMs)[0]?.describedAt;
+  const describedAt = anchors.toSorted((a, b) => a.ageMs - b.ageMs)[0]?.describedAt ?? NaN;
+  const before = (ageMs = NaN): Instant | null => {
+    const ms = describedAt - ageMs;
+    return ms > 0 && ms < 25e13 ? `${new Date(ms).toISOString().slice(0, 19)}Z` : null;
+  };
+  return events.map((event) => ({ ...event, time: before(event.ageMs), firstTime: before(event.firstAgeMs) }));
+}
 
-  return own.map(({ type, reason, age, ageMs, message, at }) => {
-    const ms = describedAt === undefined || ageMs === null ? NaN : describedAt - ageMs;
-    const time = ms > 0 && ms < 25e13 ? `${new Date(ms).toISOString().slice(0, 19)}Z` : null;
-    return {
-      action: reason ?? "Event",
-      time,
-      age: age ?? "unknown",
-      message: message ?? "",
-      warning: type === "Warning",
-      at,
-    };
-  });
+export function eventsAbout(container: Container, { events, containers }: Pod): ContainerEvent[] {
+  return events.filter((event) => subjectsOf(event, containers)?.includes(container) ?? true);
 }

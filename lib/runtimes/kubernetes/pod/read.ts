@@ -7,17 +7,21 @@ import {
   type Workload,
 } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
+import type { Pod } from "@/lib/model/resource";
 import type { Ref, Source } from "@/lib/model/source";
 import { valueAt, type JsonObject } from "@/lib/util/json";
 import { lazyProperties, once } from "@/lib/util/lazy";
+import { instantOf } from "../../common/fields";
 import { NO_CORE_FIELDS, validate } from "../../common/validate";
 import { labelsOf } from "../../common/values";
 import type { Format, Reading, Warn } from "../../runtime";
-import { identityOf, makerOf } from "../metadata";
+import { kindOf } from "../kinds";
+import { baseOf, makerOf, NAME_AT } from "../metadata";
 import { podStep } from "../steps";
 import { DESCRIBED, POD } from "../traits";
-import { eventsOf } from "./events";
+import { eventsAbout, withTimes } from "./events";
 import { podLeaves } from "./leaves";
+import { podSpecOf } from "./pod-spec";
 import {
   CONTAINER_LISTS,
   POD_CORE_FIELDS,
@@ -35,7 +39,7 @@ import { applyState } from "./state";
 export const kubernetesPod: Format = {
   traits: [POD, DESCRIBED],
   matches(document) {
-    if (typeof document.kind === "string") return document.kind.toLowerCase() === "pod";
+    if (typeof document.kind === "string" && document.kind !== "") return kindOf(document)?.toLowerCase() === "pod";
     // The items of a kubelet's PodList have no kind.
     return Array.isArray(valueAt(document, "spec", "containers") ?? valueAt(document, "status", "containerStatuses"));
   },
@@ -45,9 +49,19 @@ export const kubernetesPod: Format = {
   nextStep: podStep,
 };
 
+const POD_AT = {
+  name: NAME_AT,
+  node: "/0/spec/nodeName",
+  phase: "/0/status/phase",
+  deletion: "/0/metadata/deletionTimestamp",
+  finalizers: "/0/metadata/finalizers",
+};
+
 /** What a container's sections are built from. */
 interface Context {
   source: Source;
+  resource: Pod;
+  part: number;
   pod: () => PodDocument;
   /** Undefined for a container of which only the status was copied. */
   spec: () => PodContainer | undefined;
@@ -66,7 +80,9 @@ function listed<Item>(
   };
 }
 
-const withSections = lazyProperties<Context, Omit<Sections, "networks">>({
+const withSections = lazyProperties<Context, Omit<Sections, "networks"> & Pick<Container, "events">>({
+  events: ({ resource, part }) =>
+    resource.events.length === 0 ? [] : eventsAbout(resource.containers[part] as Container, resource),
   command: ({ spec, specAt }) => declaredCommand(spec(), specAt),
   env: listed("env", declaredEnv),
   envFrom: ({ spec, specAt }) => declaredImports(spec(), specAt),
@@ -79,11 +95,11 @@ const withSections = lazyProperties<Context, Omit<Sections, "networks">>({
   },
 });
 
-function readPod(source: Source, warn: Warn): Reading {
+export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod] } {
   const head = validate(podHeadSchema, source.documents[0] ?? {}, POD_CORE_FIELDS, warn);
   const pod = once(() => validate(podSpecSchema, head as JsonObject, NO_CORE_FIELDS, warn) as PodDocument);
   const { metadata } = head;
-  const identity = identityOf(source, metadata);
+  const identity = baseOf(source, metadata, head.status?.conditions);
   const labels = once(() => podLabels(head));
   const networks = podNetworks(head);
   const coverage = source.cutAt === undefined ? "declared" : "cut";
@@ -104,6 +120,17 @@ function readPod(source: Source, warn: Warn): Reading {
   } as const;
 
   const containers: Container[] = [];
+  const phase = head.status?.phase ?? null;
+  const resource: Pod = {
+    kind: "Pod",
+    ...identity,
+    containers,
+    phase,
+    node: head.spec?.nodeName || null,
+    isBeingDeleted: Boolean(metadata?.deletionTimestamp || phase?.startsWith("Terminating")),
+    spec: once(() => podSpecOf(source, pod(), containers)),
+    at: metadata?.deletionTimestamp ? POD_AT : { ...POD_AT, deletion: POD_AT.phase },
+  };
   for (const list of CONTAINER_LISTS) {
     const specs = head.spec?.[list.specs] ?? [];
     const statuses = head.status?.[list.statuses] ?? [];
@@ -128,8 +155,8 @@ function readPod(source: Source, warn: Warn): Reading {
           state: NO_STATE,
           networks,
           incomplete,
-          events: [],
           log: null,
+          previousLog: null,
           at: {
             ...(spec && settingRefs(spec, specAt)),
             name: `${spec ? specAt : statusAt}/name`,
@@ -138,7 +165,15 @@ function readPod(source: Source, warn: Warn): Reading {
             imageId: `${statusAt}/imageID`,
           },
         },
-        { source, pod, spec: () => pod().spec?.[list.specs]?.[specIndex], specAt, labels },
+        {
+          source,
+          resource,
+          part: containers.length,
+          pod,
+          spec: () => pod().spec?.[list.specs]?.[specIndex],
+          specAt,
+          labels,
+        },
       );
       applyState(container, head, status, statusAt);
       containers.push(container);
@@ -146,9 +181,8 @@ function readPod(source: Source, warn: Warn): Reading {
   }
   if (containers.length === 0)
     throw new Refusal("invalid", "This Pod lists no containers: spec.containers is missing or empty.");
-  const names = containers.map(({ name }) => name ?? "");
-  if (head.described) for (const container of containers) container.events = eventsOf(head, container, names);
-  return { containers, resources: [{ kind: "Pod", ...identity, containers }], check: pod };
+  resource.events = withTimes(resource.events, instantOf(head.status?.startTime), containers);
+  return { containers, resources: [resource], check: pod };
 }
 
 function podLabels({ metadata, described }: PodHead): Label[] | null {

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { flag, integer, list, object, scalar, text, textMap, texts, time } from "../../common/fields";
-import { metadataSchema } from "../metadata";
+import { conditionsSchema, metadataSchema, selectorSchema } from "../metadata";
 
-const named = object({ name: text, key: text });
+const named = object({ name: text, key: text, optional: flag });
 const scalars = list(scalar);
 
 const probe = object({
@@ -24,6 +24,11 @@ const sharedSecurity = {
   seccompProfile: object({ type: text }),
   appArmorProfile: object({ type: text }),
 };
+
+const resources = object({ limits: textMap, requests: textMap });
+const podAffinity = object({
+  requiredDuringSchedulingIgnoredDuringExecution: list(z.object({ labelSelector: selectorSchema, topologyKey: text })),
+});
 
 const container = z.object({
   name: z.string(),
@@ -58,7 +63,8 @@ const container = z.object({
       mountPropagation: text,
     }),
   ),
-  resources: object({ limits: textMap, requests: textMap }),
+  resources,
+  imagePullPolicy: text,
   securityContext: object({
     ...sharedSecurity,
     privileged: flag,
@@ -86,13 +92,15 @@ const containerStatus = z.object({
   restartCount: integer,
   state: containerState,
   lastState: containerState,
+  resources,
 });
 
 const volume = z.looseObject({
   name: text,
   hostPath: object({ path: text }),
   configMap: named,
-  secret: object({ secretName: text }),
+  secret: object({ secretName: text, optional: flag }),
+  projected: object({ sources: list(z.object({ secret: named, configMap: named })) }),
   persistentVolumeClaim: object({ claimName: text, readOnly: flag }),
   emptyDir: object({ medium: text }),
   nfs: object({ server: text, path: text }),
@@ -116,6 +124,22 @@ export const podSchema = z.object({
     hostIPC: flag,
     hostAliases: list(z.object({ ip: text, hostnames: texts })),
     securityContext: object(sharedSecurity),
+    hostUsers: flag,
+    resources,
+    serviceAccountName: text,
+    imagePullSecrets: list(z.object({ name: text })),
+    schedulerName: text,
+    nodeSelector: textMap,
+    tolerations: list(z.object({ key: text, operator: text, value: scalar, effect: text })),
+    affinity: object({
+      nodeAffinity: object({
+        requiredDuringSchedulingIgnoredDuringExecution: object({ nodeSelectorTerms: list(selectorSchema) }),
+      }),
+      podAffinity,
+      podAntiAffinity: podAffinity,
+    }),
+    dnsPolicy: text,
+    dnsConfig: object({ nameservers: texts }),
   }),
   status: object({
     phase: text,
@@ -124,7 +148,7 @@ export const podSchema = z.object({
     podIP: text,
     podIPs: list(z.object({ ip: text })),
     startTime: time,
-    conditions: list(z.object({ type: text, status: scalar, reason: text, message: text })),
+    conditions: conditionsSchema,
     containerStatuses: list(containerStatus),
     initContainerStatuses: list(containerStatus),
     ephemeralContainerStatuses: list(containerStatus),
@@ -139,7 +163,12 @@ const containerHeads = list(container.pick({ name: true, image: true, restartPol
 
 /** What every Pod needs at once. The rest of `spec` is validated when a section of a container is first read. */
 export const podHeadSchema = podSchema.extend({
-  spec: object({ containers: containerHeads, initContainers: containerHeads, ephemeralContainers: containerHeads }),
+  spec: object({
+    containers: containerHeads,
+    initContainers: containerHeads,
+    ephemeralContainers: containerHeads,
+    nodeName: text,
+  }),
 });
 export const podSpecSchema = podSchema.pick({ spec: true });
 

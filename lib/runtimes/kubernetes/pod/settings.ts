@@ -1,4 +1,5 @@
 import type { Container } from "@/lib/model/container";
+import { quantityOf } from "@/lib/model/quantity";
 import type { Settings } from "@/lib/model/settings";
 import type { Ref } from "@/lib/model/source";
 import { valueAt, type JsonObject } from "@/lib/util/json";
@@ -11,18 +12,6 @@ const RESTART_POLICIES = new Map<unknown, string>([
   ["OnFailure", "on-failure"],
   ["Never", "no"],
 ]);
-
-const SCALES: Record<string, number> = {
-  m: 1e-3,
-  k: 1e3,
-  M: 1e6,
-  G: 1e9,
-  T: 1e12,
-  Ki: 2 ** 10,
-  Mi: 2 ** 20,
-  Gi: 2 ** 30,
-  Ti: 2 ** 40,
-};
 
 const OWN_PATHS = {
   memory: "resources/limits/memory",
@@ -120,12 +109,6 @@ export function podSettings({ spec: pod, described }: PodDocument, spec: PodCont
     readinessProbe: probe(spec.readinessProbe),
     startupProbe: probe(spec.startupProbe),
   };
-}
-
-function quantityOf(quantity: string): number | undefined {
-  const [, amount, suffix = ""] = /^([\d.]+(?:e\d+)?)([mkMGT]|[KMGT]i)?$/.exec(quantity) ?? [];
-  const value = Number(amount) * (SCALES[suffix] ?? 1);
-  return Number.isFinite(value) ? Number(value.toFixed(6)) : undefined;
 }
 
 function profileOf(type: string | null | undefined): string | undefined {

@@ -33,6 +33,9 @@ export function declaredImports(spec: PodContainer | undefined, at: Ref): Contai
     from:
       (secretRef ? `Secret ${secretRef.name}` : `ConfigMap ${configMapRef?.name}`) +
       (prefix ? `, with prefix ${prefix}` : ""),
+    kind: secretRef ? "Secret" : "ConfigMap",
+    name: (secretRef ?? configMapRef)?.name ?? "",
+    prefix: prefix ?? "",
     at: `${at}/envFrom/${i}`,
   }));
 }
@@ -82,7 +85,10 @@ function variableOf({ name, value, valueFrom }: Variable, at: Ref): EnvVar {
         : resourceFieldRef
           ? `the container's ${resourceFieldRef.resource}`
           : "another source";
-  return { name, value: null, from, at };
+  const named = secret ?? configMap;
+  const ref =
+    named && ({ kind: secret ? "Secret" : "ConfigMap", name: named.name ?? "", key: named.key ?? "" } as const);
+  return { name, value: null, from, ...(ref && { ref }), at };
 }
 
 function backingOf(volume: Volume): Pick<Mount, "type" | "source"> {

@@ -18,6 +18,7 @@ export const GET = route<{ id: string }>("snapshot index", "read", async (_, { i
   // The summaries are JSON already, and there may be thousands: they are passed on without being parsed.
   const head = JSON.stringify({
     ...infoOf(row),
+    files: await store.snapshots.files(row),
     notices: noticesOf(row),
     mayHoldSecrets: (derived?.columns ?? row).may_hold_secrets === 1,
   }).slice(0, -1);

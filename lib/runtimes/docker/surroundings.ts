@@ -1,0 +1,202 @@
+import * as z from "zod";
+import type { Container } from "@/lib/model/container";
+import { blankResource, ofKind, type Host, type Resource } from "@/lib/model/resource";
+import type { Relation, Snapshot } from "@/lib/model/snapshot";
+import type { Ref, Source } from "@/lib/model/source";
+import { hasAny } from "@/lib/util/json";
+import { once } from "@/lib/util/lazy";
+import type { Instant } from "@/lib/util/time";
+import { formatRoughBytes } from "@/lib/util/units";
+import { flag, instantOf, integer, map, numberOf, object, text, texts, time, type Integer } from "../common/fields";
+import { NO_CORE_FIELDS, validate } from "../common/validate";
+import type { ResourceFormat } from "../runtime";
+import { readDocker } from "./read";
+import { DOCKER } from "./traits";
+
+// What Docker and Podman say of images, networks, volumes and the host.
+
+function resourceFormat<Valid>(
+  matches: ResourceFormat["matches"],
+  schema: z.ZodType<Valid>,
+  read: (valid: Valid, source: Source) => Resource,
+): ResourceFormat {
+  return {
+    matches,
+    read: (source, warn) => read(validate(schema, source.documents[0] ?? {}, NO_CORE_FIELDS, warn), source),
+  };
+}
+
+export const image = resourceFormat(
+  (document) => hasAny(document, "RepoTags", "RootFS") && hasAny(document, "Id"),
+  z.object({ Id: text, RepoTags: texts, Architecture: text, Created: time }),
+  ({ Id, RepoTags, Architecture, Created }, source) => ({
+    kind: "image",
+    ...blankResource(source, RepoTags?.[0] ?? bareId(Id).slice(0, 12)),
+    uid: bareId(Id),
+    createdAt: instantOf(Created),
+    tags: RepoTags ?? [],
+    architecture: Architecture ?? null,
+    defaults: once(() => {
+      const config = { documents: [{ Config: source.documents[0]?.Config ?? {} }], within: { source, at: "/0" } };
+      return readDocker({ traits: DOCKER }, config, () => undefined).containers[0] as Container;
+    }),
+    at: { name: RepoTags?.length ? "/0/RepoTags/0" : "/0/Id", architecture: "/0/Architecture" },
+  }),
+);
+
+export const network = resourceFormat(
+  (document) =>
+    (hasAny(document, "IPAM") && hasAny(document, "Driver")) ||
+    (hasAny(document, "network_interface") && hasAny(document, "driver")),
+  z.object({
+    Name: text,
+    name: text,
+    Driver: text,
+    driver: text,
+    Internal: flag,
+    internal: flag,
+    Containers: map(z.unknown()),
+    containers: map(z.unknown()),
+  }),
+  (valid, source) => ({
+    kind: "network",
+    ...blankResource(source, valid.Name ?? valid.name ?? ""),
+    driver: valid.Driver ?? valid.driver ?? null,
+    isInternal: valid.Internal ?? valid.internal ?? null,
+    members: Object.keys(valid.Containers ?? valid.containers ?? {}),
+    at: { name: valid.Name ? "/0/Name" : "/0/name" },
+  }),
+);
+
+export const volume = resourceFormat(
+  (document) => hasAny(document, "Mountpoint") && hasAny(document, "Driver"),
+  z.object({ Name: text, Driver: text, CreatedAt: time }),
+  ({ Name, Driver, CreatedAt }, source) => ({
+    kind: "volume",
+    ...blankResource(source, Name ?? ""),
+    createdAt: instantOf(CreatedAt),
+    driver: Driver ?? null,
+    at: { name: "/0/Name" },
+  }),
+);
+
+/** `uname -m` in the words that images use. */
+const ARCHITECTURES = new Map([
+  ["x86_64", "amd64"],
+  ["aarch64", "arm64"],
+  ["armv7l", "arm"],
+  ["i686", "386"],
+]);
+
+export const dockerInfo = resourceFormat(
+  (document) => hasAny(document, "ServerVersion") && hasAny(document, "Driver"),
+  z.object({
+    Name: text,
+    ServerVersion: text,
+    Architecture: text,
+    OperatingSystem: text,
+    KernelVersion: text,
+    CgroupVersion: text,
+    CgroupDriver: text,
+    Driver: text,
+    NCPU: integer,
+    MemTotal: integer,
+    SystemTime: time,
+    SecurityOptions: texts,
+  }),
+  (info, source) =>
+    hostOf(
+      source,
+      info.Name,
+      info.Architecture,
+      info.MemTotal,
+      instantOf(info.SystemTime),
+      { name: "/0/Name", architecture: "/0/Architecture", memory: "/0/MemTotal" },
+      {
+        Engine: `Docker ${info.ServerVersion}`,
+        "Operating system": info.OperatingSystem,
+        Kernel: info.KernelVersion,
+        Cgroups: info.CgroupVersion && `v${info.CgroupVersion} (${info.CgroupDriver})`,
+        "Storage driver": info.Driver,
+        CPUs: info.NCPU?.toString(),
+        "Security options": info.SecurityOptions?.join(" "),
+      },
+    ),
+);
+
+export const podmanInfo = resourceFormat(
+  (document) => hasAny(document.host, "ociRuntime", "conmon") && hasAny(document, "store"),
+  z.object({
+    host: object({
+      hostname: text,
+      arch: text,
+      kernel: text,
+      cgroupVersion: text,
+      cgroupManager: text,
+      cpus: integer,
+      memTotal: integer,
+    }),
+    store: object({ graphDriverName: text }),
+    version: object({ Version: text }),
+  }),
+  ({ host, store, version }, source) =>
+    hostOf(
+      source,
+      host?.hostname,
+      host?.arch,
+      host?.memTotal,
+      null,
+      { name: "/0/host/hostname", architecture: "/0/host/arch", memory: "/0/host/memTotal" },
+      {
+        Engine: `Podman ${version?.Version}`,
+        Kernel: host?.kernel,
+        Cgroups: host?.cgroupVersion && `${host.cgroupVersion} (${host.cgroupManager})`,
+        "Storage driver": store?.graphDriverName,
+        CPUs: host?.cpus?.toString(),
+      },
+    ),
+);
+
+type Text = string | null | undefined;
+
+function hostOf(
+  source: Source,
+  name: Text,
+  machine: Text,
+  memory: Integer,
+  time: Instant | null,
+  at: Host["at"],
+  facts: Record<string, Text>,
+): Host {
+  const architecture = ARCHITECTURES.get(machine ?? "") ?? machine ?? null;
+  const all = { ...facts, Architecture: architecture, Memory: memory ? formatRoughBytes(Number(memory)) : null };
+  return {
+    kind: "host",
+    ...blankResource(source, name ?? "host"),
+    architecture,
+    memory: numberOf(memory) ?? null,
+    time,
+    facts: Object.fromEntries(Object.entries(all).map(([label, value]) => [label, value || null])),
+    at,
+  };
+}
+
+const bareId = (id: Text): string => id?.replace(/^sha256:/, "") ?? "";
+
+export function engineRelations({ containers, resources }: Pick<Snapshot, "containers" | "resources">): Relation[] {
+  const around = ofKind(resources, "image", "network", "volume", "host");
+  if (around.length === 0) return [];
+  const byName = new Map(around.map((resource) => [`${resource.kind} ${resource.uid ?? resource.name}`, resource]));
+  // With two hosts, nothing says which container ran on which.
+  const [host, otherHost] = ofKind(resources, "host");
+  return containers.flatMap((from) => {
+    const relation = (type: Relation["type"], to: Resource | undefined, at: Ref | undefined): Relation[] =>
+      to && !from.traits.isDeclaration ? [{ from, to, type, evidence: at ? [{ source: from.source, at }] : [] }] : [];
+    return [
+      ...relation("runs-on", otherHost ? undefined : host, undefined),
+      ...relation("needs", byName.get(`image ${bareId(from.imageId)}`), from.at.imageId),
+      ...(from.networks ?? []).flatMap(({ name, at }) => relation("needs", byName.get(`network ${name}`), at)),
+      ...(from.mounts ?? []).flatMap(({ name, at }) => relation("mounts", byName.get(`volume ${name}`), at)),
+    ];
+  });
+}

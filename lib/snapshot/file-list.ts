@@ -1,0 +1,36 @@
+import type { FileUse } from "@/lib/model/snapshot";
+import type { Origin } from "@/lib/runtimes/runtime";
+import { clip, plural } from "@/lib/util/units";
+
+export const EMPTY_LIST = "It is an empty list.";
+
+const MAX_LISTED = 10_000;
+const RANKS: FileUse["use"][] = ["skipped", "log", "context", "containers"];
+
+/** What became of each file. One that gave several things counts as the most important of them. */
+export class FileList {
+  private readonly uses = new Map<string | Origin, FileUse>();
+  private unlisted = 0;
+
+  /** Two files may have one name, so they are known by their origin. */
+  record(file: Origin | string, use: FileUse["use"], reason: string | null = null): void {
+    const known = this.uses.get(file);
+    if (!known && use === "skipped" && this.uses.size >= MAX_LISTED) this.unlisted++;
+    else if (!known || RANKS.indexOf(use) > RANKS.indexOf(known.use))
+      this.uses.set(file, { path: clip(typeof file === "string" ? file : file.path, 500), use, reason });
+  }
+
+  has(file: Origin): boolean {
+    return this.uses.has(file);
+  }
+
+  list(): FileUse[] {
+    const listed = [...this.uses.values()].sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+    const rest = {
+      path: `(${plural(this.unlisted, "more file")})`,
+      use: "skipped",
+      reason: "They are too many to list.",
+    } as const;
+    return this.unlisted > 0 ? [...listed, rest] : listed;
+  }
+}

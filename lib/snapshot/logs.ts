@@ -1,0 +1,118 @@
+import type { LogPart } from "@/lib/files/log-tail";
+import { hasFailed, type Container } from "@/lib/model/container";
+import type { Source } from "@/lib/model/source";
+import { workloadKey } from "@/lib/model/workload";
+import { applyLogs, setLog } from "@/lib/runtimes/common/attachments";
+import { firstAnswer } from "@/lib/runtimes/registry";
+import type { LogOwner, Origin } from "@/lib/runtimes/runtime";
+import { groupBy, unique } from "@/lib/util/group";
+
+export interface LogFile extends LogPart {
+  origin: Origin;
+}
+
+/** What kubectl or an engine printed in place of a log. */
+const NO_LOG =
+  /^(Error from server|error: |unable to retrieve container logs|Request log error|Error response from daemon)/;
+const PREVIOUS = /[._-]prev(ious)?$/;
+
+/** The names by which a file or a command may call a container. A name that only a Pod or a project makes unique is marked "inner". */
+function namesOf({ id, name, workload }: Container, isMain: boolean): string[] {
+  const own = [id, id?.slice(0, 12), name];
+  if (!workload) return own.filter((each) => typeof each === "string");
+  const { group, pod, owner, name: inside, replica } = workload;
+  const inPod = [pod, owner].flatMap((outer) =>
+    outer
+      ? [`${outer}/${inside}`, `${outer}.${inside}`, `${outer}_${inside}`, `${outer}-${inside}`, isMain ? outer : null]
+      : [],
+  );
+  return [
+    ...own,
+    pod && `${group}/${pod}/${inside}`,
+    ...inPod,
+    replica && `${inside}-${replica}`,
+    replica && `${inside}_${replica}`,
+    `inner ${inside}`,
+  ].filter((each) => typeof each === "string");
+}
+
+/** By hand: `NAME[.CONTAINER][.previous].log`, `POD/CONTAINER.log`, `NAME/logs.txt`, or Docker's `ID-json.log`. */
+function ownerByPath(path: string): LogOwner {
+  const [file = "", folder = ""] = path
+    .replace(/\.(log|txt|out)(\.gz)?$/i, "")
+    .split(/[\\/]/)
+    .reverse();
+  const stem = file.replace(PREVIOUS, "").replace(/-json$/, "");
+  const bare = stem.replace(/[._-]logs?$|^logs?[._-]/, "");
+  const isAnonymous = /^(logs?|current|prev(ious)?|std(out|err)|output)$/.test(stem);
+  return {
+    names: isAnonymous
+      ? [folder, `inner ${folder}`]
+      : [`${folder}/${stem}`, stem, bare, `inner ${stem}`, `inner ${bare}`],
+    isPrevious: PREVIOUS.test(`.${file}`),
+  };
+}
+
+/** Gives logs to their containers. For each it answers with the reason that it was left out, if it was. */
+export function logJoiner(
+  containers: Container[],
+  originOf: (source: Source) => Origin | undefined,
+  fallback?: Container,
+): (log: LogFile) => string | undefined {
+  const mains = new Set(
+    [
+      ...groupBy(
+        containers.filter(({ workload }) => !workload?.role),
+        ({ source }) => source,
+      ).values(),
+    ].map(([first]) => first),
+  );
+  const named = containers.flatMap((container) =>
+    unique(namesOf(container, mains.has(container))).map((name) => ({ name, container })),
+  );
+  const byName = groupBy(named, ({ name }) => name);
+  const inSource = groupBy(containers, ({ source }) => source);
+  const inFolder = groupBy(containers, ({ source }) => originOf(source)?.folder);
+
+  return ({ origin, owner: said, isPrevious, lines }) => {
+    if (lines.length === 0) return "It is empty.";
+    if (lines.length <= 2 && NO_LOG.test(lines[0] ?? ""))
+      return "It holds the error of the command that was to fetch the log.";
+    const owner =
+      said === undefined
+        ? (firstAnswer((runtime) => runtime.logOwner?.(origin.path)) ?? ownerByPath(origin.path))
+        : { names: [said, `inner ${said}`], isPrevious };
+    const names = said === undefined ? [...owner.names, ...ownerByPath(origin.path).names.slice(0, 1)] : owner.names;
+    const matches = names.map((name) => byName.get(name)?.map(({ container }) => container)).find(Boolean);
+    const folders = origin.path.split("/");
+    const near = matches?.filter(({ workload }) => workload && folders.includes(workload.group));
+    // A log that names nobody goes with the one container beside it, unless it may be any of a bundle's files.
+    const beside = origin.bundled && !origin.path.endsWith("-json.log") ? undefined : inFolder.get(origin.folder);
+    const unnamed =
+      said || origin.bundled ? undefined : (fallback ?? (containers.length === 1 ? containers[0] : undefined));
+    const candidates = near?.length
+      ? near
+      : (matches ?? (unnamed ? [unnamed] : beside?.length === 1 && !said ? beside : []));
+    if (candidates.length === 0) return "No container here has its name.";
+    if (unique(candidates.map(workloadKey).map((key) => key.replace(/-\d+\//, "/"))).length > 1)
+      return "Containers of several workloads have its name.";
+
+    const [container = candidates[0] as Container] = candidates.toSorted((a, b) => trouble(b) - trouble(a));
+    const behind =
+      owner.attempt === undefined
+        ? Number(owner.isPrevious ?? 0)
+        : (container.state.restartCount ?? owner.attempt) - owner.attempt;
+    if (behind !== 0 && behind !== 1) return "It is the log of an older run.";
+    const ofWorkload = candidates.length > 1 ? origin.path || said : undefined;
+    setLog(container.source, { part: container.part, previous: behind === 1 || undefined, ofWorkload, lines });
+    for (const sibling of inSource.get(container.source) ?? []) applyLogs(sibling);
+    return undefined;
+  };
+}
+
+/** Of several replicas, a log was most likely taken from one that has run and is in trouble. */
+function trouble({ state }: Container): number {
+  return state.startedAt === null
+    ? -1
+    : Number(hasFailed(state)) * 4 + Number(state.ready === false) * 2 + Number(Boolean(state.restartCount));
+}

@@ -1,0 +1,110 @@
+#!/bin/sh
+# Collects what Inspectdeck needs to explain an incident into one archive, and prints its path.
+#
+#   sh capture.sh [docker | podman | kubernetes [NAMESPACE]]
+#
+# It only reads, and uploads nothing. Of a Kubernetes Secret it takes the name and the keys, never a value.
+# Passwords in variables, compose files and logs are in the archive; Inspectdeck removes them when you share.
+set -u
+umask 077
+
+runtime=${1:-}
+if [ -z "$runtime" ]; then
+  for tool in docker podman; do
+    [ -z "$runtime" ] && [ -n "$("$tool" ps -aq 2>/dev/null)" ] && runtime=$tool
+  done
+  [ -z "$runtime" ] && command -v kubectl >/dev/null && runtime=kubernetes
+fi
+
+name=inspectdeck-$(date -u +%Y%m%dT%H%M%SZ)
+work=$(mktemp -d) || exit 2
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM
+out=$work/$name
+mkdir -p "$out/logs"
+collected='' missing=''
+
+# save FILE COMMAND...: a command that fails, or is forbidden, is noted and the rest go on.
+save() {
+  file=$1 && shift
+  if "$@" >"$out/$file" 2>"$work/error"; then
+    collected="$collected${collected:+,}\"${file%.*}\""
+  else
+    missing="$missing${missing:+,}\"${file%.*}\""
+    echo "Could not get ${file%.*}: $(head -n 1 "$work/error")" >&2
+  fi
+}
+
+# each COMMAND...: runs it on the ids or names that come on standard input, if there are any.
+each() {
+  ids=$(sort -u)
+  [ -z "$ids" ] || echo "$ids" | xargs "$@"
+}
+
+engine() {
+  containers() { ids=$("$runtime" ps -aq) && echo "$ids" | each "$runtime" container inspect; }
+  images() { "$runtime" ps -aq | each "$runtime" container inspect --format '{{.Image}}' | each "$runtime" image inspect; }
+  all() { "$runtime" "$1" ls -q | each "$runtime" "$1" inspect; }
+  save containers.json containers
+  save images.json images
+  save networks.json all network
+  save volumes.json all volume
+  save info.json "$runtime" info --format '{{json .}}'
+  if [ "$runtime" = podman ]; then until=--stream=false; else until=--until=0s; fi
+  save events.json "$runtime" events --since 24h "$until" --filter type=container --format '{{json .}}'
+  for container in $("$runtime" ps -a --format '{{.Names}}' | cut -d, -f1); do
+    "$runtime" logs --tail 200 --timestamps "$container" >"$out/logs/$container.log" 2>&1 || rm "$out/logs/$container.log"
+  done
+  label='index .Config.Labels "com.docker.compose.project'
+  "$runtime" ps -aq --filter label=com.docker.compose.project |
+    each "$runtime" container inspect --format "{{$label\"}} {{$label.config_files\"}}" | sort -u |
+    while read -r project files; do
+      folder=$out/compose/${project##*/}
+      mkdir -p "$folder"
+      # Labels can come from an image, so only what is named like a compose file is copied.
+      echo "$files" | tr , '\n' | grep -E '\.ya?ml$' | while read -r path; do
+        grep -q '^services:' "$path" && cp "$path" "$folder/" && cp "${path%/*}/.env" "$folder/"
+      done 2>/dev/null
+    done
+}
+
+cluster() {
+  namespace=${1:-$(kubectl config view --minify -o 'jsonpath={..namespace}' 2>/dev/null)}
+  namespace=${namespace:-default}
+  get() { kubectl --request-timeout=30s -n "$namespace" get "$@"; }
+  for kind in pods events services endpointslices deployments replicasets statefulsets daemonsets jobs cronjobs \
+    persistentvolumeclaims resourcequotas serviceaccounts configmaps networkpolicies nodes persistentvolumes storageclasses; do
+    save "$kind.json" get "$kind" -o json
+  done
+  # shellcheck disable=SC2016
+  save secrets.yaml get secrets -o go-template='{{range .items}}---
+kind: Secret
+metadata: {name: "{{.metadata.name}}", namespace: "{{.metadata.namespace}}"}
+type: "{{.type}}"
+data:{{range $key, $_ := .data}}
+  "{{$key}}": null{{end}}
+{{end}}'
+  get pods -o jsonpath='{range .items[*]}{.metadata.name} {.spec.initContainers[*].name} {.spec.containers[*].name}{"\n"}{end}' 2>/dev/null |
+    while read -r pod containers; do
+      mkdir -p "$out/logs/$namespace/$pod"
+      for container in $containers; do
+        for previous in '' --previous; do
+          file=$out/logs/$namespace/$pod/$container${previous#-}.log
+          kubectl --request-timeout=30s -n "$namespace" logs "$pod" -c "$container" --tail=200 --timestamps $previous \
+            >"$file" 2>/dev/null || rm "$file"
+        done
+      done
+    done
+}
+
+started=$(date -u +%Y-%m-%dT%H:%M:%SZ)
+case $runtime in
+docker | podman) engine ;;
+kubernetes) cluster "${2:-}" ;;
+*) echo "Usage: sh capture.sh docker | podman | kubernetes [NAMESPACE]" >&2 && exit 2 ;;
+esac
+grep -qsE '"(Id|name)"' "$out/containers.json" "$out/pods.json" "$out/deployments.json" ||
+  { echo "Found no containers with $runtime${namespace:+ in the namespace $namespace}." >&2 && exit 2; }
+
+echo "{\"inspectdeckCapture\":1,\"capturedAt\":\"$started\",\"collected\":[$collected],\"missing\":[$missing]}" >"$out/capture.json"
+tar -cf - -C "$work" "$name" | gzip >"$name.tar.gz" && echo "$PWD/$name.tar.gz"
