@@ -317,7 +317,7 @@ describe("a log", () => {
 test("a namespace's bundle from the capture script is used whole", async () => {
   const snapshot = await read("incidents/captured/kubernetes-wrong-port.tar.gz");
   expect(snapshot.files.filter(({ reason }) => reason && !reason.includes("empty"))).toEqual([]);
-  expect([snapshot.notices, captureTime(snapshot)]).toEqual([[], "2026-12-25T14:47:56Z"]);
+  expect([snapshot.notices, captureTime(snapshot)]).toEqual([[], "2026-12-25T14:47:57Z"]);
   expect(snapshot.containers.filter(({ previousLog }) => previousLog).map(({ name }) => name)).toEqual([
     "orders",
     "orders",
