@@ -107,7 +107,7 @@ function groupOf({ workload }: Container): string {
   return workload?.group ?? "";
 }
 
-function namesOf({ name, id, workload, networks, settings }: Container): string[] {
+export function namesOf({ name, id, workload, networks, settings }: Container): string[] {
   const addresses = networks?.flatMap((network) => [...network.aliases, ...network.addresses]) ?? [];
   const names = workload?.kind === "pod" ? [] : [name, workload?.name, settings.hostname, id?.slice(0, 12)];
   return unique([...names, ...addresses].flatMap((text) => text?.toLowerCase() || []));

@@ -35,7 +35,12 @@ interface Setting {
 }
 
 /** Everything that the container's variables, flags and links point to. */
-export function servicesOf({ env, command, settings, at }: Container): Service[] {
+export function servicesOf({
+  env,
+  command,
+  settings,
+  at,
+}: Pick<Container, "env" | "command" | "settings" | "at">): Service[] {
   const injected = injectedServices(env ?? []);
   const claimed = new Set(injected.flatMap(({ variables }) => variables));
   const byHost = new Map<string, Service>();

@@ -1,0 +1,157 @@
+import type { Container, EnvVar } from "@/lib/model/container";
+import type { Service } from "@/lib/model/resource";
+import type { Citation } from "@/lib/model/source";
+import { groupBy, unique } from "@/lib/util/group";
+import { once } from "@/lib/util/lazy";
+import { servicesOf } from "../container/services/services";
+import type { Complaint } from "../logs/complaints";
+import { namesOf } from "../stack";
+import { cite } from "./fault";
+import type { Scene } from "./scene";
+import type { Unit } from "./units";
+
+/** What answers to a name or an address. */
+export interface Target {
+  name: string;
+  service?: Service;
+  units: Unit[];
+}
+
+/** An address that a container is set to call, or logs that it called. */
+export interface Call {
+  host: string;
+  port: number | null;
+  /** The variable, flag or file that holds it. */
+  setting: string | null;
+  /** It only says to start after the target. */
+  isOrdering?: boolean;
+  target: Target | undefined;
+  evidence: Citation[];
+}
+
+const CLUSTER_SUFFIX = /\.svc(\.[\w.-]+)?$/;
+const IN_FILE = /(?:\/\/|[\s"'=@])([a-z][\w.-]{0,200}):(\d{2,5})\b|\/\/([a-z][\w.-]{0,200})/g;
+
+/** Who calls whom in a scene. */
+export class Calls {
+  private readonly known = new Map<Container, Call[]>();
+
+  constructor(private readonly scene: Scene) {}
+
+  of(container: Container): Call[] {
+    const calls = this.known.get(container) ?? [...this.inSettings(container), ...this.inFiles(container)];
+    this.known.set(container, calls);
+    return calls;
+  }
+
+  /** The call that a complaint is about, with the setting behind it if there is one. */
+  behind(container: Container, { host, port }: Complaint): Call | undefined {
+    if (!host) return undefined;
+    const target = this.resolve(container, host);
+    const alike = this.of(container).filter(
+      (call) => call.host === host || (target && call.target?.name === target.name) || host.startsWith(`${call.host}.`),
+    );
+    const call =
+      alike.find((each) => each.port === port) ??
+      alike.find((each) => !each.port || !port || !/^(localhost|127\.|::1)/.test(host));
+    return call ? { ...call, port: port ?? call.port } : { host, port, setting: null, target, evidence: [] };
+  }
+
+  resolve(from: Container, host: string): Target | undefined {
+    const { scene } = this;
+    const pod = scene.podOf(from);
+    if (!pod) {
+      const named = (this.byName().get(host) ?? []).map(({ unit }) => unit);
+      const related = named.filter(({ reference }) => reference.namespace === (from.workload?.group || null));
+      const units = unique(
+        related.length > 0 ? related : named.filter(({ containers }) => containers.some(({ name }) => name === host)),
+      );
+      return units[0] && { name: units[0].name, units };
+    }
+    const [first = "", second, third, ...more] = host.replace(CLUSTER_SUFFIX, "").split(".");
+    const byPodName = second && more.length === 0 ? scene.find("Service", third ?? pod.namespace, second) : undefined;
+    const service =
+      this.byAddress().get(host) ??
+      (third ? undefined : scene.find("Service", second ?? pod.namespace, first)) ??
+      (byPodName?.isHeadless ? byPodName : undefined);
+    if (service) return { name: service.name, service, units: scene.unitsBehind(service) };
+    // Without Services in the dump, a workload of that name is what is meant.
+    const named =
+      scene.lists({ kind: "Service", namespace: pod.namespace }) && !/^[\d.]+$/.test(host)
+        ? []
+        : (this.byName().get(third ? host : first) ?? []);
+    const unit = named.find((each) => third ?? each.unit.reference.namespace === (second ?? pod.namespace))?.unit;
+    return unit && { name: unit.name, units: [unit] };
+  }
+
+  private inSettings(container: Container): Call[] {
+    const { command, settings, at } = container;
+    return servicesOf({ env: this.envOf(container), command, settings, at })
+      .filter(({ origin }) => origin !== "kubelet")
+      .flatMap(({ host, ports, variables, flags, at: refs }): Call | Call[] => {
+        const names = [...variables, ...flags];
+        const call = {
+          host,
+          setting: names.length > 0 ? names.join(" and ") : null,
+          isOrdering: names.length === 0,
+          target: this.resolve(container, host),
+          evidence: cite(container, ...refs),
+        };
+        return ports.length > 0 ? ports.map(({ port }) => ({ ...call, port })) : { ...call, port: null };
+      });
+  }
+
+  /** With the values that it takes from ConfigMaps in the dump. */
+  envOf(container: Container): EnvVar[] {
+    const entriesOf = (name: string) =>
+      this.scene.find("ConfigMap", container.workload?.group ?? null, name)?.entries ?? [];
+    const whole = container.envFrom
+      .filter(({ kind }) => kind === "ConfigMap")
+      .flatMap(({ name, prefix, at }) => entriesOf(name).map(({ key, value }) => ({ name: prefix + key, value, at })));
+    const single = (container.env ?? []).map((variable) => {
+      const { ref } = variable;
+      if (ref?.kind !== "ConfigMap") return variable;
+      return { ...variable, value: entriesOf(ref.name).find(({ key }) => key === ref.key)?.value ?? null };
+    });
+    return [...whole, ...single];
+  }
+
+  /** A mounted file's format is not known, so only the addresses of what is in the dump are taken from it. */
+  private inFiles(container: Container): Call[] {
+    const needs = this.scene.all("ConfigMap").length > 0 ? (this.scene.podOf(container)?.spec().needs ?? []) : [];
+    return needs
+      .filter(({ kind, use }) => kind === "ConfigMap" && use === "volume")
+      .flatMap(({ namespace, name }) => this.scene.find("ConfigMap", namespace, name) ?? [])
+      .flatMap((map) =>
+        map.entries.flatMap(({ key, value, at }) =>
+          [
+            ...(value ?? "")
+              .slice(0, 50_000)
+              .replace(/^\s*#.*/gm, "")
+              .matchAll(IN_FILE),
+          ].flatMap(([, named, port, bare]) => {
+            const host = named ?? bare ?? "";
+            const target = this.resolve(container, host);
+            const setting = `${key} in the ConfigMap ${map.name}`;
+            return target ? { host, port: port ? Number(port) : null, setting, target, evidence: cite(map, at) } : [];
+          }),
+        ),
+      );
+  }
+
+  private readonly byAddress = once(
+    () =>
+      new Map(
+        this.scene.all("Service").flatMap((service) => service.addresses.map((address) => [address, service] as const)),
+      ),
+  );
+
+  private readonly byName = once(() =>
+    groupBy(
+      this.scene.units.flatMap((unit) =>
+        unique([unit.name, ...unit.containers.flatMap(namesOf)]).map((name) => ({ name, unit })),
+      ),
+      ({ name }) => name,
+    ),
+  );
+}

@@ -1,0 +1,101 @@
+import type { Container } from "@/lib/model/container";
+import { evidenceFor, type Evidence } from "@/lib/model/evidence";
+import { positionsOf } from "@/lib/model/keys";
+import { referenceKey, type Reference } from "@/lib/model/resource";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { memoised } from "@/lib/util/lazy";
+import { listOf } from "@/lib/util/units";
+import { CAUSE_CODES, type CauseCode } from "./codes";
+import { Diagnosis, type Case, type Victim } from "./diagnosis";
+import { Scene } from "./scene";
+
+export interface Affected extends Reference {
+  /** What it calls, where it suffers through that. */
+  via: string | null;
+}
+
+export interface Cause {
+  code: CauseCode;
+  confidence: "proven" | "likely";
+  subject: Reference;
+  affected: Affected[];
+  summary: string;
+  fix: string;
+  evidence: Evidence[];
+}
+
+/** A container's part in a cause. */
+export interface Involvement {
+  cause: Cause;
+  /** What it calls, if the fault is not its own. */
+  via: string | null;
+  /** Whether its own log shows that. */
+  isLogged: boolean;
+}
+
+export interface Findings {
+  causes: Cause[];
+  involvements: Map<Container, Involvement>;
+}
+
+const MAX_CAUSES = 200;
+const MAX_EVIDENCE = 12;
+
+export const investigate = memoised((snapshot: Snapshot): Findings => {
+  const cases = new Diagnosis(new Scene(snapshot)).run().sort(byRank).slice(0, MAX_CAUSES);
+  const positionOf = positionsOf(snapshot);
+  const involvements = new Map<Container, Involvement>();
+  const causes = cases.map(({ fault, victims }) => {
+    const others = [...victims.values()]
+      .filter(({ unit }) => referenceKey(unit.reference) !== referenceKey(fault.subject))
+      .sort((a, b) => (a.via?.depth ?? 0) - (b.via?.depth ?? 0));
+    const cause: Cause = {
+      code: fault.code,
+      confidence: fault.isProven ? "proven" : "likely",
+      subject: fault.subject,
+      affected: others.map(({ unit, via }) => ({ ...unit.reference, via: via?.name ?? null })),
+      summary: [fault.summary, ...effectsOn(others, fault.summary)].join(" "),
+      fix: fault.fix,
+      evidence: evidenceFor(
+        null,
+        [...fault.evidence, ...others.slice(0, MAX_EVIDENCE).flatMap(({ evidence }) => evidence.slice(0, 1))],
+        positionOf,
+      ).slice(0, MAX_EVIDENCE),
+    };
+    for (const { containers, via, link } of victims.values())
+      for (const container of containers)
+        if (!involvements.has(container))
+          involvements.set(container, { cause, via: via?.name ?? null, isLogged: link === "logs" });
+    return cause;
+  });
+  return { causes, involvements };
+});
+
+/** The likeliest and gravest first. Empty when nothing is wrong. */
+export const causesOf = (snapshot: Snapshot): Cause[] => investigate(snapshot).causes;
+
+function byRank(a: Case, b: Case): number {
+  const hurt = ({ victims }: Case): number => [...victims.values()].filter(({ via }) => via).length;
+  const isVague = ({ fault }: Case): number => Number(fault.code === "program-failed");
+  return (
+    Number(b.fault.isProven) - Number(a.fault.isProven) ||
+    hurt(b) - hurt(a) ||
+    isVague(a) - isVague(b) ||
+    CAUSE_CODES.indexOf(a.fault.code) - CAUSE_CODES.indexOf(b.fault.code)
+  );
+}
+
+const EFFECTS: Record<Victim["link"], (names: string, isOne: boolean) => string> = {
+  direct: (names) => `This affects ${names}.`,
+  logs: (names) => `That takes down ${names}.`,
+  points: (names, isOne) => `${names} ${isOne ? "depends on it and fails" : "depend on it and fail"} too.`,
+  complains: (names, isOne) => `${names} ${isOne ? "is up, and logs" : "are up, and log"} failed calls.`,
+};
+
+function effectsOn(victims: Victim[], summary: string): string[] {
+  return Object.entries(EFFECTS).flatMap(([link, effect]) => {
+    const names = victims.filter((victim) => victim.link === link).map(({ unit }) => unit.name);
+    const isSaid = link === "direct" && names.length === 1 && summary.split(/[\s,:]+/).includes(names[0] ?? "");
+    return names.length > 0 && !isSaid ? effect(listOf(names, 4), names.length === 1) : [];
+  });
+}

@@ -1,0 +1,130 @@
+import { quantityOf } from "@/lib/model/quantity";
+import type { Controller, Quota } from "@/lib/model/resource";
+import type { Citation } from "@/lib/model/source";
+import { listOf } from "@/lib/util/units";
+import { quoted } from "../../container/verdict/judgement";
+import { cite, kubectl, referenceTo, type Fault } from "../fault";
+import type { Scene } from "../scene";
+import type { Unit } from "../units";
+
+/** Why a controller has fewer Pods than it wants. */
+export function admissionFault(scene: Scene, unit: Unit): Fault | undefined {
+  for (const controller of unit.controllers.toReversed()) {
+    const refusal = refusalOf(scene, controller);
+    if (refusal)
+      return explain(scene, unit, refusal.message, [...refusal.evidence, ...cite(controller, controller.at.desired)]);
+  }
+  return undefined;
+}
+
+function refusalOf(scene: Scene, controller: Controller): { message: string; evidence: Citation[] } | undefined {
+  const { desired, current, conditions, events } = controller;
+  const condition = conditions.find(({ type, status }) => type === "ReplicaFailure" && status === "True");
+  if (condition?.message && desired !== 0)
+    return { message: condition.message, evidence: cite(controller, condition.at) };
+  if (desired === null || current === null || current >= desired) return undefined;
+  const event = scene.latest(events, condition ? /^FailedCreate$/ : /^(Failed|Successful)Create$/);
+  return event?.action === "FailedCreate"
+    ? { message: event.message ?? "", evidence: cite(controller, event.at) }
+    : undefined;
+}
+
+function explain(scene: Scene, unit: Unit, message: string, evidence: Citation[]): Fault | undefined {
+  const { namespace } = unit.reference;
+  const fault = { isProven: true, evidence };
+  const [, exceeded, requested = "", used, limited] =
+    /exceeded quota: ([^,\s]+), requested: (\S+), used: (\S+), limited: (\S+)/.exec(message) ?? [];
+  const [, failed, unspecified] = /failed quota: ([^:\s]+): must specify (.*)/.exec(message) ?? [];
+  const name = exceeded ?? failed;
+  if (name) {
+    const quota = scene.find("ResourceQuota", namespace, name);
+    const lines = quota?.limits
+      .filter(({ resource }) => message.includes(resource))
+      .flatMap(({ at }) => cite(quota, ...at));
+    return {
+      ...fault,
+      code: "quota-exceeded",
+      subject: { kind: "ResourceQuota", namespace, name },
+      summary: exceeded
+        ? `The quota ${name} refuses a Pod of ${unit.name}: it asks for ${requested}, with ${used} in use and a limit of ${limited}.`
+        : `The quota ${name} refuses a Pod of ${unit.name}, which must specify ${unspecified}.`,
+      fix: exceeded
+        ? `Raise ${listOf(requested.split(",").map((pair) => pair.split("=")[0] ?? ""))} with ${kubectl(namespace, "edit resourcequota", name)}, or ask for less.`
+        : "Set those requests and limits on every container, or give the namespace a LimitRange with defaults.",
+      evidence: [...evidence, ...(lines ?? [])],
+    };
+  }
+  const account = /serviceaccount "([^"]+)" not found/.exec(message)?.[1];
+  if (account) {
+    if (scene.find("ServiceAccount", namespace, account)) return undefined;
+    return {
+      ...fault,
+      code: "service-account-missing",
+      subject: { kind: "ServiceAccount", namespace, name: account },
+      summary: `The ServiceAccount ${account} does not exist, so no Pod that names it can be made.`,
+      fix: `Create it with ${kubectl(namespace, "create serviceaccount", account)}, or correct serviceAccountName.`,
+    };
+  }
+  return {
+    ...fault,
+    code: "pod-refused",
+    subject: unit.reference,
+    summary: `The API server refuses the Pods of ${unit.name}: ${quoted(message)}.`,
+    fix: "Change the Pod template to meet the rule that the message names, or mend the webhook.",
+  };
+}
+
+export const SERVICE_QUOTAS = /^(count\/)?services$/;
+
+/** A workload that has ports and no Service, where the quota has no room for one. */
+export function unservedFault(scene: Scene, unit: Unit): Fault | undefined {
+  const { namespace } = unit.reference;
+  if (
+    scene.all("ResourceQuota").length === 0 ||
+    !scene.lists({ kind: "Service", namespace }) ||
+    scene.servicesOf(unit).length > 0
+  )
+    return undefined;
+  const container = unit.pods[0]?.containers.find(({ ports }) => ports?.length);
+  return (
+    container &&
+    fullQuotaFault(
+      scene,
+      namespace,
+      SERVICE_QUOTAS,
+      `No Service selects ${unit.name}, which has ports`,
+      cite(container, container.ports?.[0]?.at),
+    )
+  );
+}
+
+/** A quota that would refuse one more of something. What it refused leaves no trace, so this is an inference. */
+export function fullQuotaFault(
+  scene: Scene,
+  namespace: string | null,
+  resources: RegExp,
+  missing: string,
+  evidence: Citation[],
+): Fault | undefined {
+  const isFull = ({ hard, used }: Quota["limits"][number]): boolean =>
+    (quantityOf(used ?? "") ?? -1) >= (quantityOf(hard) ?? Infinity);
+  const limits = scene
+    .all("ResourceQuota")
+    .filter((quota) => quota.namespace === namespace)
+    .flatMap((quota) =>
+      quota.limits.filter(({ resource }) => resources.test(resource)).map((limit) => ({ quota, limit })),
+    );
+  // A size can be refused by a quota that is not full.
+  const found =
+    limits.find(({ limit }) => isFull(limit)) ?? limits.find(({ limit }) => limit.resource.endsWith("storage"));
+  if (!found) return undefined;
+  const { quota, limit } = found;
+  return {
+    code: "quota-exceeded",
+    isProven: false,
+    subject: referenceTo(quota),
+    summary: `${missing}, and the quota ${quota.name} ${isFull(limit) ? "is full for" : "limits"} ${limit.resource} (${limit.used ?? "an unknown amount"} used of ${limit.hard}), so it was probably refused.`,
+    fix: `Apply its manifest again, which shows whether the quota refuses it. If so, raise ${limit.resource} with ${kubectl(namespace, "edit resourcequota", quota.name)}.`,
+    evidence: [...cite(quota, ...limit.at), ...evidence],
+  };
+}

@@ -1,0 +1,128 @@
+import type { Labels, Service } from "@/lib/model/resource";
+import { showLabels } from "@/lib/model/selector";
+import { unique } from "@/lib/util/group";
+import { listOf } from "@/lib/util/units";
+import { cite, kubectl, referenceTo, type Fault } from "../fault";
+import type { Scene } from "../scene";
+import { isNearMiss } from "../spelling";
+import type { Unit } from "../units";
+
+/** A fault of a Service is an inference until a caller suffers. Without `standsAlone` it is dropped if none does. */
+export type ServiceFault = Fault & { service: Service; standsAlone: boolean; ports?: number[] };
+
+export function serviceFault(scene: Scene, service: Service): ServiceFault | undefined {
+  if (!service.selector || Object.keys(service.selector).length === 0 || service.externalName) return undefined;
+  if (scene.podsBehind(service).length > 0) return portFault(scene, service);
+  const units = scene.unitsBehind(service);
+  if (units.length === 0) return selectsNothing(scene, service, service.selector);
+  const [unit] = units;
+  const [top] = unit?.controllers ?? [];
+  if (!unit || !top || top.kind === "DaemonSet" || units.some(({ controllers }) => controllers[0]?.desired !== 0))
+    return undefined;
+  return {
+    code: "scaled-to-zero",
+    isProven: false,
+    // Events last an hour. What was turned off before that, and is called by nobody, is off on purpose.
+    standsAlone: top.events.length > 0 || scene.snapshot.resources.every(({ events }) => events.length === 0),
+    service,
+    subject: unit.reference,
+    summary: `${unit.name} is scaled to 0 replicas, so the Service ${service.name} has nothing to send to.`,
+    fix: `Unless that is meant, run ${kubectl(top.namespace, `scale ${top.kind.toLowerCase()}`, top.name, "--replicas=1")}.`,
+    evidence: [...cite(top, top.at.desired), ...cite(service, service.at.selector)],
+  };
+}
+
+function selectsNothing(scene: Scene, service: Service, selector: Labels): ServiceFault | undefined {
+  const { namespace, name } = service;
+  const hasEndpoints = [...scene.all("Endpoints"), ...scene.all("EndpointSlice")].some(
+    (each) => each.service === name && each.namespace === namespace && each.ready.length + each.unready.length > 0,
+  );
+  if (hasEndpoints || !scene.lists({ kind: "Pod", namespace })) return undefined;
+  const likeness = (unit: Unit): number => {
+    const labels = unit.pods[0]?.labels;
+    if (!labels || unit.reference.namespace !== namespace || scene.servicesOf(unit).length > 0) return 0;
+    const values = Object.values(labels);
+    const close = Object.values(selector).filter((value) =>
+      values.some((other) => other === value || isNearMiss(value, other)),
+    );
+    return Number(unit.name === name) * 2 + Number(close.length === Object.keys(selector).length);
+  };
+  const [meant] = scene.units.filter(likeness).sort((a, b) => likeness(b) - likeness(a));
+  const pod = meant?.pods[0];
+  const entries = Object.entries(pod?.labels ?? {}).filter(([key]) => !/hash$|generation$/.test(key));
+  const sameKeys = entries.filter(([key]) => Object.hasOwn(selector, key));
+  const theirs = showLabels(Object.fromEntries(sameKeys.length > 0 ? sameKeys : entries));
+  return {
+    code: "service-selects-nothing",
+    isProven: false,
+    standsAlone: meant !== undefined,
+    service,
+    subject: referenceTo(service),
+    summary: `The Service ${name} selects ${showLabels(selector)}, which no Pod has.${meant ? ` The Pods of ${meant.name} have ${theirs || "no labels"}.` : ""}`,
+    fix:
+      meant && theirs
+        ? `Set its selector to ${theirs} with ${kubectl(namespace, "edit service", name)}.`
+        : "Deploy what it should select, or correct its selector.",
+    evidence: [...cite(service, service.at.selector), ...(pod ? cite(pod, pod.spec().at.labels) : [])],
+  };
+}
+
+function portFault(scene: Scene, service: Service): ServiceFault | undefined {
+  const pods = scene.podsBehind(service).slice(0, 20);
+  const containers = pods.flatMap((pod) => pod.containers);
+  const declared = containers.flatMap((container) => (container.ports ?? []).map((port) => ({ ...port, container })));
+  const fault = { isProven: false, service, subject: referenceTo(service) };
+  const edit = kubectl(service.namespace, "edit service", service.name);
+  const targetsOf = ({ target }: Service["ports"][number]) =>
+    declared.filter(({ port, name }) => String(port) === target || name === target);
+
+  for (const port of service.ports) {
+    const targets = targetsOf(port);
+    const [first] = targets;
+    const isServed = (protocol: string): boolean =>
+      service.ports.some((each) => each.target === port.target && each.protocol.toLowerCase() === protocol);
+    if (!first || targets.some(({ protocol }) => isServed(protocol))) continue;
+    return {
+      ...fault,
+      code: "service-wrong-protocol",
+      standsAlone: true,
+      ports: [port.port],
+      summary: `The Service ${service.name} forwards port ${port.port} as ${port.protocol.toUpperCase()}, and its Pods declare ${first.port} as ${first.protocol.toUpperCase()}.`,
+      fix: `Set the port's protocol to ${first.protocol.toUpperCase()} with ${edit}.`,
+      evidence: [...cite(service, port.at), ...cite(first.container, first.at)],
+    };
+  }
+
+  // A program may listen on a port that it does not declare, so any mention of the number clears it.
+  const isMentioned = (target: string): boolean =>
+    containers.some(({ env, command, settings }) =>
+      [
+        ...(env ?? []).map(({ value }) => value),
+        ...(command?.argv ?? []),
+        settings.livenessProbe,
+        settings.readinessProbe,
+      ].some((text) => text?.split(/\D+/).includes(target)),
+    );
+  // Older descriptions leave the names of ports out.
+  const hasNames = declared.some(({ name }) => name) || containers.every(({ traits }) => !traits.isFromText);
+  const missed = service.ports.filter(
+    (port) =>
+      targetsOf(port).length === 0 &&
+      (/\D/.test(port.target) ? hasNames : declared.length > 0 && !isMentioned(port.target)),
+  );
+  const [port] = missed;
+  if (!port || (service.isHeadless && !/\D/.test(port.target))) return undefined;
+  const unused = declared.filter(
+    (each) => !service.ports.some(({ target }) => target === String(each.port) || target === each.name),
+  );
+  const numbers = unique((unused.length > 0 ? unused : declared).map((each) => String(each.port)));
+  return {
+    ...fault,
+    code: "service-wrong-port",
+    standsAlone: missed.length === service.ports.length,
+    ports: missed.map((each) => each.port),
+    summary: `The Service ${service.name} sends port ${port.port} to ${port.target}, and its Pods declare ${numbers.length > 0 ? listOf(numbers) : "no port of that name"}.`,
+    fix: `Set targetPort to ${numbers.join(" or ") || "the port that the program listens on"} with ${edit}.`,
+    evidence: [...cite(service, port.at), ...(declared[0] ? cite(declared[0].container, declared[0].at) : [])],
+  };
+}

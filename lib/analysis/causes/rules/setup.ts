@@ -1,0 +1,145 @@
+import { displayName, isAlive, publishedAt, type Container } from "@/lib/model/container";
+import type { Pod } from "@/lib/model/resource";
+import type { Citation } from "@/lib/model/source";
+import { listOf } from "@/lib/util/units";
+import { quoted } from "../../container/verdict/judgement";
+import { isStartError, judgeStartError } from "../../container/verdict/start-errors";
+import type { CauseCode } from "../codes";
+import { cite, kubectl, type Fault, type Patient } from "../fault";
+import type { Scene } from "../scene";
+import { nearest } from "../spelling";
+import type { Unit } from "../units";
+import { architectureFault, memoryFault } from "./program";
+
+// What goes wrong between a Pod's or a container's creation and the start of its program.
+
+const INIT_KILLED = /init was OOM-killed|memory limit too low|cannot allocate memory/i;
+const CODES: [RegExp, CauseCode][] = [
+  [/no space left on device/i, "disk-full"],
+  [/error mounting|mount source/i, "start-failed"],
+  [
+    /executable file.{0,300}not found|exec:? .{0,500}(no such file or directory|permission denied|is a directory)|open executable/is,
+    "executable-missing",
+  ],
+];
+
+/** For a Pod that is on a node, and whose containers wait for its sandbox or its volumes. */
+export function podSetupFault(scene: Scene, unit: Unit, pod: Pod): Fault | undefined {
+  const isHeldUp = pod.containers.every(
+    ({ state }) =>
+      state.status === "created" && /^(ContainerCreating|PodInitializing)$/.test(state.waiting?.reason ?? ""),
+  );
+  const [container] = pod.containers;
+  if (!isHeldUp || !container) return undefined;
+  const actions = /^(FailedMount|FailedAttachVolume|FailedCreatePodSandBox)$/;
+  const event =
+    scene.latest(pod.events, actions, /not found|non-existent|OOM-killed/) ?? scene.latest(pod.events, actions);
+  const progress = scene.latest(pod.events, /^(Pulling|Pulled|Created|Started)$/);
+  if (!event?.message || (progress && scene.ageOf(progress) < scene.ageOf(event))) return undefined;
+  const evidence = cite(pod, event.at);
+  if (INIT_KILLED.test(event.message)) return memoryFault({ unit, container, name: unit.name }, evidence, true);
+  return (
+    missingConfig(scene, pod.namespace, event.message, evidence) ?? {
+      code: "start-failed",
+      isProven: (event.count ?? 1) > 1,
+      subject: unit.reference,
+      summary: `The kubelet cannot set up the ${event.action === "FailedCreatePodSandBox" ? "sandbox" : "volumes"} of ${unit.name}: ${quoted(event.message)}.`,
+      fix:
+        event.action === "FailedCreatePodSandBox"
+          ? "Check the network plugin and the runtime on its node."
+          : "Check the volume that the message names, and its driver on the node.",
+      evidence,
+    }
+  );
+}
+
+function missingConfig(
+  scene: Scene,
+  namespace: string | null,
+  message: string,
+  evidence: Citation[],
+): Fault | undefined {
+  const [, type, whole] = /\b(secret|configmap)s? "([^"]+)" not found/i.exec(message) ?? [];
+  const [, key, keyType, holder] = /couldn't find key (\S+) in (Secret|ConfigMap) (?:\S+\/)?(\S+)/.exec(message) ?? [];
+  const name = whole ?? holder;
+  if (!name) return undefined;
+  const kind = /secret/i.test(type ?? keyType ?? "") ? "Secret" : "ConfigMap";
+  const fault = { code: "config-missing", isProven: true, subject: { kind, namespace, name }, evidence } as const;
+  if (key) {
+    const keys = scene.find(kind, namespace, name)?.entries.map((entry) => entry.key) ?? [];
+    return {
+      ...fault,
+      summary: `The ${kind} ${name} has no key ${key}.${keys.length > 0 ? ` It has ${listOf(keys)}.` : ""}`,
+      fix: `Add the key with ${kubectl(namespace, `edit ${kind.toLowerCase()}`, name)}, or name one that it has.`,
+    };
+  }
+  const others = scene.all(kind).filter((other) => other.namespace === namespace);
+  const meant =
+    nearest(name, others, (other) => other.name) ??
+    others.find((other) => other.name !== name && other.name.split("-")[0] === name.split("-")[0]);
+  return {
+    ...fault,
+    summary: `The ${kind} ${name} does not exist, and a container that needs it cannot start.`,
+    fix: `Create it with ${kubectl(namespace, kind === "Secret" ? "create secret generic" : "create configmap", name)} and its keys, or correct the name${meant ? `: there is a ${kind} ${meant.name}` : ""}.`,
+  };
+}
+
+export function startFault(scene: Scene, patient: Patient): Fault | undefined {
+  const { unit, container, name } = patient;
+  const { state, at } = container;
+  const fault = { isProven: true, subject: unit.reference };
+  if (/^(Create|Run)Container(Config)?Error$/.test(state.waiting?.reason ?? "") && !state.error) {
+    const event = scene.latest(container.events, /^Failed$/);
+    const message = state.waiting?.message ?? event?.message ?? "";
+    const evidence = cite(
+      container,
+      state.waiting?.message ? at.waiting?.replace(/reason$/, "message") : event?.at,
+      at.waiting,
+    );
+    if (INIT_KILLED.test(message)) return memoryFault(patient, evidence, true);
+    return (
+      missingConfig(scene, unit.reference.namespace, message, evidence) ?? {
+        ...fault,
+        code: codeOf(message),
+        summary: `The kubelet cannot create the container of ${name}${message ? `: ${quoted(message)}` : ` (${state.waiting?.reason})`}.`,
+        fix: message ? "Correct what the message names in the Pod template." : "The Pod's events say why.",
+        evidence,
+      }
+    );
+  }
+  if (state.status === "running" || !isStartError(container)) return undefined;
+  const error = (state.error ?? "").slice(0, 4000);
+  const evidence = cite(container, at.error);
+  if (INIT_KILLED.test(error)) return memoryFault(patient, evidence, true);
+  if (/exec format error/.test(error)) return architectureFault(scene, patient, evidence);
+  const port =
+    /already allocated|address already in use|ports are not available/i.test(error) &&
+    /:(\d{1,5})(?::| failed|\/tcp|\/udp| ->)/.exec(error)?.[1];
+  if (port) return hostPortFault(scene, patient, port, evidence);
+  const { claims } = judgeStartError(container);
+  return {
+    ...fault,
+    code: codeOf(error),
+    summary: `${name} ${claims[0]?.text.replace(/^C/, "c") ?? "could not start."}`,
+    fix: claims.find(({ kind }) => kind === "fix")?.text ?? `Go by the engine's message, ${quoted(error)}.`,
+    evidence,
+  };
+}
+
+const codeOf = (message: string): CauseCode => CODES.find(([pattern]) => pattern.test(message))?.[1] ?? "start-failed";
+
+function hostPortFault(scene: Scene, { unit, name }: Patient, port: string, evidence: Citation[]): Fault {
+  const portOf = ({ ports }: Container) =>
+    ports?.find((each) => publishedAt(each).some((binding) => binding.port === port));
+  const holder = scene.snapshot.containers.find((other) => isAlive(other.state) && portOf(other));
+  return {
+    code: "port-conflict",
+    isProven: true,
+    subject: unit.reference,
+    summary: `${name} cannot start: host port ${port} is ${holder ? `held by the container ${displayName(holder)}` : "in use"}.`,
+    fix: holder
+      ? `Stop ${displayName(holder)}, or publish another host port.`
+      : `Publish another host port, or stop what holds it: \`sudo ss -tulpn 'sport = :${port}'\` names it.`,
+    evidence: [...evidence, ...(holder ? cite(holder, portOf(holder)?.at) : [])],
+  };
+}

@@ -1,0 +1,137 @@
+import type { Container, ContainerEvent } from "@/lib/model/container";
+import {
+  ofKind,
+  referenceKey,
+  type Pod,
+  type Reference,
+  type Resource,
+  type ResourceOf,
+  type Service,
+} from "@/lib/model/resource";
+import { labelIndex } from "@/lib/model/selector";
+import { captureTime, PARTIAL_SHARE, type Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import { groupBy, unique } from "@/lib/util/group";
+import { memoised, once } from "@/lib/util/lazy";
+import type { Instant } from "@/lib/util/time";
+import { unitsOf, type Unit } from "./units";
+
+/** A snapshot, indexed for the questions that rules ask. */
+export class Scene {
+  readonly units: Unit[];
+  /** When it was captured, or else the latest time that it records. */
+  readonly now: number;
+  private readonly byKind: Map<string, Resource[]>;
+  private readonly byKey: Map<string, Resource>;
+  private readonly scopes: Set<string>;
+  private readonly unitsBySource = new Map<Source, Unit>();
+  private readonly podsBySource: Map<Source, Pod>;
+
+  constructor(readonly snapshot: Snapshot) {
+    const { resources } = snapshot;
+    this.units = unitsOf(snapshot);
+    this.now = nowOf(snapshot);
+    this.byKind = groupBy(resources, ({ kind }) => kind);
+    this.byKey = new Map(resources.map((resource) => [referenceKey(resource), resource]));
+    this.scopes = new Set(resources.map(({ kind, namespace }) => `${kind}/${namespace ?? ""}`));
+    this.podsBySource = new Map(this.all("Pod").map((pod) => [pod.source, pod]));
+    for (const unit of this.units)
+      for (const { source } of [...unit.pods, ...unit.containers]) this.unitsBySource.set(source, unit);
+  }
+
+  all<Kind extends Resource["kind"]>(kind: Kind): ResourceOf<Kind>[] {
+    return (this.byKind.get(kind) ?? []) as ResourceOf<Kind>[];
+  }
+
+  find<Kind extends Resource["kind"]>(
+    kind: Kind,
+    namespace: string | null,
+    name: string | null,
+  ): ResourceOf<Kind> | undefined {
+    return this.byKey.get(referenceKey({ kind, namespace, name: name ?? "" })) as ResourceOf<Kind> | undefined;
+  }
+
+  /** Whether the absence of such an object means something: its kind was captured there. */
+  lists({ kind, namespace }: Omit<Reference, "name">): boolean {
+    if (this.snapshot.notices.some(({ code }) => code === PARTIAL_SHARE.code)) return false;
+    return this.scopes.has(`${kind}/${namespace ?? ""}`);
+  }
+
+  unitOf(member: Container | Pod): Unit | undefined {
+    return this.unitsBySource.get(member.source);
+  }
+
+  podOf(container: Container): Pod | undefined {
+    return this.podsBySource.get(container.source);
+  }
+
+  /** How long before the capture an event was last seen. */
+  ageOf({ ageMs, time }: ContainerEvent): number {
+    return ageMs ?? (time ? this.now - Date.parse(time) : 0);
+  }
+
+  since(instant: Instant | null): number | null {
+    return instant ? this.now - Date.parse(instant) : null;
+  }
+
+  latest(events: ContainerEvent[], action: RegExp, message = /^/): ContainerEvent | undefined {
+    return events
+      .filter((event) => action.test(event.action) && message.test(event.message ?? ""))
+      .sort((a, b) => this.ageOf(b) - this.ageOf(a))
+      .at(-1);
+  }
+
+  readonly servicesIn = (namespace: string | null): Service[] => this.servicesByNamespace().get(namespace) ?? [];
+
+  /** The Pods that a Service sends to, or would if they were ready. */
+  readonly podsBehind = memoised(({ namespace, selector }: Service): Pod[] =>
+    selector ? this.podIndex()(namespace, selector).filter(isLive) : [],
+  );
+
+  /** These are also found by their template, because they may have no Pods. */
+  readonly unitsBehind = memoised((service: Service): Unit[] => {
+    const running = this.podsBehind(service).flatMap((pod) => this.unitOf(pod) ?? []);
+    return unique([...running, ...(service.selector ? this.templateIndex()(service.namespace, service.selector) : [])]);
+  });
+
+  readonly servicesOf = (unit: Unit): Service[] => (this.fronts().get(unit) ?? []).map(({ service }) => service);
+
+  private readonly servicesByNamespace = once(() => groupBy(this.all("Service"), ({ namespace }) => namespace));
+  private readonly podIndex = once(() =>
+    labelIndex(
+      this.all("Pod"),
+      ({ labels }) => labels,
+      ({ namespace }) => namespace,
+    ),
+  );
+  private readonly templateIndex = once(() =>
+    labelIndex(
+      this.units,
+      ({ controllers }) => controllers[0]?.template()?.labels ?? {},
+      ({ reference }) => reference.namespace,
+    ),
+  );
+  private readonly fronts = once(() =>
+    groupBy(
+      this.all("Service").flatMap((service) => this.unitsBehind(service).map((unit) => ({ unit, service }))),
+      ({ unit }) => unit,
+    ),
+  );
+}
+
+export const isLive = ({ isBeingDeleted, phase }: Pod): boolean =>
+  !isBeingDeleted && phase !== "Succeeded" && phase !== "Failed";
+
+function nowOf(snapshot: Snapshot): number {
+  const captured = captureTime(snapshot);
+  if (captured) return Date.parse(captured);
+  let latest = 0;
+  const see = (time: Instant | null | undefined, later = 0): void => {
+    if (time) latest = Math.max(latest, Date.parse(time) + later);
+  };
+  for (const { state } of snapshot.containers)
+    for (const time of [state.createdAt, state.startedAt, state.finishedAt]) see(time);
+  for (const { events } of snapshot.resources) for (const { time, ageMs } of events) see(time, ageMs);
+  for (const { heartbeat } of ofKind(snapshot.resources, "Node")) see(heartbeat);
+  return latest;
+}

@@ -1,0 +1,75 @@
+import { displayName, type Container } from "@/lib/model/container";
+import { isController, ofKind, referenceKey, type Controller, type Pod, type Reference } from "@/lib/model/resource";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { groupBy } from "@/lib/util/group";
+
+/** Replicas taken together: all that one Deployment, compose service or the like runs. */
+export interface Unit {
+  reference: Reference;
+  /** What people call it. */
+  name: string;
+  /** The top one first. */
+  controllers: Controller[];
+  pods: Pod[];
+  containers: Container[];
+}
+
+const MAX_OWNERS = 4;
+
+export function unitsOf({ resources, containers }: Snapshot): Unit[] {
+  const controllers = new Map(resources.filter(isController).map((each) => [referenceKey(each), each]));
+  const units = new Map<string, Unit>();
+  const unitAt = ({ kind, namespace, name }: Reference): Unit => {
+    const reference = { kind, namespace, name };
+    const unit = units.get(referenceKey(reference)) ?? { reference, name, controllers: [], pods: [], containers: [] };
+    units.set(referenceKey(reference), unit);
+    return unit;
+  };
+  const topOf = (start: Pod | Controller): Reference => {
+    let top: Pod | Controller = start;
+    for (let depth = 0; depth < MAX_OWNERS && top.owner && top.owner.kind !== "Node"; depth++) {
+      const owner = controllers.get(referenceKey(top.owner));
+      if (!owner) return top.kind === "Pod" ? absentOwnerOf(top, top.owner) : isBuiltIn(top.owner) ? top.owner : top;
+      top = owner;
+    }
+    return top;
+  };
+
+  for (const controller of controllers.values()) {
+    const top = topOf(controller);
+    unitAt(top).controllers[top === controller ? "unshift" : "push"](controller);
+  }
+  const pods = ofKind(resources, "Pod");
+  for (const pod of pods) {
+    const unit = unitAt(topOf(pod));
+    unit.pods.push(pod);
+    unit.containers.push(...pod.containers);
+  }
+  const inPods = new Set(pods.map(({ source }) => source));
+  const loose = containers.filter(({ source, workload }) => !inPods.has(source) && workload?.role !== "sandbox");
+  const replicas = groupBy(loose, (container) => serviceKeyOf(container) ?? container);
+  return [...units.values(), ...[...replicas.values()].map(looseUnit)];
+}
+
+const isBuiltIn = ({ kind }: Reference): boolean => kind === "Deployment" || kind === "CronJob";
+
+/** A ReplicaSet's name is its Deployment's and a hash, which the Pod's reader has taken off. */
+function absentOwnerOf({ containers }: Pod, owner: Reference): Reference {
+  const name = containers[0]?.workload?.owner;
+  return owner.kind === "ReplicaSet" && name && name !== owner.name ? { ...owner, kind: "Deployment", name } : owner;
+}
+
+function serviceKeyOf({ workload }: Container): string | null {
+  return workload && [workload.group, workload.owner ?? workload.pod, workload.name].join("/");
+}
+
+function looseUnit(containers: [Container, ...Container[]]): Unit {
+  const [first] = containers;
+  const name = first.workload?.name || displayName(first);
+  const reference = {
+    kind: "container",
+    namespace: first.workload?.group || null,
+    name: containers.length === 1 ? displayName(first) : name,
+  };
+  return { reference, name, controllers: [], pods: [], containers };
+}
