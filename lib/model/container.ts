@@ -32,6 +32,15 @@ export interface Health {
   probes: Probe[];
 }
 
+export interface Deletion {
+  requestedAt: Instant | null;
+  /** Whether the time that its containers are given to stop has passed. */
+  isGraceOver: boolean | null;
+  /** By how long. */
+  overdueMs: number | null;
+  finalizers: string[] | null;
+}
+
 export interface State extends Run {
   status: Status | null;
   createdAt: Instant | null;
@@ -48,6 +57,8 @@ export interface State extends Run {
   waiting: { reason: string; message: string | null } | null;
   /** The Pod's own failure, such as an eviction. */
   podProblem: { reason: string; message: string | null } | null;
+  /** Set while its Pod is being deleted. */
+  deletion: Deletion | null;
   previous: Run | null;
 }
 
@@ -162,7 +173,16 @@ export interface Log {
 export type ListName = "command" | "env" | "mounts" | "ports" | "networks" | "labels";
 
 export type Field =
-  keyof Settings | keyof State | `previous.${keyof Run}` | "id" | "name" | "image" | "imageId" | "logPath";
+  | keyof Settings
+  | keyof State
+  | `previous.${keyof Run}`
+  | "id"
+  | "name"
+  | "image"
+  | "imageId"
+  | "logPath"
+  | "networks"
+  | "finalizers";
 
 /** The lists and `settings` may be built when they are first read. */
 export interface Container {
@@ -217,6 +237,7 @@ export const NO_STATE: State = {
   health: null,
   waiting: null,
   podProblem: null,
+  deletion: null,
   previous: null,
 };
 
@@ -256,6 +277,12 @@ export function isAlive({ status }: Pick<State, "status">): boolean {
 /** Whether `exitCode` belongs to a run that has ended. Engines write 0 there for a container that is up. */
 export function hasEnded({ status }: Pick<State, "status">): boolean {
   return status === "exited" || status === "restarting" || status === "dead" || status === "removing";
+}
+
+/** Whether the dump came with its Pod's events. A whole description has them, even where there are none. */
+export function hasPodEvents({ workload, events, traits, source }: Container): boolean {
+  if (!traits.isDeclaration || workload?.kind !== "pod") return false;
+  return events.length > 0 || (traits.isFromText === true && source.cutAt === undefined);
 }
 
 /** Where a port is published now, or else where that was asked for. */

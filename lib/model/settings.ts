@@ -20,7 +20,12 @@ export interface Settings {
   logDriver?: string;
   logOptions?: string[];
 
+  /** The limit in force: the container's own, or else its Pod's. */
   memory?: Bytes;
+  /** The limit that all of a Pod's containers share. Only where there is one. */
+  podMemory?: Bytes;
+  /** The limit that a resize asks for. Only while it is not in force. */
+  pendingMemory?: Bytes;
   /** Memory plus swap; -1 is unlimited swap. */
   memorySwap?: Bytes;
   memoryReservation?: Bytes;
@@ -42,6 +47,8 @@ export interface Settings {
   capabilities?: string[];
   seccomp?: string;
   appArmor?: string;
+  /** The type that its processes run as, such as `container_t`. Only where SELinux labels them. */
+  selinuxType?: string;
   securityOptions?: string[];
   pidMode?: string;
   ipcMode?: string;
@@ -112,6 +119,8 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   node: { group: "runtime", label: "Node", show: String },
 
   memory: { group: "limits", label: "Memory limit", show: bytesOr("no limit") },
+  podMemory: { group: "limits", label: "Pod's memory limit", show: bytesOr("no limit") },
+  pendingMemory: { group: "limits", label: "Memory limit after resize", show: bytesOr("no limit") },
   memorySwap: { group: "limits", label: "Memory plus swap", show: (n) => (n < 0 ? "no limit" : bytesOr("default")(n)) },
   memoryReservation: { group: "limits", label: "Memory reservation", show: bytesOr("none") },
   memoryRequest: { group: "limits", label: "Memory request", show: bytesOr("none") },
@@ -132,6 +141,7 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   capabilities: { group: "security", label: "Bounding capabilities", show: set },
   seccomp: { group: "security", label: "Seccomp", show: or("default") },
   appArmor: { group: "security", label: "AppArmor", show: or("none") },
+  selinuxType: { group: "security", label: "SELinux type", show: String },
   securityOptions: { group: "security", label: "Other security options", show: set },
   pidMode: { group: "security", label: "PID namespace", show: or("private") },
   ipcMode: { group: "security", label: "IPC namespace", show: or("private") },

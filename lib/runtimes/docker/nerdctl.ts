@@ -18,7 +18,8 @@ const dialect: Dialect = {
   head(container, head) {
     container.image = head.Image || container.image;
     container.imageId = null;
-    container.at = { ...container.at, image: "/0/Image" };
+    // It lists the interfaces that it could look at, so an empty list of networks proves nothing.
+    container.at = { ...container.at, image: "/0/Image", networks: undefined };
   },
   // Endpoints are keyed by interface (`unknown-eth0`); the names are in a label, in the same order.
   networks(networks, container) {
@@ -36,6 +37,7 @@ const dialect: Dialect = {
     if (main.Config?.StopTimeout === undefined) delete settings.stopTimeout;
     if (!settings.healthTest?.length) delete settings.healthTest;
     if (host?.Init === undefined) delete settings.init;
+    if (!settings.pidMode) delete settings.pidMode;
     const [first] = networkNames(container);
     if (typeof first === "string") settings.networkMode ??= first;
   },

@@ -39,7 +39,7 @@ function bindingsOf(bindings: Bindings, key: string): Binding[] {
 
 export function readNetworks({ main }: Parsed): Network[] | null {
   const settings = main.NetworkSettings;
-  if (!settings) return null;
+  if (!settings || (settings.Networks === undefined && settings.IPAddress === undefined)) return null;
   const generated = [(main.Id ?? main.ID)?.slice(0, 12), main.Name?.replace(/^\//, ""), main.Config?.Hostname];
   const present = (...values: (string | null | undefined)[]): string[] =>
     values.filter((value): value is string => !!value);

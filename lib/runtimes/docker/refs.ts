@@ -32,7 +32,9 @@ const MAIN: Container["at"] = {
   dependsOn: "/0/Config/Labels/com.docker.compose.depends_on",
   platform: "/0/Platform",
   appArmor: "/0/AppArmorProfile",
+  selinuxType: "/0/ProcessLabel",
   capabilities: "/0/BoundingCaps",
+  networks: "/0/NetworkSettings/Networks",
 };
 
 const HOST: Partial<Record<Field, string>> = {

@@ -143,6 +143,7 @@ export const dockerSchema = z.object({
   RestartCount: integer,
   HasBeenManuallyStopped: flag,
   AppArmorProfile: text,
+  ProcessLabel: text,
   SeccompProfile: text,
   NoNewPrivileges: flag,
   BoundingCaps: texts,

@@ -10,6 +10,7 @@ export function readSettings({ main, host, hostAt, isWhole }: Parsed): Settings 
   const settings: Settings = {
     platform: main.Platform || main.OS || undefined,
     appArmor: main.AppArmorProfile ?? undefined,
+    selinuxType: main.ProcessLabel?.split(":")[2],
     seccomp: main.SeccompProfile ? seccompName(main.SeccompProfile) : (main.SeccompProfile ?? undefined),
     noNewPrivileges: main.NoNewPrivileges ?? undefined,
   };

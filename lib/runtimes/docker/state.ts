@@ -44,15 +44,18 @@ function healthOf(state: DockerState): Health | null {
   const key = state.Health ? "Health" : "Healthcheck";
   const health = state[key];
   if (!health?.Status) return null;
+  const probes = (health.Log ?? []).map((probe, i) => ({
+    startedAt: instantOf(probe.Start),
+    finishedAt: instantOf(probe.End),
+    exitCode: numberOf(probe.ExitCode) ?? null,
+    output: probe.Output ?? "",
+    at: `/0/State/${key}/Log/${i}`,
+  }));
+  // nerdctl lists the newest first.
+  const isReversed = Date.parse(probes[0]?.startedAt ?? "") > Date.parse(probes.at(-1)?.startedAt ?? "");
   return {
     status: health.Status.toLowerCase(),
     failingStreak: numberOf(health.FailingStreak) ?? null,
-    probes: (health.Log ?? []).map((probe, i) => ({
-      startedAt: instantOf(probe.Start),
-      finishedAt: instantOf(probe.End),
-      exitCode: numberOf(probe.ExitCode) ?? null,
-      output: probe.Output ?? "",
-      at: `/0/State/${key}/Log/${i}`,
-    })),
+    probes: isReversed ? probes.toReversed() : probes,
   };
 }

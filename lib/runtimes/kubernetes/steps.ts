@@ -1,4 +1,4 @@
-import type { Container } from "@/lib/model/container";
+import { hasPodEvents, type Container } from "@/lib/model/container";
 import type { NextStep, Step } from "@/lib/model/step";
 import { FULLER_DUMP, READ_LOG, shellArgument, usualStep } from "../common/steps";
 import { DESCRIBED } from "./traits";
@@ -26,6 +26,7 @@ export function kubectlStep(container: Container, step: Step): NextStep | undefi
   const { workload, state, traits } = container;
   if (workload?.kind !== "pod" || workload.role === "sandbox") return undefined;
   const { kubectl, pod } = kubectlFor(container);
+  if (step.do === "engine-log" && hasPodEvents(container)) return undefined;
   if (BY_EVENTS.has(step.do)) return { command: `${kubectl} describe pod ${pod}`, purpose: "Read the Pod's events" };
   if (step.do !== "logs") return undefined;
   // A runtime's dump is of one attempt, which the kubelet has replaced if it ended.

@@ -21,6 +21,7 @@ import { podStep } from "../steps";
 import { DESCRIBED, POD } from "../traits";
 import { eventsAbout, withTimes } from "./events";
 import { podLeaves } from "./leaves";
+import { memoryLimits, type MemoryLimits } from "./memory";
 import { podSpecOf } from "./pod-spec";
 import {
   CONTAINER_LISTS,
@@ -66,6 +67,7 @@ interface Context {
   /** Undefined for a container of which only the status was copied. */
   spec: () => PodContainer | undefined;
   specAt: Ref;
+  memory: MemoryLimits | undefined;
   labels: () => Label[] | null;
 }
 
@@ -89,9 +91,9 @@ const withSections = lazyProperties<Context, Omit<Sections, "networks"> & Pick<C
   mounts: listed("volumeMounts", declaredMounts),
   ports: listed("ports", declaredPorts),
   labels: ({ labels }) => labels(),
-  settings({ source, pod, spec }) {
+  settings({ source, pod, spec, memory }) {
     const own = spec();
-    return own ? podSettings(pod(), own, source.cutAt !== undefined) : {};
+    return own ? Object.assign(podSettings(pod(), own, source.cutAt !== undefined), memory?.settings) : {};
   },
 });
 
@@ -141,6 +143,7 @@ export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod
       const [specIndex = -1, statusIndex = -1] = [specIndexes.get(name), statusIndexes.get(name)];
       const [spec, status] = [specs[specIndex], statuses[statusIndex]];
       const [specAt, statusAt] = [`/0/spec/${list.specs}/${specIndex}`, `/0/status/${list.statuses}/${statusIndex}`];
+      const memory = spec && memoryLimits(head.spec, spec, specAt, status, statusAt);
       const container: Container = withSections(
         {
           traits: head.described ? DESCRIBED : POD,
@@ -159,6 +162,7 @@ export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod
           previousLog: null,
           at: {
             ...(spec && settingRefs(spec, specAt)),
+            ...memory?.at,
             name: `${spec ? specAt : statusAt}/name`,
             image: `${spec ? specAt : statusAt}/image`,
             id: `${statusAt}/containerID`,
@@ -172,6 +176,7 @@ export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod
           pod,
           spec: () => pod().spec?.[list.specs]?.[specIndex],
           specAt,
+          memory,
           labels,
         },
       );

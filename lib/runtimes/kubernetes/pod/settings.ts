@@ -37,6 +37,7 @@ const POD_PATHS = {
   networkMode: "hostNetwork",
   pidMode: "hostPID",
   ipcMode: "hostIPC",
+  usernsMode: "hostUsers",
   extraHosts: "hostAliases",
 };
 /** The container's own, or else the Pod's. */
@@ -95,6 +96,7 @@ export function podSettings({ spec: pod, described }: PodDocument, spec: PodCont
     networkMode: pod?.hostNetwork ? "host" : ifWhole("pod"),
     pidMode: pod?.hostPID ? "host" : ifWhole("private"),
     ipcMode: pod?.hostIPC ? "host" : ifWhole("pod"),
+    usernsMode: pod?.hostUsers === false ? "private" : ifWhole(""),
     extraHosts:
       pod?.hostAliases?.flatMap(({ ip, hostnames }) => (hostnames ?? []).map((name) => `${name}:${ip}`)) ?? ifWhole([]),
     user: user === undefined ? undefined : group === undefined ? String(user) : `${user}:${group}`,
@@ -117,7 +119,8 @@ function profileOf(type: string | null | undefined): string | undefined {
 
 /** In the words of `kubectl describe`, so that the two compare as equal. */
 function describeProbe(probe: NonNullable<PodContainer["livenessProbe"]>): string {
-  if (probe.described) return probe.described.replace(/ #success=\d+/, "");
+  if (probe.described)
+    return probe.described.replace(/ (#success|successThreshold)=\d+/, "").replace(" failureThreshold=", " #failure=");
   const { exec, httpGet: http, tcpSocket, grpc } = probe;
   const action = exec
     ? `exec [${exec.command?.join(" ") ?? ""}]`

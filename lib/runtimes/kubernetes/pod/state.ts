@@ -1,6 +1,7 @@
 import { NO_STATE, type Container, type Run } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { instantOf, numberOf } from "../../common/fields";
+import { durationOf } from "../events";
 import type { PodContainerStatus, PodHead } from "./schema";
 
 type Terminated = NonNullable<NonNullable<PodContainerStatus["state"]>["terminated"]>;
@@ -25,6 +26,7 @@ export function applyState(
   const state = (container.state = { ...NO_STATE, createdAt: instantOf(pod.metadata?.creationTimestamp) });
   at.createdAt = "/0/metadata/creationTimestamp";
   applyPodProblem(container, pod);
+  applyDeletion(container, pod);
   if (!status) {
     if (pod.status?.phase === "Pending" && state.podProblem) [state.status, at.status] = ["created", "/0/status/phase"];
     return;
@@ -103,12 +105,28 @@ function applyPodProblem({ state, at }: Container, { status, described }: PodHea
   }
 }
 
-function applyRunningProblem({ state, at }: Container, { metadata, status }: PodHead): void {
+/** `deletionTimestamp` is the end of the grace period, and a description's "lasts" counts from there. */
+function applyDeletion({ state, at }: Container, { metadata, status, described }: PodHead): void {
+  if (!metadata?.deletionTimestamp && !status?.phase?.startsWith("Terminating")) return;
+  const grace = numberOf(metadata?.deletionGracePeriodSeconds);
+  const requested = new Date(Date.parse(instantOf(metadata?.deletionTimestamp) ?? "") - (grace ?? NaN) * 1000);
+  const overdueMs = durationOf(/\(lasts (\w+)\)/.exec(status?.phase ?? "")?.[1]) ?? null;
+  state.deletion = {
+    requestedAt: requested.getTime() > 0 ? requested.toISOString() : null,
+    isGraceOver: grace === 0 || overdueMs ? true : null,
+    overdueMs,
+    finalizers: metadata?.finalizers ?? (described ? null : []),
+  };
+  at.deletion = metadata?.deletionTimestamp ? "/0/metadata/deletionTimestamp" : "/0/status/phase";
+  at.finalizers = "/0/metadata/finalizers";
+}
+
+function applyRunningProblem({ state, at }: Container, { status }: PodHead): void {
   const unready = conditionIndex(status, "Ready", /^false$/i);
   const statuses = [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])];
-  if (metadata?.deletionTimestamp || status?.phase?.startsWith("Terminating")) {
+  if (state.deletion) {
     state.podProblem = { reason: "Terminating", message: null };
-    at.podProblem = metadata?.deletionTimestamp ? "/0/metadata/deletionTimestamp" : "/0/status/phase";
+    at.podProblem = at.deletion;
   } else if (unready >= 0 && statuses.every(({ ready }) => ready)) {
     state.podProblem = { reason: "NotReady", message: null };
     at.podProblem = `/0/status/conditions/${unready}`;
