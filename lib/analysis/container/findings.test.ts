@@ -6,6 +6,12 @@ const ANONYMOUS = "ab".repeat(32);
 const GIB = 1 << 30;
 const env = (...Env) => ({ config: { Env } });
 const inPod = { "io.kubernetes.pod.name": "p", "io.kubernetes.container.name": "app" };
+const changed = (blueprint, fields) => containerOf({ ...docker(blueprint).source.documents[0], ...fields });
+const detached = (blueprint, NetworkSettings = { Networks: {} }) => changed(blueprint, { NetworkSettings });
+const labelled = (mount, state, type = "container_t") =>
+  changed({ mounts: [mount], state }, { ProcessLabel: `system_u:system_r:${type}:s0:c1,c2` });
+const limit = (memory) => ({ resources: { limits: { memory } } });
+const deleted = (metadata) => pod({}, {}, { metadata: { deletionTimestamp: "2026-03-12T10:00:00Z", ...metadata } });
 const namespace = (key) => [{ host: { [key]: "host" } }, { host: { [key]: "" } }];
 
 /** For each rule: what makes it fire at its own severity, then near misses on which it must stay quiet. */
@@ -25,6 +31,21 @@ const CASES = {
   "service-link-collision": [
     { ...env("REDIS_PORT=tcp://10.0.0.1:6379"), labels: inPod, state: exited(1) },
     { ...env("REDIS_PORT=tcp://10.0.0.1:6379"), labels: inPod },
+  ],
+  "no-network": [detached({}), {}, detached({ network: "none" }), detached({ state: exited(0) }), detached({}, {})],
+  "selinux-unlabelled-bind": [
+    labelled("/srv/in:/in", exited(1)),
+    labelled("/srv/in:/in:Z", exited(1)),
+    labelled("/srv/in:/in", exited(0)),
+    labelled("/srv/in:/in", exited(1), "spc_t"),
+    labelled("/etc/localtime:/etc/localtime", exited(1)),
+  ],
+  "resize-pending": [pod(limit("2Gi"), limit("1Gi")), pod(limit("1Gi"), limit("1024Mi")), pod(limit("1Gi"))],
+  "deletion-stuck": [
+    deleted({ deletionGracePeriodSeconds: 0, finalizers: ["example.com/x"] }),
+    deleted({ deletionGracePeriodSeconds: 30, finalizers: ["example.com/x"] }),
+    deleted({ deletionGracePeriodSeconds: 0 }),
+    pod({}, {}, { status: { phase: "Terminating (lasts 5s)" } }),
   ],
   "heap-above-limit": [
     { ...env("JAVA_OPTS=-Xmx2g"), host: { Memory: GIB } },
@@ -68,7 +89,7 @@ const CASES = {
 
 describe.each(RULES)("$id", ({ id, severity }) => {
   const [firing, ...quiet] = CASES[id];
-  const findingIn = (blueprint) => findingsOf(docker(blueprint)).find((finding) => finding.id === id);
+  const findingIn = (input) => findingsOf(input.source ? input : docker(input)).find((finding) => finding.id === id);
 
   test("fires, with evidence", () => {
     expect(findingIn(firing)).toMatchObject({ severity });

@@ -5,9 +5,10 @@ import { ENV_RULES } from "./rules/env";
 import { SEVERITIES, type Rule, type Severity, type Subject } from "./rules/rule";
 import { RUNTIME_RULES } from "./rules/runtime";
 import { SECURITY_RULES } from "./rules/security";
+import { SURROUNDINGS_RULES } from "./rules/surroundings";
 
 /** Within a severity, what can explain a failure comes before what is merely unsafe. */
-export const RULES: Rule[] = [...ENV_RULES, ...RUNTIME_RULES, ...SECURITY_RULES];
+export const RULES: Rule[] = [...ENV_RULES, ...SURROUNDINGS_RULES, ...RUNTIME_RULES, ...SECURITY_RULES];
 const LOUD_RULES = RULES.filter(({ severity }) => severity !== "info");
 
 export interface Finding {

@@ -27,6 +27,11 @@ function heapOf({ env, command }: Subject): { setting: string; bytes: number; at
   return { setting, at: found.at, bytes: node ? Number(node) * MIB : Number(java) * (UNITS[unit.toLowerCase()] ?? 1) };
 }
 
+/** bash and zsh replace themselves with a script that is one simple command. Whether `sh` does depends on the image. */
+function execsItsCommand([shell = "", flag = "", script = ""]: string[]): boolean {
+  return /(^|\/)(ba|z)sh$/.test(shell) && /^-[a-z]*c$/.test(flag) && !/[;&|<>()`\n]/.test(script.trim());
+}
+
 export const RUNTIME_RULES: Rule[] = [
   {
     id: "heap-above-limit",
@@ -181,6 +186,7 @@ export const RUNTIME_RULES: Rule[] = [
         !command ||
         command.partial ||
         !isShell(command.argv[0] ?? "") ||
+        execsItsCommand(command.argv) ||
         command.argv.some((word) => /\b(exec|trap)\s/.test(word))
       )
         return undefined;

@@ -54,16 +54,24 @@ export const SECURITY_RULES: Rule[] = [
     id: "privileged",
     severity: "critical",
     cis: "5.5",
-    when: "The container is privileged.",
+    when: "The container is privileged. In a user namespace of its own, it is a `warning`.",
     fix: "Grant only the capabilities and devices that it needs.",
-    check: ({ settings, at }) =>
-      settings.privileged
-        ? {
-            title: "Runs privileged",
-            detail: "It has every capability and every device, which amounts to root on the host.",
-            at: [at.privileged],
-          }
-        : undefined,
+    check({ settings, at }) {
+      if (!settings.privileged) return undefined;
+      const title = "Runs privileged";
+      if (settings.usernsMode !== "private")
+        return {
+          title,
+          detail: "It has every capability and every device, which amounts to root on the host.",
+          at: [at.privileged],
+        };
+      return {
+        title,
+        detail: "It has every capability, though only inside a user namespace of its own.",
+        severity: "warning",
+        at: [at.privileged, at.usernsMode],
+      };
+    },
   },
   {
     id: "runtime-socket",
