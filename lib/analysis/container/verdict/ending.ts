@@ -1,9 +1,13 @@
-import { isStopCode, labelOf, type Container, type Run } from "@/lib/model/container";
+import { isStopCode, type Container, type Run } from "@/lib/model/container";
 import { signalName } from "@/lib/util/signals";
 import { elapsed } from "@/lib/util/time";
-import { formatBytes, formatDuration } from "@/lib/util/units";
+import { formatDuration } from "@/lib/util/units";
 import { cause, fix, happened, quoted, ruledOut, unknown, type Claim, type Judgement } from "./judgement";
-import { eventsOfLastRun, senderClaims } from "./signals";
+import { logOfLastRun } from "./log";
+import { hasOom, judgeOom, survivedOomClaim } from "./oom";
+import { ownExitClaims, UNSIGNED_MINUS_ONE } from "./own-exit";
+import { fatalKills, senderClaims } from "./signals";
+import { orchestratorStop } from "./stops";
 
 const FAULTS = new Map([
   [4, "an illegal instruction, often a binary built for a newer CPU"],
@@ -14,6 +18,8 @@ const FAULTS = new Map([
 ]);
 /** No host or engine restarts this quickly. */
 const SHORTEST_RESTART_MS = 5000;
+
+export const NO_CRASH = ruledOut("This is how many programs end an ordinary stop. It is no crash.");
 
 /** A few words on how a run ended, to follow "it": "was killed for memory", "exited with code 2". */
 export function endingPhrase({ exitCode, oomKilled, reason }: Run): string {
@@ -33,9 +39,13 @@ export function judgeEnding(container: Container): Judgement {
   const after = ran === null ? "" : ran === 0 ? " within a second" : ` after ${formatDuration(ran)}`;
   const opening = (text: string): Claim =>
     happened(text, at.exitCode, ...(ran === null ? [] : [at.startedAt, at.finishedAt]));
-  const notOom = state.oomKilled === false ? [ruledOut("Not an out-of-memory kill.", at.oomKilled)] : [];
+  const oldOom = survivedOomClaim(container);
+  const notOom = oldOom
+    ? [oldOom]
+    : state.oomKilled === false
+      ? [ruledOut("Not an out-of-memory kill.", at.oomKilled)]
+      : [];
   const signal = code !== null && code > 128 && code < 160 ? code - 128 : 0;
-  const oomEvent = eventsOfLastRun(container)?.find(({ action }) => action === "oom");
 
   if (state.reason === "ContainerStatusUnknown") {
     const claims = [
@@ -47,7 +57,7 @@ export function judgeEnding(container: Container): Judgement {
     ];
     return { code: "interrupted", headline: "Lost by the kubelet", claims, next: { do: "describe" } };
   }
-  if (state.oomKilled || oomEvent) return judgeOom(container, after, state.oomKilled ? at.oomKilled : oomEvent?.at);
+  if (hasOom(container) && !oldOom) return judgeOom(container, after);
   if (code === null)
     return {
       code: "unknown",
@@ -56,19 +66,26 @@ export function judgeEnding(container: Container): Judgement {
       next: { do: "logs" },
     };
   if (code === 0) {
-    const stopped = state.stoppedByUser ? [cause("It was asked to stop, and did so cleanly.", at.stoppedByUser)] : [];
+    const stoppedAt = state.stoppedByUser ? at.stoppedByUser : fatalKills(container)[0]?.at;
+    const stop = stoppedAt
+      ? cause("It was asked to stop, and did so cleanly.", stoppedAt)
+      : orchestratorStop(container);
     return {
       code: "completed",
       headline: "Completed",
-      claims: [opening(`Finished cleanly, with exit code 0${after}.`), ...stopped],
+      claims: [
+        opening(`Finished cleanly, with exit code 0${after}.`),
+        ...[stop, oldOom].flatMap((claim) => claim ?? []),
+      ],
       next: null,
     };
   }
   if (signal === 9) {
     const memory =
-      state.oomKilled === false
+      oldOom ??
+      (state.oomKilled === false
         ? ruledOut("No out-of-memory kill is recorded, and 137 alone does not prove one.", at.oomKilled)
-        : unknown("This format does not record out-of-memory kills, and 137 alone does not prove one.");
+        : unknown("This dump does not record out-of-memory kills, and 137 alone does not prove one."));
     const sender = senderClaims(container, 9);
     const isExplained = sender[0]?.kind === "cause";
     const host =
@@ -91,8 +108,9 @@ export function judgeEnding(container: Container): Judgement {
     const name = signal ? signalName(signal) : "Ctrl+C";
     const claims = [
       opening(`Was asked to stop: it ended on ${name} (exit code ${code})${after}.`),
-      ruledOut("This is how many programs end an ordinary stop. It is no crash."),
+      NO_CRASH,
       ...senderClaims(container, signal),
+      ...(oldOom ? [oldOom] : []),
     ];
     return { code: "terminated", headline: `Stopped (${name})`, claims, next: { do: "events" } };
   }
@@ -102,7 +120,9 @@ export function judgeEnding(container: Container): Judgement {
   if (fault) {
     const name = signal ? signalName(signal) : `0x${status.toString(16).toUpperCase()}`;
     const abort =
-      signal === 11 ? [unknown("Where it crashed is not in the dump. An abort() in PID 1 can also show as 139.")] : [];
+      signal === 11 && !logOfLastRun(container)
+        ? [unknown("Where it crashed is not in the dump. An abort() in PID 1 can also show as 139.")]
+        : [];
     return {
       code: "crashed",
       headline: `Crashed (${name})`,
@@ -111,72 +131,29 @@ export function judgeEnding(container: Container): Judgement {
     };
   }
   if (code === 126 || code === 127) return judgeShellFailure(container, opening, after);
-  if (code === -1 || state.reason === "Unknown" || (code === 255 && mayBeInterrupted(container, ran)))
+  // With a reason of the CRI's beside it, -1 is what a Windows program returned.
+  if (
+    (code === -1 && state.reason === null) ||
+    state.reason === "Unknown" ||
+    (code === 255 && mayBeInterrupted(container, ran))
+  )
     return judgeInterruption(container);
 
+  const alias = signal
+    ? ` (${signalName(signal)}, if it was a signal)`
+    : code === UNSIGNED_MINUS_ONE
+      ? " (-1, or 0xFFFFFFFF)"
+      : "";
   const claims = [
-    opening(`Exited with code ${code}${signal ? ` (${signalName(signal)}, if it was a signal)` : ""}${after}.`),
+    opening(`Exited with code ${code}${alias}${after}.`),
     ...notOom,
+    ...ownExitClaims(container, code, ran),
   ];
-  if (state.message) claims.push(cause(`Termination message: ${quoted(state.message)}.`, at.message));
-  if (state.stoppedByUser === false) claims.push(ruledOut("Nobody stopped it through the engine.", at.stoppedByUser));
-  if (state.stoppedByUser)
-    claims.push(cause("It had been asked to stop, so the code may only be how it answers that.", at.stoppedByUser));
-  if (!container.log)
-    claims.push(
-      unknown(`The code is the program's own, and the dump does not say why.${hintFor(container, code, ran)}`),
-    );
   return { code: "app-error", headline: `Exited with code ${code}`, claims, next: { do: "logs" } };
 }
 
-function hintFor(container: Container, code: number, ran: number | null): string {
-  const isBrief = ran !== null && ran < 2000;
-  if (code !== 2 || ran === null) return "";
-  if (isBrief) return " A 2 this soon is often a usage error.";
-  const isGo =
-    container.env?.some(({ name }) => name === "GOLANG_VERSION") ||
-    /\bgo\b/i.test(labelOf(container, "description")?.value ?? "");
-  return ` It ran too long for a bad flag. ${isGo ? "A Go program, as this appears to be," : "A Go program"} exits with 2 on a panic, and as PID 1 on a SIGTERM that it does not handle.`;
-}
-
-function judgeOom({ state, settings, workload, at }: Container, after: string, flagAt: string | undefined): Judgement {
-  const { memory } = settings;
-  const survived = state.exitCode !== null && state.exitCode !== 137;
-  const opening = survived
-    ? `A process in it was killed for running out of memory (OOM). The main process went on and exited with code ${state.exitCode}${after}.`
-    : `Killed for running out of memory (OOM)${after}.`;
-  const claims = [happened(opening, flagAt, at.exitCode)];
-  if (memory === undefined) claims.push(unknown("Its memory limit is not recorded."));
-  else if (memory > 0) claims.push(cause(`Its memory limit is ${formatBytes(memory)}.`, at.memory));
-  else
-    claims.push(
-      cause(
-        `It has no memory limit, so the ${workload?.kind === "pod" ? "node" : "host"} itself most likely ran out.`,
-        at.memory,
-      ),
-    );
-  if (state.exitCode === 0) claims.push(unknown("Its work may be incomplete in spite of the clean exit."));
-  claims.push(unknown("How much it needed, and whether that is a leak, is not in the dump."));
-  claims.push(
-    fix(
-      memory === 0
-        ? "Find what used the memory, and set limits."
-        : "Raise the limit, or make the program use less: a smaller heap, fewer workers.",
-    ),
-  );
-  return {
-    code: "oom-killed",
-    headline: survived ? "OOM kill inside" : "Out of memory",
-    claims,
-    next: { do: "kernel-log" },
-  };
-}
-
-function judgeShellFailure(
-  { state, settings, mounts, at }: Container,
-  opening: (text: string) => Claim,
-  after: string,
-): Judgement {
+function judgeShellFailure(container: Container, opening: (text: string) => Claim, after: string): Judgement {
+  const { state, settings, mounts, at } = container;
   const what = state.exitCode === 127 ? "a command was not found" : "a command was not executable";
   const claims = [opening(`Exited with code ${state.exitCode}${after}, which is how a shell says that ${what}.`)];
   claims.push(
@@ -190,7 +167,8 @@ function judgeShellFailure(
         cover.at,
       ),
     );
-  claims.push(unknown("Which command it was is only in the log."));
+  if (state.message) claims.push(cause(`Termination message: ${quoted(state.message)}.`, at.message));
+  else if (!logOfLastRun(container)) claims.push(unknown("Which command it was is only in the log."));
   return {
     code: "command-failed",
     headline: state.exitCode === 127 ? "Command not found" : "Command not executable",

@@ -1,23 +1,57 @@
-import { hasEnded, hasFailed, type Container } from "@/lib/model/container";
-import { formatUtc } from "@/lib/util/time";
+import { hasEnded, hasFailed, hasPodEvents, type Container } from "@/lib/model/container";
+import type { Step } from "@/lib/model/step";
+import { elapsed, formatUtc } from "@/lib/util/time";
 import { plural } from "@/lib/util/units";
-import { fatalLines } from "../../logs/fatal-lines";
 import { CRASH_LOOP_RESTARTS } from "./codes";
-import { endingPhrase, judgeEnding } from "./ending";
+import { endingPhrase, judgeEnding, NO_CRASH } from "./ending";
 import { judgeUnhealthy } from "./health";
 import { cause, fix, happened, quoted, unknown, type Claim, type Judgement } from "./judgement";
 import { judgePodProblem, judgeWaiting, probeClaims, probeKillOf, runningPodClaims } from "./kubernetes";
-import { eventsOfLastRun } from "./signals";
+import { hasWantedLog, logClaims } from "./log";
+import { fatalKills, hasWholeRun, isHeldDown } from "./signals";
 import { isStartError, judgeStartError } from "./start-errors";
+import { mayBeProbeStop, orchestratorStop } from "./stops";
+
+/** In a Pod, each of these comes down to reading its events. */
+const ANSWERED_BY_EVENTS = new Set<Step["do"]>([
+  "describe",
+  "events",
+  "start",
+  "unpause",
+  "image",
+  "networks",
+  "volumes",
+]);
+/** A run this long was not part of a loop when it was stopped. */
+const STEADY_RUN_MS = 600_000;
 
 export function judge(container: Container): Judgement {
   const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container);
-  if (container.log || container.events.length > 0)
-    judgement.claims.push(...logClaims(container), ...(judgement.code === "completed" ? [] : probeClaims(container)));
-  const wasKillSeen =
-    judgement.next?.do === "events" && eventsOfLastRun(container)?.some(({ action }) => action === "kill");
-  if (wasKillSeen) judgement.next = { do: "logs" };
-  return container.log && judgement.next?.do === "logs" ? { ...judgement, next: null } : judgement;
+  const hasRun = judgement.code !== "start-failed" && judgement.code !== "never-started";
+  if (hasRun) judgement.claims.push(...logClaims(container), ...probeAccount(container, judgement));
+  return { ...judgement, next: stillNeeded(container, judgement.next, hasRun) };
+}
+
+function probeAccount(container: Container, { code }: Judgement): Claim[] {
+  if (container.events.length === 0) return [];
+  const kill = probeKillOf(container);
+  if (code === "completed" && !kill) return [];
+  if (!hasEnded(container.state) || mayBeProbeStop(container)) return probeClaims(container);
+  return kill
+    ? [unknown("A failing probe has had it stopped too. The events do not tie that to this run.", kill.at)]
+    : [];
+}
+
+/** The step, or the one after it where the dump already has what it would fetch. */
+function stillNeeded(container: Container, step: Step | null, hasRun: boolean): Step | null {
+  if (step?.do === "logs") return hasWantedLog(container) ? null : step;
+  if (step && hasPodEvents(container) && ANSWERED_BY_EVENTS.has(step.do))
+    return hasRun && container.state.startedAt ? stillNeeded(container, { do: "logs" }, hasRun) : null;
+  if (step?.do !== "events") return step;
+  const wasKillSeen = fatalKills(container).length > 0;
+  if (!wasKillSeen && !hasWholeRun(container)) return step;
+  const isHostKill = !wasKillSeen && container.state.exitCode === 137;
+  return stillNeeded(container, { do: isHostKill ? "kernel-log" : "logs" }, hasRun);
 }
 
 function judgeState(container: Container): Judgement {
@@ -57,9 +91,20 @@ function judgeState(container: Container): Judgement {
 
   const ending = judgeEnding(container);
   ending.claims.push(...engineError);
-  const wasStopped = state.stoppedByUser === true && container.workload?.kind !== "pod";
-  const failed = hasFailed(state) && !wasStopped;
-  return failed && (state.restartCount ?? 0) >= CRASH_LOOP_RESTARTS ? asCrashLoop(container, ending) : ending;
+  // However the run ended, its Pod's own reason is part of the account.
+  const stop = state.podProblem && orchestratorStop(container);
+  if (stop && !ending.claims.some(({ text }) => text === stop.text)) ending.claims.push(stop);
+  const isLooping =
+    hasFailed(state) && (state.restartCount ?? 0) >= CRASH_LOOP_RESTARTS && !wasStoppedForGood(container);
+  return isLooping ? asCrashLoop(container, ending) : ending;
+}
+
+/** Then its restarts are history, whatever code it answered the stop with. */
+function wasStoppedForGood(container: Container): boolean {
+  const { state, workload } = container;
+  if (workload?.kind === "pod") return state.podProblem !== null;
+  if (state.stoppedByUser || fatalKills(container).length > 0) return true;
+  return isHeldDown(container) && (elapsed(state.startedAt, state.finishedAt) ?? 0) >= STEADY_RUN_MS;
 }
 
 function asCrashLoop(container: Container, last: Judgement): Judgement {
@@ -79,9 +124,9 @@ function asCrashLoop(container: Container, last: Judgement): Judgement {
       at.restartCount,
       waiting ? at.status : undefined,
     ),
-    ...rest,
+    ...rest.filter((claim) => claim !== NO_CRASH),
   ];
-  if (last.code === "completed" && !probeKillOf(container)) {
+  if (last.code === "completed" && !orchestratorStop(container) && !mayBeProbeStop(container)) {
     if (settings.livenessProbe)
       claims.push(
         unknown(
@@ -148,7 +193,7 @@ function judgeRunning(container: Container): Judgement {
     claims.push(unknown("No health result is recorded, so the dump shows that the process is up, not that it works."));
   return {
     code: "running",
-    headline: runningHeadline(state.podProblem?.reason, isHealthy, isUnready),
+    headline: runningHeadline(state.deletion ? "Terminating" : state.podProblem?.reason, isHealthy, isUnready),
     claims,
     next: isUnready || state.podProblem ? { do: "describe" } : state.restartCount ? { do: "logs" } : null,
   };
@@ -179,16 +224,4 @@ function judgeStateless(container: Container): Judgement {
     claims: [happened(`No state is recorded. ${state.health ? "" : why}`.trim()), ...health],
     next: { do: "inspect" },
   };
-}
-
-function logClaims({ log }: Container): Claim[] {
-  if (!log) return [];
-  const marked = fatalLines(log.lines);
-  // A panic says what went wrong on its first line, a traceback on its last.
-  const line = marked.findLast(({ kind }) => kind === "panic") ?? marked.at(-1);
-  if (!line)
-    return [
-      unknown(`No panic, traceback or fatal line stands in the last ${plural(log.lines.length, "line")} of its log.`),
-    ];
-  return [cause(`Its log says ${quoted(log.lines[line.index] ?? "")}.`, `${log.at}/${line.index}`)];
 }

@@ -1,0 +1,42 @@
+import type { Container, Log } from "@/lib/model/container";
+import { plural } from "@/lib/util/units";
+import { fatalLines } from "../../logs/fatal-lines";
+import { cause, fix, quoted, unknown, type Claim } from "./judgement";
+
+/** While the kubelet backs off, `kubectl logs` gives the same run with and without `--previous`. */
+export function logOfLastRun({ state, log, previousLog }: Container): Log | null {
+  return log ?? (state.status === "restarting" ? previousLog : null);
+}
+
+/** Whether the dump has the log that would be asked for. Of a container that is up again, that is the one before. */
+export function hasWantedLog(container: Container): boolean {
+  const { state, previousLog } = container;
+  return (state.status === "running" && state.previous ? previousLog : logOfLastRun(container)) !== null;
+}
+
+export function logClaims(container: Container): Claim[] {
+  const { state, previousLog } = container;
+  const log = logOfLastRun(container);
+  return [
+    ...(log ? claimsOf(log, "its log") : []),
+    ...(previousLog && state.status === "running" ? claimsOf(previousLog, "the log of the run before") : []),
+  ];
+}
+
+function claimsOf({ lines, at }: Log, name: string): Claim[] {
+  const marked = fatalLines(lines);
+  // A panic says what went wrong on its first line, a traceback on its last.
+  const line = marked.findLast(({ kind }) => kind === "panic") ?? marked.at(-1);
+  if (!line)
+    return [
+      unknown(`No panic, traceback or fatal line stands in the last ${plural(lines.length, "line")} of ${name}.`),
+    ];
+  const [text, lineAt] = [lines[line.index] ?? "", `${at}/${line.index}`];
+  const said = cause(`${name.replace(/^./, (c) => c.toUpperCase())} says ${quoted(text)}.`, lineAt);
+  if (!/exec format error/i.test(text)) return [said];
+  return [
+    said,
+    cause("That file is built for another CPU architecture, or is a script with no #! line.", lineAt),
+    fix("Build or pull the image for the platform that it runs on."),
+  ];
+}
