@@ -1,13 +1,15 @@
-import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
+import { investigate, type Cause, type Involvement } from "@/lib/analysis/causes/causes";
+import { CAUSE_CODES } from "@/lib/analysis/causes/codes";
+import { findingsOf, RULES, type Finding } from "@/lib/analysis/container/findings";
 import { SEVERITIES, type Severity } from "@/lib/analysis/container/rules/rule";
 import { toneOf } from "@/lib/analysis/container/verdict/codes";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
-import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import { sequenceOf } from "@/lib/analysis/sequence";
-import { summaryOf } from "@/lib/analysis/summary";
+import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
 import { analysisJson } from "@/lib/api/shapes";
 import { displayName, type Container } from "@/lib/model/container";
-import { plural } from "@/lib/util/units";
+import { Refusal } from "@/lib/model/refusal";
+import { unique } from "@/lib/util/group";
+import { listOf, plural } from "@/lib/util/units";
 import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";
 import { wrapped } from "./layout";
@@ -16,37 +18,98 @@ import { colours, print, printJson, TONE_COLOURS } from "./terminal";
 
 interface Options {
   failOn?: Severity;
+  failOnCause?: boolean;
+  ignore?: string[];
   all?: boolean;
   json?: boolean;
   showSecrets?: boolean;
 }
 
+interface Explained {
+  container: Container;
+  involvement: Involvement | undefined;
+  verdict: Verdict;
+  findings: Finding[];
+}
+
 const SEVERITY_COLOURS = { critical: colours.red, warning: colours.yellow, info: colours.dim };
 const LABEL_WIDTH = 11;
+/** Up to this many containers are all printed. */
+const FEW = 3;
 
-export async function run(files: string[], { failOn, all, json, showSecrets }: Options): Promise<number> {
+const reaches = (findings: Finding[], least: Severity): boolean =>
+  findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least));
+
+export async function run(
+  files: string[],
+  { failOn, failOnCause, ignore = [], all, json, showSecrets }: Options,
+): Promise<number> {
+  const known = [...CAUSE_CODES, ...RULES.map(({ id }) => id)];
+  const unknown = ignore.find((rule) => !known.includes(rule));
+  if (unknown !== undefined)
+    throw new Refusal("invalid", `--ignore takes a cause's code or a finding's rule, and “${unknown}” is neither.`);
   const [snapshot] = await maskedUnless(showSecrets, await readInput(files));
-  const { containers } = snapshot;
-  const findings = containers.map(findingsOf);
-  const fails =
-    failOn && findings.flat().some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn));
-  if (json) printJson(analysisJson(snapshot));
-  else {
-    const blocks = containers.map((container, i) =>
-      explain(container, findings[i] ?? [], all || failOn === "info").join("\n"),
-    );
-    const sequence = sequenceOf(containers.map((container) => summaryOf(container, ""))).map((sentence) =>
-      wrapped(visible(sentence), 0),
-    );
-    print([[...sequence, ...blocks].join("\n\n")]);
+  const { causes: found, involvements } = investigate(snapshot);
+  const causes = found.filter(({ code }) => !ignore.includes(code));
+  const explained = snapshot.containers.map((container): Explained => {
+    const involvement = involvements.get(container);
+    const findings = findingsOf(container).filter(({ id }) => !ignore.includes(id));
+    return { container, involvement, verdict: verdictOf(container, involvement), findings };
+  });
+
+  if (json) {
+    const analysis = analysisJson(snapshot);
+    printJson({
+      ...analysis,
+      causes,
+      containers: analysis.containers.map((each, i) => ({ ...each, findings: explained[i]?.findings })),
+    });
+  } else {
+    const isTroubled = ({ verdict, involvement }: Explained): boolean =>
+      involvement !== undefined || /bad|warn/.test(toneOf(verdict.code));
+    const isShown = (each: Explained): boolean =>
+      all || explained.length <= FEW || isTroubled(each) || reaches(each.findings, failOn ?? "critical");
+    const shown = explained.filter(isShown).sort((a, b) => Number(isTroubled(b)) - Number(isTroubled(a)));
+    // A lone container's verdict says its cause.
+    const leading =
+      explained.length === 1 ? causes.filter((cause) => cause !== explained[0]?.involvement?.cause) : causes;
+    const blocks = [
+      ...leading.map(causeLines),
+      ...shown.map((each) => containerLines(each, all || failOn === "info")),
+      foldedLines(explained.filter((each) => !isShown(each))),
+    ];
+    print([
+      blocks
+        .filter((lines) => lines.length > 0)
+        .map((lines) => lines.join("\n"))
+        .join("\n\n") || "No containers, and no cause found.",
+    ]);
   }
+  const fails =
+    (failOnCause && causes.length > 0) || (failOn && explained.some(({ findings }) => reaches(findings, failOn)));
   return fails ? 1 : 0;
 }
 
-function explain(container: Container, findings: Finding[], withInfo: boolean): string[] {
-  const { code, summary, claims, next } = verdictOf(container);
-  const labelled = (label: string, text: string, colour = colours.dim): string =>
-    `  ${colour(label.padEnd(LABEL_WIDTH))}${wrapped(visible(text), LABEL_WIDTH + 2)}`;
+function labelled(label: string, text: string, colour = colours.dim): string {
+  return `  ${colour(label.padEnd(LABEL_WIDTH))}${wrapped(visible(text), LABEL_WIDTH + 2)}`;
+}
+
+function causeLines({ code, confidence, subject, affected, summary, fix }: Cause): string[] {
+  const isProven = confidence === "proven";
+  const where = `${subject.kind} ${subject.namespace ? `${subject.namespace}/` : ""}${subject.name}`;
+  const names = affected.map(({ name, via }) => (via ? `${name} (calls ${via})` : name));
+  return [
+    `${colours.bold(isProven ? "Cause" : "Likely cause")}  ${(isProven ? colours.red : colours.yellow)(code)}  ${visible(where)}`,
+    `  ${wrapped(visible(summary), 2)}`,
+    labelled("Fix", fix),
+    ...(names.length > 0 ? [labelled("Affected", listOf(names, 12))] : []),
+  ];
+}
+
+function containerLines(
+  { container, verdict: { code, summary, claims, next }, findings }: Explained,
+  withInfo: boolean,
+): string[] {
   const shown = findings.filter(({ severity }) => withInfo || severity !== "info");
   const pod = container.workload?.pod ? ` in ${container.workload.group}/${container.workload.pod}` : "";
   return [
@@ -63,4 +126,10 @@ function explain(container: Container, findings: Finding[], withInfo: boolean): 
       ? [colours.dim(`  ${plural(findings.length - shown.length, "note")} on defaults; --all shows them`)]
       : []),
   ];
+}
+
+function foldedLines(folded: Explained[]): string[] {
+  const names = listOf(unique(folded.map(({ container }) => displayName(container))));
+  const text = `${plural(folded.length, "container")} with no failure and no critical finding: ${names}. --all shows them.`;
+  return folded.length > 0 ? [colours.dim(wrapped(visible(text), 0))] : [];
 }

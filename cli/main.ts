@@ -85,14 +85,20 @@ command(
 
 command(
   "explain",
-  "print verdicts and findings",
+  "print causes, verdicts and findings",
   () => import("./explain"),
   "docker inspect web | inspectdeck explain",
   "inspectdeck explain --fail-on critical host.json",
 )
   .argument(...FILES)
   .addOption(new Option("--fail-on <severity>", "exit with 1 if a finding is this severe or worse").choices(SEVERITIES))
-  .option("--all", "also print findings that are only info")
+  .option("--fail-on-cause", "exit with 1 if a cause is found")
+  .option(
+    "--ignore <rule>",
+    "leave out a cause's code or a finding's rule; may be repeated",
+    (rule: string, rules: string[] = []) => [...rules, rule],
+  )
+  .option("--all", "also print healthy containers, and findings that are only info")
   .addOption(json())
   .addOption(showSecrets());
 

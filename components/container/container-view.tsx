@@ -1,4 +1,5 @@
 import { lazy, Suspense, useState, type ReactElement } from "react";
+import { CauseList } from "@/components/causes/cause-list";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
@@ -55,6 +56,12 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
     error,
     reload,
   } = useAsync(`${revealed} ${revision}`, () => engine("report", id, containerKey, revealed));
+  // A lone container has no page above it for the causes that lie around it.
+  const { data: causes } = useAsync(`causes ${revision}`, async () =>
+    summaries.length === 1 ? engine("causes", id) : [],
+  );
+  const around =
+    causes?.filter(({ subject, affected }) => [subject, ...affected].every(({ key }) => key === undefined)) ?? [];
   const tabs = tabsOf(report);
   const tab = useTab(tabs);
   const canReveal = revealed || Boolean(report?.isMasked);
@@ -115,6 +122,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   return (
     <>
       <ContainerHead summary={report.summary} trail={trail} actions={actions} />
+      {around.length > 0 && <CauseList causes={around} />}
       <div className={report.logs.length > 0 ? "grid gap-4 xl:grid-cols-2" : "contents"}>
         <VerdictCard verdict={report.verdict} summary={report.summary} />
         {report.logs.length > 0 && <LogPanel logs={report.logs} setLog={setLog} />}

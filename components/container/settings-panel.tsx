@@ -22,7 +22,8 @@ const ALWAYS = new Set<SettingName>([
   "networkMode",
 ]);
 /** These exist only for some runtimes, or only with a health check. */
-const SITUATIONAL = /Probe$|Request$|^health(?!Test)|^(node|dependsOn|capabilities)$/;
+const SITUATIONAL =
+  /Probe$|Request$|^health(?!Test)|^(node|dependsOn|capabilities|podMemory|pendingMemory|selinuxType)$/;
 
 export function SettingsPanel({
   title,

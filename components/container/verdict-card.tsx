@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import type { ReactElement, ReactNode } from "react";
+import type { ReactElement } from "react";
 import { CommandLine } from "@/components/ui/copy";
 import { EvidenceLinks } from "@/components/ui/links";
+import { Line } from "@/components/ui/panel";
 import { SeverityIcon, SeverityLabel, VerdictIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
 import { toneOf } from "@/lib/analysis/container/verdict/codes";
@@ -83,14 +84,5 @@ export function VerdictCard({
         </dl>
       )}
     </section>
-  );
-}
-
-function Line({ label, children }: { label: string; children: ReactNode }): ReactElement {
-  return (
-    <div className="grid items-baseline gap-x-3 sm:grid-cols-[5rem_minmax(0,1fr)]">
-      <dt className="text-xs font-medium text-muted">{label}</dt>
-      <dd className="min-w-0 wrap-anywhere">{children}</dd>
-    </div>
   );
 }

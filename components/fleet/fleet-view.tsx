@@ -1,4 +1,6 @@
-import { lazy, Suspense, useMemo, type ReactElement } from "react";
+import { lazy, Suspense, type ReactElement } from "react";
+import { CauseList } from "@/components/causes/cause-list";
+import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
@@ -7,9 +9,9 @@ import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes
 import { Tabs, useTab } from "@/components/ui/controls";
 import { CRUMB, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
-import { Callout, Loading } from "@/components/ui/states";
+import { Loading } from "@/components/ui/states";
 import { isBroken } from "@/lib/analysis/container/verdict/codes";
-import { sequenceOf } from "@/lib/analysis/sequence";
+import { engine } from "@/lib/browser/engine";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { formatCount, plural } from "@/lib/util/units";
 import { ContainerTable } from "./container-table";
@@ -21,8 +23,10 @@ const SharedMountsTab = lazy(() => import("./shared-mounts-tab"));
 export function FleetView({
   overview,
   withTable,
+  revision,
   onChange,
 }: {
+  revision: number;
   overview: Overview;
   withTable: boolean;
   onChange: () => void;
@@ -48,7 +52,7 @@ export function FleetView({
 
   const broken = summaries.filter(({ verdict }) => isBroken(verdict)).length;
   const running = summaries.filter(({ status }) => status === "running").length;
-  const sequence = useMemo(() => sequenceOf(summaries), [summaries]);
+  const { data: causes } = useAsync(`${id} ${revision}`, () => engine("causes", id));
   return (
     <>
       <PageHead
@@ -62,30 +66,35 @@ export function FleetView({
         actions={<SnapshotActions overview={overview} onChange={onChange} />}
       >
         <p className="text-muted">
-          {plural(summaries.length, "container")}:{" "}
-          {broken > 0 ? (
-            <strong className="font-medium text-bad">{formatCount(broken)} broken</strong>
+          {summaries.length === 0 ? (
+            "No containers: the dump has workloads, and none of their Pods."
           ) : (
-            "none recorded as broken"
+            <>
+              {plural(summaries.length, "container")}:{" "}
+              {broken > 0 ? (
+                <strong className="font-medium text-bad">{formatCount(broken)} broken</strong>
+              ) : (
+                "none recorded as broken"
+              )}
+              , {formatCount(running)} running
+            </>
           )}
-          , {formatCount(running)} running
         </p>
       </PageHead>
+      {causes && causes.length > 0 && <CauseList causes={causes} />}
       <SnapshotNotes overview={overview} />
-      {sequence.length > 0 && (
-        <Callout>
-          {sequence.map((sentence) => (
-            <p key={sentence}>{sentence}</p>
-          ))}
-        </Callout>
+
+      {summaries.length > 0 && (
+        <>
+          <Tabs tabs={tabs} />
+          <Suspense fallback={<Loading />}>
+            {tab === "containers" && withTable && <ContainerTable id={id} summaries={summaries} />}
+            {tab === "timeline" && <FleetTimeline summaries={summaries} />}
+            {tab === "map" && <StackTab id={id} />}
+            {tab === "shared" && <SharedMountsTab id={id} />}
+          </Suspense>
+        </>
       )}
-      <Tabs tabs={tabs} />
-      <Suspense fallback={<Loading />}>
-        {tab === "containers" && withTable && <ContainerTable id={id} summaries={summaries} />}
-        {tab === "timeline" && <FleetTimeline summaries={summaries} />}
-        {tab === "map" && <StackTab id={id} />}
-        {tab === "shared" && <SharedMountsTab id={id} />}
-      </Suspense>
     </>
   );
 }

@@ -73,7 +73,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   return (
     <>
       {key === null ? (
-        <FleetView overview={overview} withTable={wasDrawn} onChange={refresh} />
+        <FleetView overview={overview} withTable={wasDrawn} revision={revision} onChange={refresh} />
       ) : (
         <ContainerView
           key={key}

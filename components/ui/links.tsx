@@ -47,7 +47,7 @@ export function Trail({ children }: { children?: ReactNode }): ReactElement {
   );
 }
 
-function fieldName(ref: Ref): string {
+export function fieldName(ref: Ref): string {
   const path = pointerPath(ref).slice(1);
   const last = path.findLastIndex((key) => !/^\d+$/.test(key));
   const key = path[last] ?? "";

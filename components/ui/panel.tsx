@@ -53,3 +53,13 @@ export function PageHead({
     </div>
   );
 }
+
+/** A labelled line of a card's `dl`. */
+export function Line({ label, children }: { label: string; children: ReactNode }): ReactElement {
+  return (
+    <div className="grid items-baseline gap-x-3 sm:grid-cols-[5rem_minmax(0,1fr)]">
+      <dt className="text-xs font-medium text-muted">{label}</dt>
+      <dd className="min-w-0 wrap-anywhere">{children}</dd>
+    </div>
+  );
+}

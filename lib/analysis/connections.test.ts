@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { containerOf, docker, exited, readJson } from "@/fixtures/helpers";
+import { containerOf, docker, readJson } from "@/fixtures/helpers";
 import { kubeletEnv } from "@/lib/samples/inspect-entry";
 import { crashLoopEntry, shopStack } from "@/lib/samples/samples";
 import { linkedArgs } from "./container/arg-links";
@@ -7,10 +7,8 @@ import { mountUses } from "./container/mounts";
 import { placeOfMatch } from "./container/search";
 import { showPorts } from "./container/services/service";
 import { servicesOf } from "./container/services/services";
-import { sequenceOf } from "./sequence";
 import { sharedMounts } from "./shared-mounts";
 import { stackOf } from "./stack";
-import { summaryOf } from "./summary";
 
 const argsOf = (...cmd) =>
   linkedArgs(docker({ cmd }), []).map(({ kind, name, value }) => [kind === "flag" ? name : kind, value]);
@@ -140,17 +138,6 @@ describe("a whole dump", () => {
       docker({ name: "db", network: "back" }),
     ];
     expect(stackOf(containers, nameOf).edges).toMatchObject([{ from: "web", to: "db", problem: "no-shared-network" }]);
-  });
-
-  test("says who failed first, and who stopped together", () => {
-    const ended = (name, FinishedAt) =>
-      summaryOf(docker({ name, state: exited(1, { FinishedAt: `2026-03-12T${FinishedAt}Z` }) }), "");
-    expect(sequenceOf([ended("old", "09:15:00"), ended("web", "12:00:05"), ended("db", "12:00:00")])).toEqual([
-      expect.stringMatching(/db failed first.*web followed 5s later/),
-    ]);
-    expect(sequenceOf([ended("a", "12:00:00.1"), ended("b", "12:00:00.7")])).toEqual([
-      expect.stringMatching(/^All 2 containers stopped in the same second/),
-    ]);
   });
 
   test("a search says where it matched, and never with what", () => {

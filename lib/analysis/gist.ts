@@ -19,6 +19,8 @@ export interface Gist extends Pick<Summary, "image" | "verdict" | "headline"> {
   /** A name for the snapshot as a whole. */
   title: string;
   name: string;
+  /** The first cause, in words that quote nothing but a name. */
+  cause?: string;
 }
 
 const NO_CONTAINERS = {

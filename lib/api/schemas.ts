@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { CAUSE_CODES } from "@/lib/analysis/causes/codes";
 import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
 import { VERDICT_CODES } from "@/lib/analysis/container/verdict/codes";
 import { CLAIM_KINDS } from "@/lib/analysis/container/verdict/judgement";
@@ -125,7 +126,26 @@ export const fileUse = z.object({
   reason: text.describe("Why it was skipped."),
 });
 
-export const analysis = z.object({ containers: z.array(container), files: z.array(fileUse), notices: z.array(notice) });
+const reference = z.object({ kind: z.string(), namespace: z.string().nullable(), name: z.string() });
+
+export const cause = z.object({
+  code: z.enum(CAUSE_CODES),
+  confidence: z.enum(["proven", "likely"]),
+  subject: reference.describe("The thing to change or repair."),
+  affected: z
+    .array(reference.extend({ via: z.string().nullable().describe("What it calls, where it suffers through that.") }))
+    .describe("The nearest first. Replicas stand once, by their top owner."),
+  summary: z.string(),
+  fix: z.string(),
+  evidence,
+});
+
+export const analysis = z.object({
+  containers: z.array(container),
+  causes: z.array(cause).describe("The likeliest and gravest first. Empty when nothing is wrong."),
+  files: z.array(fileUse),
+  notices: z.array(notice),
+});
 
 export const comparison = z.object({
   pairs: z.array(
@@ -186,6 +206,7 @@ export const snapshotIndex = snapshotInfo.extend({
   summaries: z.array(summary),
   files: z.array(fileUse),
   notices: z.array(notice),
+  hasCauses: z.boolean(),
   mayHoldSecrets: z.boolean().describe("It was not redacted, or its maker kept a value."),
 });
 export const createdSnapshot = z.object({ id: z.string(), url: z.string(), deleteToken: z.string(), expiresAt });
@@ -258,6 +279,7 @@ export const pageQuery = z.object({
 
 /** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
 export const gist = z.object({
+  cause: z.string().optional().describe("The first cause in a few words, if there is one."),
   count: z.number(),
   broken: z.number(),
   title: z.string(),

@@ -1,3 +1,4 @@
+import { investigate, type Involvement } from "@/lib/analysis/causes/causes";
 import { findingsOf } from "@/lib/analysis/container/findings";
 import { servicesOf } from "@/lib/analysis/container/services/services";
 import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
@@ -10,7 +11,7 @@ import type { Analysis, Comparison, ContainerJson } from "./schemas";
 
 type Read = Pick<Snapshot, "containers" | "notices">;
 
-function containerJson(container: Container): ContainerJson {
+function containerJson(container: Container, involvement: Involvement | undefined): ContainerJson {
   const { id, name, image, traits, workload, state, command, settings } = container;
   const { status, exitCode, oomKilled, restartCount, createdAt, startedAt, finishedAt, error } = state;
   return {
@@ -51,13 +52,15 @@ function containerJson(container: Container): ContainerJson {
       flags,
     })),
     limits: { memoryBytes: settings.memory ?? null, cpus: settings.cpus ?? null, pids: settings.pidsLimit ?? null },
-    verdict: verdictOf(container),
+    verdict: verdictOf(container, involvement),
     findings: findingsOf(container),
   };
 }
 
-export function analysisJson({ containers, files, notices }: Snapshot): Analysis {
-  return { containers: containers.map(containerJson), files, notices };
+export function analysisJson(snapshot: Snapshot): Analysis {
+  const { containers, files, notices } = snapshot;
+  const { causes, involvements } = investigate(snapshot);
+  return { containers: containers.map((each) => containerJson(each, involvements.get(each))), causes, files, notices };
 }
 
 export function comparisonJson(before: Read, after: Read): Comparison {

@@ -6,11 +6,15 @@ import { dockerRun } from "./docker-run";
 import type { ExportFormat } from "./formats";
 import { markdownReport } from "./markdown";
 
-/** Writes containers as they are given: a masked secret becomes a `${NAME}` reference. A report compares with `before`. */
+/**
+ * Writes containers as they are given: a masked secret becomes a `${NAME}` reference. A report compares with `before`,
+ * and has the causes of the `snapshot` that the containers are from.
+ */
 export async function exportContainers(
   containers: Container[],
   format: ExportFormat,
   before: Container[] = [],
+  snapshot?: Snapshot,
 ): Promise<string> {
   switch (format) {
     case "docker-run":
@@ -18,7 +22,7 @@ export async function exportContainers(
     case "compose":
       return (await import("./compose")).composeFile(containers);
     case "markdown":
-      return markdownReport(containers, before.length > 0 ? pairContainers(before, containers) : []);
+      return markdownReport(containers, before.length > 0 ? pairContainers(before, containers) : [], snapshot);
   }
 }
 
@@ -30,5 +34,5 @@ export async function exportWhole(
 ): Promise<string> {
   const both = before ? [snapshot, before] : [snapshot];
   const [current = snapshot, earlier] = secrets ? both : await maskSnapshots(both);
-  return exportContainers(current.containers, format, earlier?.containers);
+  return exportContainers(current.containers, format, earlier?.containers, current);
 }

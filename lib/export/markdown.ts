@@ -1,16 +1,17 @@
+import { investigate, type Cause, type Involvement } from "@/lib/analysis/causes/causes";
+import { CAUSES } from "@/lib/analysis/causes/codes";
 import { findingsOf } from "@/lib/analysis/container/findings";
 import { timelineOf } from "@/lib/analysis/container/timeline";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
 import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import { sequenceOf } from "@/lib/analysis/sequence";
-import { summaryOf } from "@/lib/analysis/summary";
 import { countsOf, isShown } from "@/lib/compare/change";
 import { compareContainers } from "@/lib/compare/compare";
 import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
 import type { Pair } from "@/lib/compare/pairing";
 import { countsLine, SECTION_LABELS } from "@/lib/compare/wording";
 import { displayName, type Container } from "@/lib/model/container";
-import { clip, plural } from "@/lib/util/units";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { clip, listOf, plural } from "@/lib/util/units";
 import { visible, visibleValue } from "@/lib/util/visible";
 import { SecretNames } from "./secrets";
 
@@ -37,14 +38,16 @@ function namingSecretsOf(containers: Container[]): (text: string) => string {
   return (text) => secrets.write(text, String, (name) => `\${${name}}`);
 }
 
-/** An incident report: each container's verdict, timeline and findings, then the comparison if there is one. */
-export function markdownReport(containers: Container[], pairs: Pair<Container>[] = []): string {
+/** An incident report: the causes, each container's verdict, timeline and findings, then the comparison if there is one. */
+export function markdownReport(containers: Container[], pairs: Pair<Container>[] = [], snapshot?: Snapshot): string {
   const named = namingSecretsOf([...containers, ...pairs.flatMap(({ before }) => before ?? [])]);
-  const sequence = sequenceOf(containers.map((container) => summaryOf(container, "")));
+  const { causes = [], involvements } = snapshot ? investigate(snapshot) : {};
+  const isWhole = containers.length === snapshot?.containers.length;
+  const told = causes.filter((cause) => isWhole || containers.some((each) => involvements?.get(each)?.cause === cause));
   const blocks = [
     "# Incident report",
-    ...sequence.map(plain),
-    ...containers.flatMap((container) => containerBlocks(container, named)),
+    ...told.flatMap((cause) => causeBlocks(cause, named)),
+    ...containers.flatMap((container) => containerBlocks(container, involvements?.get(container), named)),
   ];
   if (pairs.length > 0) blocks.push("## Comparison", ...pairs.flatMap((pair) => pairBlocks(pair, named)));
   return `${blocks.join("\n\n")}\n`;
@@ -65,9 +68,29 @@ export function markdownMatrix(containers: Container[]): string {
   return `${table(head, body)}\n${unknown > 0 ? `\n${plural(unknown, "more field")} could not be compared.\n` : ""}`;
 }
 
-function containerBlocks(container: Container, named: (text: string) => string): string[] {
+function causeBlocks(
+  { code: name, confidence, subject, affected, summary, fix }: Cause,
+  named: (text: string) => string,
+): string[] {
+  const names = affected.map((each) => each.name);
+  return [
+    `## ${confidence === "proven" ? "Cause" : "Likely cause"}: ${CAUSES[name].headline}`,
+    plain(named(summary)),
+    [
+      `- Where: ${plain(subject.kind)} ${code(subject.name)}`,
+      ...(names.length > 0 ? [`- Affected: ${plain(listOf(names, 20))}`] : []),
+      `- Fix: ${plain(named(fix))}`,
+    ].join("\n"),
+  ];
+}
+
+function containerBlocks(
+  container: Container,
+  involvement: Involvement | undefined,
+  named: (text: string) => string,
+): string[] {
   const { image, id, workload, traits } = container;
-  const { summary, claims, next } = verdictOf(container);
+  const { summary, claims, next } = verdictOf(container, involvement);
   const { moments } = timelineOf(container);
   const findings = findingsOf(container);
   const facts = [

@@ -23,3 +23,11 @@ export function keysOf(snapshot: { sources: Source[] }): (container: Container) 
   const positionOf = positionsOf(snapshot);
   return ({ source, part }) => containerKey(positionOf(source), part);
 }
+
+export function containerAt(
+  { sources, containers }: { sources: Source[]; containers: Container[] },
+  key: string,
+): Container | undefined {
+  const place = parseContainerKey(key);
+  return containers.find(({ source, part }) => place && source === sources[place.sourceIndex] && part === place.part);
+}

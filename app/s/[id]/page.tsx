@@ -15,13 +15,16 @@ async function load({ params, searchParams }: Props): ReturnType<typeof previewO
   return previewOf((await params).id, typeof key === "string" ? key : undefined);
 }
 
-/** Chats fetch and keep a link's preview, so it holds the name and the verdict and nothing else. */
+/** Chats fetch and keep a link's preview, so it holds names, and the cause or verdict in a few words, and nothing else. */
 export async function generateMetadata(props: Props): Promise<Metadata> {
   const preview = await load(props);
   if (!preview || preview === "unavailable") return { title: "Snapshot" };
-  const { name, headline, count } = preview.gist;
+  const { name, headline, count, cause } = preview.gist;
   const title = count > 1 ? `${name} and ${plural(count - 1, "more container")}` : name;
-  return { title, openGraph: { title, description: headline, siteName: "Inspectdeck" } };
+  return {
+    title,
+    openGraph: { title, description: (count === 1 ? undefined : cause) ?? headline, siteName: "Inspectdeck" },
+  };
 }
 
 export default async function Page(props: Props): Promise<ReactElement> {

@@ -23,6 +23,8 @@ export interface Call {
   port: number | null;
   /** The variable, flag or file that holds it. */
   setting: string | null;
+  /** The one that holds the port, if that is another. */
+  portSetting?: string;
   /** It only says to start after the target. */
   isOrdering?: boolean;
   target: Target | undefined;
@@ -90,9 +92,11 @@ export class Calls {
       .filter(({ origin }) => origin !== "kubelet")
       .flatMap(({ host, ports, variables, flags, at: refs }): Call | Call[] => {
         const names = [...variables, ...flags];
+        const portSetting = names.slice(1).find((name) => /port$/i.test(name));
         const call = {
           host,
-          setting: names.length > 0 ? names.join(" and ") : null,
+          setting: names.filter((name) => name !== portSetting).join(" and ") || null,
+          portSetting,
           isOrdering: names.length === 0,
           target: this.resolve(container, host),
           evidence: cite(container, ...refs),

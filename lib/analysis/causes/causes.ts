@@ -3,9 +3,10 @@ import { evidenceFor, type Evidence } from "@/lib/model/evidence";
 import { positionsOf } from "@/lib/model/keys";
 import { referenceKey, type Reference } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
+import type { Citation } from "@/lib/model/source";
 import { memoised } from "@/lib/util/lazy";
-import { listOf } from "@/lib/util/units";
-import { CAUSE_CODES, type CauseCode } from "./codes";
+import { listOf, plural } from "@/lib/util/units";
+import { CAUSE_CODES, CAUSES, type CauseCode } from "./codes";
 import { Diagnosis, type Case, type Victim } from "./diagnosis";
 import { Scene } from "./scene";
 
@@ -27,24 +28,30 @@ export interface Cause {
 /** A container's part in a cause. */
 export interface Involvement {
   cause: Cause;
+  /** The cause's summary without its effects. */
+  account: string;
   /** What it calls, if the fault is not its own. */
   via: string | null;
   /** Whether its own log shows that. */
   isLogged: boolean;
+  evidence: Citation[];
 }
 
-export interface Findings {
+export interface Investigation {
   causes: Cause[];
   involvements: Map<Container, Involvement>;
+  /** A container to look at for each subject and victim, by its `referenceKey`. */
+  patients: Map<string, Container>;
 }
 
 const MAX_CAUSES = 200;
 const MAX_EVIDENCE = 12;
 
-export const investigate = memoised((snapshot: Snapshot): Findings => {
+export const investigate = memoised((snapshot: Snapshot): Investigation => {
   const cases = new Diagnosis(new Scene(snapshot)).run().sort(byRank).slice(0, MAX_CAUSES);
   const positionOf = positionsOf(snapshot);
   const involvements = new Map<Container, Involvement>();
+  const patients = new Map<string, Container>();
   const causes = cases.map(({ fault, victims }) => {
     const others = [...victims.values()]
       .filter(({ unit }) => referenceKey(unit.reference) !== referenceKey(fault.subject))
@@ -62,13 +69,21 @@ export const investigate = memoised((snapshot: Snapshot): Findings => {
         positionOf,
       ).slice(0, MAX_EVIDENCE),
     };
-    for (const { containers, via, link } of victims.values())
-      for (const container of containers)
-        if (!involvements.has(container))
-          involvements.set(container, { cause, via: via?.name ?? null, isLogged: link === "logs" });
+    for (const { unit, containers, via, link, evidence } of victims.values()) {
+      const patient = containers[0] ?? unit.containers[0];
+      if (patient) patients.set(referenceKey(unit.reference), patient);
+      const involvement = {
+        cause,
+        account: fault.summary,
+        via: via?.name ?? null,
+        isLogged: link === "logs",
+        evidence: via ? evidence : fault.evidence,
+      };
+      for (const container of containers) if (!involvements.has(container)) involvements.set(container, involvement);
+    }
     return cause;
   });
-  return { causes, involvements };
+  return { causes, involvements, patients };
 });
 
 /** The likeliest and gravest first. Empty when nothing is wrong. */
@@ -98,4 +113,9 @@ function effectsOn(victims: Victim[], summary: string): string[] {
     const isSaid = link === "direct" && names.length === 1 && summary.split(/[\s,:]+/).includes(names[0] ?? "");
     return names.length > 0 && !isSaid ? effect(listOf(names, 4), names.length === 1) : [];
   });
+}
+
+export function headlineOf({ code, confidence, subject, affected }: Cause): string {
+  const more = affected.length > 0 ? `, affecting ${plural(affected.length, "workload")}` : "";
+  return `${CAUSES[code].headline}${confidence === "likely" ? " (likely)" : ""}: ${subject.name}${more}`;
 }

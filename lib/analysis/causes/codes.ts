@@ -31,6 +31,10 @@ export const CAUSES = {
   "registry-unreachable": code("Registry unreachable", "The node cannot reach the registry, or does not trust it."),
   "registry-refused": code("Registry refused", "The registry wants a login, or refuses the one that it got."),
   "config-missing": code("Configuration missing", "A Secret, ConfigMap, key, claim or required variable is missing."),
+  "pod-ended": code(
+    "Pod ended from outside",
+    "A Pod was evicted, preempted, rejected or past its deadline, and none has taken its place.",
+  ),
   "memory-limit": code("Out of memory", "A container is killed for its memory, even before it could start."),
   "disk-full": code("Disk full", "A container or a node has no space left."),
   "wrong-architecture": code("Wrong architecture", "The program is built for another CPU than the host's."),

@@ -12,7 +12,7 @@ import { saturatedFault, saturatedUnit, stoppedFault } from "./rules/dependencie
 import { imageFault } from "./rules/images";
 import { nodeFault, nodeFaultSeenBy } from "./rules/nodes";
 import { earlyProbe, wrongProbe } from "./rules/probes";
-import { fatalLineOf, loggedFault, outOfMemory, programFault } from "./rules/program";
+import { endedPod, fatalLineOf, loggedFault, outOfMemory, programFault } from "./rules/program";
 import { schedulingFault } from "./rules/scheduling";
 import { serviceFault, type ServiceFault } from "./rules/services";
 import { podSetupFault, startFault } from "./rules/setup";
@@ -40,8 +40,16 @@ interface Blame {
   depth: number;
 }
 
-const OWN_RULES = [imageFault, startFault, outOfMemory, loggedFault, wrongProbe];
+type Rule = (scene: Scene, patient: Patient) => Fault | undefined;
+
+const OWN_RULES: Rule[] = [endedPod, imageFault, startFault, outOfMemory, loggedFault];
 const MAX_DEPTH = 50;
+
+/** The last complaint about each of a few addresses. */
+const distinct = (complaints: Complaint[]): Complaint[] =>
+  [...groupBy(complaints, ({ kind, host, port }) => `${kind} ${host}:${port}`).values()]
+    .slice(0, 10)
+    .map(([last]) => last);
 
 /** Finds the faults of a scene, and who suffers from each. A unit is looked at after what it calls. */
 export class Diagnosis {
@@ -103,7 +111,10 @@ export class Diagnosis {
     }
     for (const pod of currentPods(unit).filter((each) => !this.lostNode(each))) {
       const revision = pod.owner?.name ?? pod.name;
-      const isUnscheduled = pod.phase === "Pending" && !pod.node;
+      const isUnscheduled =
+        pod.phase === "Pending" &&
+        !pod.node &&
+        pod.containers.every(({ state }) => !state.waiting && state.restartCount === null);
       if (isUnscheduled && (!waiting.has(revision) || unit.reference.kind === "StatefulSet"))
         waiting.set(revision, schedulingFault(scene, unit, pod));
       const fault = isUnscheduled
@@ -113,8 +124,14 @@ export class Diagnosis {
       else if (!isUnscheduled) containers.push(...pod.containers);
     }
     const ill = containers.filter((container) => isIll(scene, container));
-    for (const replicas of groupBy(ill, ({ workload }) => workload?.name).values())
-      blames.push(this.diagnose(unit, replicas));
+    const results = [...groupBy(ill, ({ workload }) => workload?.name).values()].map((replicas) =>
+      this.diagnose(unit, replicas),
+    );
+    // The containers of a Pod share its resolver.
+    const dns = results.find(({ blame }) => blame?.found.fault.code === "dns-failure" && blame.depth === 0)?.blame
+      ?.found.fault;
+    for (const { blame, patient, replicas } of results)
+      blames.push(blame ?? this.own(dns ?? programFault(scene, patient), unit, replicas));
     this.depth--;
     this.blames.set(unit, blames[0]);
     return blames[0];
@@ -134,7 +151,10 @@ export class Diagnosis {
   }
 
   /** Replicas fail alike, but are caught at different moments, so a few are asked. */
-  private diagnose(unit: Unit, replicas: [Container, ...Container[]]): Blame {
+  private diagnose(
+    unit: Unit,
+    replicas: [Container, ...Container[]],
+  ): { blame: Blame | undefined; patient: Patient; replicas: Container[] } {
     const { scene } = this;
     const patients = replicas
       .toSorted((a, b) => Number(a.state.status === "running") - Number(b.state.status === "running"))
@@ -143,18 +163,15 @@ export class Diagnosis {
     const first = <Answer>(ask: (patient: Patient) => Answer | undefined): Answer | undefined =>
       patients.reduce<Answer | undefined>((answer, patient) => answer ?? ask(patient), undefined);
     const own = (fault: Fault | undefined): Blame | undefined => fault && this.own(fault, unit, replicas);
-    return (
-      own(
-        OWN_RULES.reduce<Fault | undefined>(
-          (fault, rule) => fault ?? first((patient) => rule(scene, patient)),
-          undefined,
-        ),
-      ) ??
+    const byRule = (rule: Rule): Fault | undefined => first((patient) => rule(scene, patient));
+    const probe = byRule(wrongProbe);
+    const blame =
+      own(OWN_RULES.reduce<Fault | undefined>((fault, rule) => fault ?? byRule(rule), undefined)) ??
+      own(probe?.isProven ? probe : undefined) ??
       first((patient) => this.byLog(patient, replicas)) ??
       first((patient) => this.bySettings(patient, replicas)) ??
-      own(first((patient) => earlyProbe(scene, patient))) ??
-      this.own(programFault(scene, patients[0] ?? this.patient(unit, replicas[0])), unit, replicas)
-    );
+      own(probe ?? byRule(earlyProbe));
+    return { blame, patient: patients[0] ?? this.patient(unit, replicas[0]), replicas };
   }
 
   private byLog(patient: Patient, containers: Container[]): Blame | undefined {
@@ -163,7 +180,7 @@ export class Diagnosis {
     const [last] = complaints;
     if (last?.kind === "credentials") return this.own(credentialsFault(patient, last), unit, containers);
     const failed = complaints.filter(isAboutCall);
-    for (const complaint of failed.slice(0, 10)) {
+    for (const complaint of distinct(failed)) {
       const call = this.calls.behind(container, complaint);
       const blame = this.follow(patient, call, complaint, "logs", containers);
       if (blame) return blame;
@@ -200,7 +217,7 @@ export class Diagnosis {
     for (const container of containers.filter(({ state }) => state.status === "running")) {
       const patient = this.patient(unit, container);
       const complaints = freshComplaints(this.scene, container).filter(isAboutCall);
-      for (const complaint of complaints.slice(0, 10))
+      for (const complaint of distinct(complaints))
         this.follow(patient, this.calls.behind(container, complaint), complaint, "complains", []);
       if (this.scene.all("Service").length === 0 && complaints.length === 0) continue;
       for (const call of this.calls.of(container)) {

@@ -2,6 +2,8 @@ import { hasFailed, type Container, type ContainerEvent, type Log } from "@/lib/
 import type { Pod } from "@/lib/model/resource";
 import { isBroken } from "../container/verdict/codes";
 import { judge } from "../container/verdict/judge";
+import { hasOom } from "../container/verdict/oom";
+import { fatalKills } from "../container/verdict/signals";
 import { complaintsIn, type Complaint } from "../logs/complaints";
 import type { Scene } from "./scene";
 import type { Unit } from "./units";
@@ -21,18 +23,21 @@ const LAST_MESSAGES = 20;
 export function isIll(scene: Scene, container: Container): boolean {
   const { state, workload } = container;
   if (workload?.role === "ephemeral") return false;
-  if (state.status === "running")
+  if (state.status === "running" && scene.podOf(container)?.phase !== "Failed")
     return (
       state.health?.status === "unhealthy" ||
       isBetweenCrashes(scene, container) ||
       failingProbes(scene, container).length > 0 ||
       (state.ready === false && workload?.role !== "init" && (state.previous !== null || isOverdue(scene, container)))
     );
-  if (state.status === "exited" && !scene.podOf(container) && (state.stoppedByUser || isForgotten(scene, container)))
+  if (state.status === "exited" && !scene.podOf(container) && (wasStopped(container) || isForgotten(scene, container)))
     return false;
   return isBroken(judge(container).code);
 }
 
+const wasStopped = (container: Container): boolean =>
+  Boolean(container.state.stoppedByUser) ||
+  (!hasOom(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(judge(container).code));
 const isForgotten = (scene: Scene, { state }: Container): boolean => (scene.since(state.finishedAt) ?? 0) > FORGOTTEN;
 const isOverdue = (scene: Scene, { state }: Container): boolean => (scene.since(state.startedAt) ?? 0) > 2 * RECENT;
 

@@ -81,6 +81,13 @@ export class Scene {
       .at(-1);
   }
 
+  /** Ready or not. Undefined if its endpoints are not in the dump. */
+  endpointCount({ namespace, name }: Service): number | undefined {
+    return this.endpoints()
+      .get(`${namespace}/${name}`)
+      ?.reduce((sum, { ready, unready }) => sum + ready.length + unready.length, 0);
+  }
+
   readonly servicesIn = (namespace: string | null): Service[] => this.servicesByNamespace().get(namespace) ?? [];
 
   /** The Pods that a Service sends to, or would if they were ready. */
@@ -96,6 +103,12 @@ export class Scene {
 
   readonly servicesOf = (unit: Unit): Service[] => (this.fronts().get(unit) ?? []).map(({ service }) => service);
 
+  private readonly endpoints = once(() =>
+    groupBy(
+      [...this.all("Endpoints"), ...this.all("EndpointSlice")],
+      ({ namespace, service }) => `${namespace}/${service}`,
+    ),
+  );
   private readonly servicesByNamespace = once(() => groupBy(this.all("Service"), ({ namespace }) => namespace));
   private readonly podIndex = once(() =>
     labelIndex(

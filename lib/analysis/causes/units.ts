@@ -21,7 +21,13 @@ export function unitsOf({ resources, containers }: Snapshot): Unit[] {
   const units = new Map<string, Unit>();
   const unitAt = ({ kind, namespace, name }: Reference): Unit => {
     const reference = { kind, namespace, name };
-    const unit = units.get(referenceKey(reference)) ?? { reference, name, controllers: [], pods: [], containers: [] };
+    const unit = units.get(referenceKey(reference)) ?? {
+      reference,
+      name: name || "An unnamed Pod",
+      controllers: [],
+      pods: [],
+      containers: [],
+    };
     units.set(referenceKey(reference), unit);
     return unit;
   };

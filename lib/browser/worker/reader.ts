@@ -27,6 +27,8 @@ export interface Reader {
   source?(id: string, position: number): Promise<Source>;
   /** False if it is known to have none left, so that a container can be shown without the rest to mask it by. */
   mayHoldSecrets(id: string): Promise<boolean>;
+  /** False if it is known to have none, so that it need not be loaded to look for them. */
+  mayHaveCauses(id: string): Promise<boolean>;
 }
 
 export const summariesFor = memoised((snapshot: Snapshot) => summariesOf(snapshot));

@@ -1,3 +1,4 @@
+import { investigate } from "@/lib/analysis/causes/causes";
 import { linkedArgs, type LinkedArg } from "@/lib/analysis/container/arg-links";
 import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
 import { mountUses, type MountUse } from "@/lib/analysis/container/mounts";
@@ -13,9 +14,10 @@ import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
 import type { Container, ListName, Log } from "@/lib/model/container";
-import { keysOf } from "@/lib/model/keys";
+import { containerAt, keysOf } from "@/lib/model/keys";
 import type { NextStep } from "@/lib/model/step";
 import { formatFor, nextStep } from "@/lib/runtimes/registry";
+import { troubledSnapshot } from "./causes";
 import { maskFor } from "./masking";
 import { containerFor, snapshotFor } from "./snapshots";
 
@@ -51,10 +53,19 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
   const original = await containerFor(id, key);
   const container = mask.container(original);
   const services = servicesOf(container);
+  // A container that runs well is shown without waiting for the rest of a large snapshot.
+  const isCalm =
+    container.state.status === "running" &&
+    container.state.ready !== false &&
+    !container.state.restartCount &&
+    container.state.health?.status !== "unhealthy" &&
+    !container.workload?.pod;
+  const troubled = isCalm ? undefined : await troubledSnapshot(id, reveal);
+  const itself = troubled && containerAt(troubled, key);
   return {
     container,
     summary: summaryOf(container, key),
-    verdict: verdictOf(container),
+    verdict: itself ? verdictOf(itself, investigate(troubled).involvements.get(itself)) : verdictOf(container),
     findings: findingsOf(container),
     timeline: timelineOf(container),
     args: linkedArgs(container, services),
@@ -126,9 +137,10 @@ export async function exportText(
 ): Promise<string> {
   const { exportContainers } = await import("@/lib/export/export");
   const mask = await maskFor([selection.id, before?.id ?? selection.id], secrets);
-  return exportContainers(
-    (await selected(selection)).map(mask.container),
-    format,
-    before && (await selected(before)).map(mask.container),
-  );
+  const earlier = before && (await selected(before)).map(mask.container);
+  if (format !== "markdown") return exportContainers((await selected(selection)).map(mask.container), format, earlier);
+  const snapshot = mask.snapshot(await snapshotFor(selection.id));
+  const containers =
+    selection.key === undefined ? snapshot.containers : [containerAt(snapshot, selection.key) ?? []].flat();
+  return exportContainers(containers, format, earlier, snapshot);
 }

@@ -8,11 +8,11 @@ import { getItem } from "../library";
 import type { Reader } from "./reader";
 
 const apiPath = (id: string): string => `v1/snapshots/${encodeURIComponent(id)}`;
-const holdsSecrets = new Map<string, boolean>();
+const known = new Map<string, Pick<SnapshotIndex, "mayHoldSecrets" | "hasCauses">>();
 
 async function indexOf(id: string): Promise<SnapshotIndex> {
   const index = await callJson<SnapshotIndex>("", `${apiPath(id)}/index`);
-  holdsSecrets.set(id, index.mayHoldSecrets);
+  known.set(id, { mayHoldSecrets: index.mayHoldSecrets, hasCauses: index.hasCauses });
   return index;
 }
 
@@ -26,5 +26,6 @@ export const sharedReader: Reader = {
   // The server upgrades a single source before it sends it.
   source: async (id, position) =>
     parseSource(await (await call("", `${apiPath(id)}/sources/${position}`)).text(), ENVELOPE_VERSION),
-  mayHoldSecrets: async (id) => holdsSecrets.get(id) ?? (await indexOf(id)).mayHoldSecrets,
+  mayHoldSecrets: async (id) => (known.get(id) ?? (await indexOf(id))).mayHoldSecrets,
+  mayHaveCauses: async (id) => (known.get(id) ?? (await indexOf(id))).hasCauses,
 };

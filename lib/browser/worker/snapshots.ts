@@ -19,6 +19,7 @@ const loaded = new Map<string, Promise<Snapshot>>();
 
 export const overview = (id: string): Promise<Overview> => readerOf(id).overview(id, () => snapshotFor(id));
 export const mayHoldSecrets = (id: string): Promise<boolean> => readerOf(id).mayHoldSecrets(id);
+export const mayHaveCauses = (id: string): Promise<boolean> => readerOf(id).mayHaveCauses(id);
 export const snapshotFor = (id: string): Promise<Snapshot> => cached(id, loaded.get(id) ?? readerOf(id).whole(id));
 
 /** A snapshot as it is stored now, to be changed. Another tab may have added to it. */

@@ -1,4 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
+import { causesOf, headlineOf } from "@/lib/analysis/causes/causes";
 import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { sightingOf } from "@/lib/history/observe";
@@ -82,6 +83,7 @@ export interface Derived {
 
 export function derive(dump: Snapshot, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
   const summaries = summariesOf(dump);
+  const [cause] = causesOf(dump);
   const searchText = collection_id
     ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries)}`.toLowerCase())
     : "";
@@ -94,7 +96,7 @@ export function derive(dump: Snapshot, { title, note, collection_id }: Described
   return {
     columns: {
       summary_version: SUMMARY_VERSION,
-      gist: stringify(gistOf(summaries)),
+      gist: stringify({ ...gistOf(summaries), ...(cause && { cause: headlineOf(cause) }) }),
       search_text: searchText,
       may_hold_secrets: Number(mayHoldSecrets),
     },

@@ -90,7 +90,9 @@ function unknownHost(scene: Scene, attempt: Attempt): Fault | undefined {
   const [label = "", ...domain] = call.host.split(".");
   const isLocal = domain.length === 0 || (isPod && domain[0] === namespace);
   const isUnresolved = complaint?.kind === "unknown-host";
-  if (isUnresolved && hasOwnDns(scene, container)) return dnsFault(scene, attempt);
+  // A resolver that does not answer says nothing about the name.
+  const isUnanswered = /lookup .{0,300}(timeout|refused)/.test(complaint?.text ?? "");
+  if (isUnresolved && (isUnanswered || hasOwnDns(scene, container))) return dnsFault(scene, attempt);
   const isListed = isPod ? scene.lists({ kind: "Service", namespace }) : scene.units.length > 1;
   if (!isUnresolved && (!isLocal || !isListed || (!isPod && !attempt.isIll))) return undefined;
 
@@ -213,7 +215,8 @@ function separateNetworks(attempt: Attempt, { service, units }: Target): Fault |
 }
 
 function closedPort(attempt: Attempt, target: Target): Fault | undefined {
-  const { call, complaint, name } = attempt;
+  const { complaint, name } = attempt;
+  const call = { ...attempt.call, setting: attempt.call.portSetting ?? attempt.call.setting };
   const ports = portsOf(target);
   const { service } = target;
   // Only a Service's own address is known to have no other ports.
@@ -272,14 +275,14 @@ export function unaddressedRefusal(
 
 export function credentialsFault({ unit, container, name }: Patient, complaint: Complaint): Fault {
   const variables = (container.env ?? []).filter((variable) => /pass(word|wd)?$|_pwd$|_auth$/i.test(variable.name));
-  const places = [
-    ...variables.map((variable) => (variable.from ? `${variable.name} (from ${variable.from})` : variable.name)),
-  ];
+  const places = variables.map((variable) =>
+    variable.from ? `${variable.name} (from ${variable.from})` : variable.name,
+  );
   return {
     code: "credentials-refused",
     isProven: true,
     subject: unit.reference,
-    summary: `What ${name} calls rejects its credentials. Its log says ${quoted(complaint.text, 200)}.`,
+    summary: `The credentials of ${name} are refused. Its log says ${quoted(complaint.text, 200)}.`,
     fix: `Give it the user and password that the server expects${places.length > 0 ? `: check ${listOf(places)}` : ""}.`,
     evidence: cite(container, complaint.at, ...variables.map(({ at }) => at)),
   };

@@ -97,7 +97,7 @@ export function wrongProbe(scene: Scene, patient: Patient): Fault | undefined {
       code: "probe-wrong-port",
       isProven: isUsed,
       subject: unit.reference,
-      summary: `The ${kind} probe of ${name} asks port ${port}, where nothing answers. The container's port is ${listOf(right.map(String))}. ${kind === "readiness" ? "So it gets no traffic." : "So the kubelet keeps killing it."}`,
+      summary: `The ${kind} probe of ${name} asks port ${port}, where nothing answers. The container's port is ${listOf(right.map(String))}. ${kind !== "readiness" && wasKilled(scene, container) ? "So the kubelet keeps killing it." : "So it gets no traffic."}`,
       fix: `Set the port of its ${kind}Probe to ${right.join(" or ")}.`,
       evidence: [...evidence, ...cite(container, declared[0]?.at)],
     };

@@ -4,6 +4,7 @@ import { formatBytes } from "@/lib/util/units";
 import { endingPhrase } from "../../container/verdict/ending";
 import { judge } from "../../container/verdict/judge";
 import { quoted } from "../../container/verdict/judgement";
+import { hasOom, survivedOomClaim } from "../../container/verdict/oom";
 import { isAboutCall, withoutTimestamp, type Complaint } from "../../logs/complaints";
 import { fatalLines } from "../../logs/fatal-lines";
 import { cite, type Fault, type Patient } from "../fault";
@@ -35,11 +36,26 @@ export function outOfMemory(_: Scene, patient: Patient): Fault | undefined {
   const { state, at } = container;
   if (state.status === "running")
     return state.previous?.oomKilled ? memoryFault(patient, cite(container, at["previous.reason"])) : undefined;
-  const { code, headline } = judge(container);
-  const isFatal =
-    code === "oom-killed" || (code === "crash-loop" && (state.oomKilled === true || /out of memory/i.test(headline)));
+  const { code } = judge(container);
+  const isFatal = code === "oom-killed" || (code === "crash-loop" && hasOom(container) && !survivedOomClaim(container));
   return isFatal ? memoryFault(patient, cite(container, at.oomKilled, at.exitCode)) : undefined;
 }
+
+export function endedPod(scene: Scene, { unit, container, name }: Patient): Fault | undefined {
+  const { podProblem } = container.state;
+  if (!podProblem || scene.podOf(container)?.phase !== "Failed") return undefined;
+  return {
+    code: "pod-ended",
+    isProven: true,
+    subject: unit.reference,
+    summary: `The Pod of ${name} has failed with the reason ${podProblem.reason}${podProblem.message ? `: ${quoted(podProblem.message)}` : ""}.`,
+    fix: usualFix(container) ?? "Mend what the reason names, then make the Pod again.",
+    evidence: cite(container, container.at.podProblem),
+  };
+}
+
+const usualFix = (container: Container): string | undefined =>
+  judge(container).claims.find(({ kind }) => kind === "fix")?.text;
 
 const ARCHITECTURES: Record<string, string> = { x86_64: "amd64", aarch64: "arm64" };
 
@@ -210,7 +226,7 @@ export function fatalLineOf(container: Container): { text: string; evidence: Cit
 /** The last resort: that it fails is known, and why is not. */
 export function programFault(scene: Scene, { unit, container, name }: Patient): Fault {
   const { state, at } = container;
-  const [probe] = failingProbes(scene, container);
+  const probe = scene.latest(failingProbes(scene, container), /./);
   const [log] = failingLogs(container);
   const lastIndex = log?.lines.findLastIndex((line) => withoutTimestamp(line).trim() !== "") ?? -1;
   const complaint = lastComplaints(container).find((each) => isAboutCall(each) || each.fromEnd < 2);
@@ -220,13 +236,13 @@ export function programFault(scene: Scene, { unit, container, name }: Patient): 
     log && lastIndex >= 0 && !isUp
       ? { text: withoutTimestamp(log.lines[lastIndex] ?? ""), evidence: cite(container, `${log.at}/${lastIndex}`) }
       : undefined;
-  const { headline, claims } = judge(container);
+  const check = state.health?.status === "unhealthy" ? state.health.probes.at(-1)?.output.trim() : undefined;
   const what = !isUp
-    ? `fails (${headline.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())})`
+    ? `is down. ${judge(container).claims[0]?.text.replace(/\.$/, "")}`
     : probe
       ? `fails its probe: ${quoted(probe.message ?? "", 200)}`
       : state.health?.status === "unhealthy"
-        ? "fails its health check"
+        ? `fails its health check${check ? `: ${quoted(check, 200)}` : ""}`
         : state.previous && hasFailed(state.previous)
           ? `is up again after it ${endingPhrase(state.previous)}`
           : state.ready === false
@@ -239,7 +255,7 @@ export function programFault(scene: Scene, { unit, container, name }: Patient): 
     subject: unit.reference,
     summary: `${name} ${what}.${line ? ` Its log ${fatal ? "says" : "ends with"} ${quoted(line.text, 200)}.` : ""}`,
     fix:
-      claims.find(({ kind }) => kind === "fix")?.text ??
+      usualFix(container) ??
       (log
         ? "Start from the end of its log, and from what changed since it last worked."
         : "Its log is not in the dump. Add it, and the cause may be named."),

@@ -34,10 +34,7 @@ export function serviceFault(scene: Scene, service: Service): ServiceFault | und
 
 function selectsNothing(scene: Scene, service: Service, selector: Labels): ServiceFault | undefined {
   const { namespace, name } = service;
-  const hasEndpoints = [...scene.all("Endpoints"), ...scene.all("EndpointSlice")].some(
-    (each) => each.service === name && each.namespace === namespace && each.ready.length + each.unready.length > 0,
-  );
-  if (hasEndpoints || !scene.lists({ kind: "Pod", namespace })) return undefined;
+  if (scene.endpointCount(service) || !scene.lists({ kind: "Pod", namespace })) return undefined;
   const likeness = (unit: Unit): number => {
     const labels = unit.pods[0]?.labels;
     if (!labels || unit.reference.namespace !== namespace || scene.servicesOf(unit).length > 0) return 0;
@@ -103,8 +100,11 @@ function portFault(scene: Scene, service: Service): ServiceFault | undefined {
         settings.readinessProbe,
       ].some((text) => text?.split(/\D+/).includes(target)),
     );
-  // Older descriptions leave the names of ports out.
-  const hasNames = declared.some(({ name }) => name) || containers.every(({ traits }) => !traits.isFromText);
+  // Older descriptions leave the names of ports out, but a name that no Pod has leaves the Service without endpoints.
+  const hasNames =
+    declared.some(({ name }) => name) ||
+    containers.every(({ traits }) => !traits.isFromText) ||
+    (scene.endpointCount(service) === 0 && containers.some(({ state }) => state.ready));
   const missed = service.ports.filter(
     (port) =>
       targetsOf(port).length === 0 &&

@@ -4,6 +4,7 @@ import type { Citation } from "@/lib/model/source";
 import { listOf } from "@/lib/util/units";
 import { quoted } from "../../container/verdict/judgement";
 import { isStartError, judgeStartError } from "../../container/verdict/start-errors";
+import { familyOf } from "../../container/verdict/start-families";
 import type { CauseCode } from "../codes";
 import { cite, kubectl, type Fault, type Patient } from "../fault";
 import type { Scene } from "../scene";
@@ -14,14 +15,11 @@ import { architectureFault, memoryFault } from "./program";
 // What goes wrong between a Pod's or a container's creation and the start of its program.
 
 const INIT_KILLED = /init was OOM-killed|memory limit too low|cannot allocate memory/i;
-const CODES: [RegExp, CauseCode][] = [
-  [/no space left on device/i, "disk-full"],
-  [/error mounting|mount source/i, "start-failed"],
-  [
-    /executable file.{0,300}not found|exec:? .{0,500}(no such file or directory|permission denied|is a directory)|open executable/is,
-    "executable-missing",
-  ],
-];
+const CODES_BY_FAMILY: Record<string, CauseCode> = {
+  "Disk full": "disk-full",
+  "Executable not found": "executable-missing",
+  "Not executable": "executable-missing",
+};
 
 /** For a Pod that is on a node, and whose containers wait for its sandbox or its volumes. */
 export function podSetupFault(scene: Scene, unit: Unit, pod: Pod): Fault | undefined {
@@ -126,7 +124,7 @@ export function startFault(scene: Scene, patient: Patient): Fault | undefined {
   };
 }
 
-const codeOf = (message: string): CauseCode => CODES.find(([pattern]) => pattern.test(message))?.[1] ?? "start-failed";
+const codeOf = (message: string): CauseCode => CODES_BY_FAMILY[familyOf(message)?.headline ?? ""] ?? "start-failed";
 
 function hostPortFault(scene: Scene, { unit, name }: Patient, port: string, evidence: Citation[]): Fault {
   const portOf = ({ ports }: Container) =>

@@ -4,7 +4,7 @@ import type { VerdictCode } from "./codes";
 
 export const CLAIM_KINDS = ["happened", "cause", "ruled-out", "unknown", "fix"] as const;
 
-export const CLAIM_LABELS = { cause: "Why", "ruled-out": "Ruled out", unknown: "Not known", fix: "Usual fix" };
+export const CLAIM_LABELS = { cause: "Why", "ruled-out": "Ruled out", unknown: "Not known", fix: "Fix" };
 
 export interface Claim {
   kind: (typeof CLAIM_KINDS)[number];

@@ -2,9 +2,11 @@ import type { Container } from "@/lib/model/container";
 import { evidenceFor, type Evidence } from "@/lib/model/evidence";
 import type { NextStep } from "@/lib/model/step";
 import { nextStep } from "@/lib/runtimes/registry";
+import type { Involvement } from "../../causes/causes";
+import type { CauseCode } from "../../causes/codes";
 import type { VerdictCode } from "./codes";
 import { judge } from "./judge";
-import { CLAIM_KINDS, type Claim } from "./judgement";
+import { cause, CLAIM_KINDS, fix, type Claim, type Judgement } from "./judgement";
 
 export interface Verdict {
   code: VerdictCode;
@@ -16,8 +18,29 @@ export interface Verdict {
   next: NextStep | null;
 }
 
-export function verdictOf(container: Container): Verdict {
-  const { code, headline, claims: unordered, next } = judge(container);
+/** These say nothing that the container's own state does not. */
+const SAID_BY_STATE = new Set<CauseCode>(["memory-limit", "pod-ended", "start-failed", "program-failed", "stopped"]);
+
+/** What the whole snapshot shows replaces the guesses and the usual advice that one container allows. */
+function withCause(judgement: Judgement, involvement: Involvement | undefined): Judgement {
+  if (!involvement || (!involvement.via && SAID_BY_STATE.has(involvement.cause.code))) return judgement;
+  const { cause: found, account, via, isLogged, evidence } = involvement;
+  const isProven = found.confidence === "proven";
+  const lead = via
+    ? `It ${isLogged ? "fails" : "probably fails"} because of ${via}: `
+    : isProven
+      ? ""
+      : "The likely cause: ";
+  const kept = judgement.claims.filter(
+    ({ kind, text }) => kind !== "unknown" && kind !== "fix" && !account.includes(text.slice(0, 80)),
+  );
+  const text = lead + (lead ? account.replace(/^The /, (word) => word.toLowerCase()) : account);
+  const next = isProven && (isLogged || !via) ? null : judgement.next;
+  return { ...judgement, claims: [...kept, cause(text, ...evidence), fix(found.fix)], next };
+}
+
+export function verdictOf(container: Container, involvement?: Involvement): Verdict {
+  const { code, headline, claims: unordered, next } = withCause(judge(container), involvement);
   const claims = unordered.toSorted((a, b) => CLAIM_KINDS.indexOf(a.kind) - CLAIM_KINDS.indexOf(b.kind));
   const stated = claims.filter(({ kind }) => kind === "happened" || kind === "cause");
   return {

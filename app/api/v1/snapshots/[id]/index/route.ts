@@ -1,3 +1,4 @@
+import type { Gist } from "@/lib/analysis/gist";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { answer, JSON_TYPE } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
@@ -20,6 +21,7 @@ export const GET = route<{ id: string }>("snapshot index", "read", async (_, { i
     ...infoOf(row),
     files: await store.snapshots.files(row),
     notices: noticesOf(row),
+    hasCauses: (JSON.parse((derived?.columns ?? row).gist) as Gist).cause !== undefined,
     mayHoldSecrets: (derived?.columns ?? row).may_hold_secrets === 1,
   }).slice(0, -1);
   const summaries = unpack(derived?.summaries ?? (await store.snapshots.packedSummaries(row)));
