@@ -35,7 +35,7 @@ export function kindOf(document: JsonObject): string | undefined {
   if (typeof apiVersion === "string" && !isBuiltIn(apiVersion)) return undefined;
   if (typeof kind === "string" && kind !== "") return kind;
   if (!hasAny(metadata, "name")) return undefined;
-  if (isObject(document.data)) return "type" in document ? "Secret" : "ConfigMap";
+  if (isObject(document.data)) return hasAny(document, "type", "stringData") ? "Secret" : "ConfigMap";
   return SHAPES.find(([, path]) => valueAt(document, ...path.split(".")) !== undefined)?.[0];
 }
 

@@ -1,7 +1,8 @@
-import { hasAny, isObject, member, type JsonObject } from "@/lib/util/json";
+import { Refusal } from "@/lib/model/refusal";
+import { hasAny, isObject, member, valueAt, type JsonObject } from "@/lib/util/json";
 import { clip } from "@/lib/util/units";
 import { asFragment } from "../common/fragments";
-import type { Runtime } from "../runtime";
+import type { ResourceFormat, Runtime } from "../runtime";
 import { describedDocuments } from "./describe/read";
 import { firstDescribeOffset } from "./describe/start";
 import { upgradeDescribedPod } from "./describe/upgrade";
@@ -38,6 +39,15 @@ function podAround(part: JsonObject): JsonObject | undefined {
   return isStatus ? { status: { containerStatuses: [Object.assign(part, { name: part.name ?? "" })] } } : undefined;
 }
 
+/** No other built-in kind has containers there, so it must not be passed over in silence as a kind that is not read. */
+const garbledPod: ResourceFormat = {
+  matches: (document) => kindOf(document) !== undefined && Array.isArray(valueAt(document, "spec", "containers")),
+  read({ documents: [document = {}] }) {
+    const kind = clip(kindOf(document) ?? "", 40);
+    throw new Refusal("invalid", `This looks like a Pod, but its kind is "${kind}". Correct it to \`kind: Pod\`.`);
+  },
+};
+
 export const kubernetes: Runtime = {
   formats: [kubernetesPod],
   resourceFormats: [
@@ -55,6 +65,7 @@ export const kubernetes: Runtime = {
     secret,
     networkPolicy,
     strayEvents,
+    garbledPod,
   ],
   recognisers: [
     (found) => (isEvent(found.document) ? { companion: found } : undefined),

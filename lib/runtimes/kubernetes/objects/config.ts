@@ -1,6 +1,5 @@
-import * as z from "zod";
 import type { KeyValues } from "@/lib/model/resource";
-import { isObject, pointerSegment, type Json, type JsonObject } from "@/lib/util/json";
+import { isObject, pointerSegment, stringify, type Json, type JsonObject } from "@/lib/util/json";
 import { object, textMap } from "../../common/fields";
 import type { ResourceFormat } from "../../runtime";
 import { labelMap, NAME_AT } from "../metadata";
@@ -23,27 +22,42 @@ function keyValues(kind: KeyValues["kind"]): ResourceFormat {
   }));
 }
 
+/** Several tools repeat an object's values in an annotation of their own, so only these fields are safe. */
+function identityIn(metadata: Json | undefined): JsonObject {
+  const kept = ["name", "namespace", "uid", "creationTimestamp", "labels", "ownerReferences"];
+  return Object.fromEntries(Object.entries(isObject(metadata) ? metadata : {}).filter(([key]) => kept.includes(key)));
+}
+
+/** Nothing can look for secrets in binary data, which is often a key store. */
+function withoutBinaryData(document: JsonObject): JsonObject {
+  const { metadata, binaryData } = document;
+  const stripped = { ...document };
+  if (binaryData) stripped.binaryData = withoutValues(binaryData);
+  if (isObject(metadata) && isObject(metadata.annotations)) {
+    const others = Object.entries(metadata.annotations).filter(([, value]) => !stringify(value).includes("binaryData"));
+    stripped.metadata = { ...metadata, annotations: Object.fromEntries(others) };
+  }
+  return stripped;
+}
+
 export const configMap: ResourceFormat = {
   ...keyValues("ConfigMap"),
-  // Nothing can look for secrets in binary data, which is often a key store.
+  // One that does not say its kind may as well be a Secret.
   strip: (document) =>
-    document.binaryData ? { ...document, binaryData: withoutValues(document.binaryData) } : document,
+    document.kind === "ConfigMap"
+      ? withoutBinaryData(document)
+      : { metadata: identityIn(document.metadata), data: withoutValues(document.data, document.binaryData) },
 };
 
 export const secret: ResourceFormat = {
   ...keyValues("Secret"),
-  // Only what is named here is kept. Several tools repeat the values in an annotation of their own.
-  strip({ metadata, type = null, data, stringData }) {
-    const kept = ["name", "namespace", "uid", "creationTimestamp", "labels", "ownerReferences"];
-    const identity = Object.entries(isObject(metadata) ? metadata : {}).filter(([key]) => kept.includes(key));
-    return {
-      apiVersion: "v1",
-      kind: "Secret",
-      metadata: Object.fromEntries(identity),
-      type,
-      data: withoutValues(data, stringData),
-    };
-  },
+  strip: ({ metadata, type = null, data, stringData }) => ({
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: identityIn(metadata),
+    type,
+    data: withoutValues(data, stringData),
+  }),
 };
 
 export const serviceAccount = objectFormat(["ServiceAccount"], {}, (_, base) => ({ ...base, at: { name: NAME_AT } }));
