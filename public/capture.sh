@@ -42,9 +42,10 @@ each() {
 }
 
 engine() {
-  containers() { ids=$("$runtime" ps -aq) && echo "$ids" | each "$runtime" container inspect; }
-  images() { "$runtime" ps -aq | each "$runtime" container inspect --format '{{.Image}}' | each "$runtime" image inspect; }
-  all() { "$runtime" "$1" ls -q | each "$runtime" "$1" inspect; }
+  # A pipe would hide that the listing failed.
+  containers() { ids=$("$runtime" ps -aq) && echo "$ids" | each "$runtime" container inspect "$@"; }
+  images() { ids=$(containers --format '{{.Image}}') && echo "$ids" | each "$runtime" image inspect; }
+  all() { ids=$("$runtime" "$1" ls -q) && echo "$ids" | each "$runtime" "$1" inspect; }
   save containers.json containers
   save images.json images
   save networks.json all network
@@ -107,4 +108,4 @@ grep -qsE '"(Id|name)"' "$out/containers.json" "$out/pods.json" "$out/deployment
   { echo "Found no containers with $runtime${namespace:+ in the namespace $namespace}." >&2 && exit 2; }
 
 echo "{\"inspectdeckCapture\":1,\"capturedAt\":\"$started\",\"collected\":[$collected],\"missing\":[$missing]}" >"$out/capture.json"
-tar -cf - -C "$work" "$name" | gzip >"$name.tar.gz" && echo "$PWD/$name.tar.gz"
+tar -cf "$work/all.tar" -C "$work" "$name" && gzip <"$work/all.tar" >"$name.tar.gz" && echo "$PWD/$name.tar.gz"
