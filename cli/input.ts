@@ -1,6 +1,6 @@
 import { createReadStream, openAsBlob } from "node:fs";
 import { access, constants, readdir, readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, isAbsolute, join, normalize, sep } from "node:path";
 import type { InputFile } from "@/lib/files/unpack";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { readSnapshot, type ReadOptions } from "@/lib/snapshot/read";
@@ -22,7 +22,7 @@ export async function readInput(paths: string[], options?: ReadOptions): Promise
   const files: InputFile[] = [];
   for (const path of paths.length > 0 ? paths : ["-"]) {
     try {
-      for (const file of await filesAt(path)) files.push(file);
+      for (const file of await filesAt(path)) files.push({ ...file, path: normalize(file.path), base: baseOf(path) });
     } catch (error) {
       throw new UsageError(cannotRead(path, error));
     }
@@ -30,6 +30,11 @@ export async function readInput(paths: string[], options?: ReadOptions): Promise
   const dump = await readSnapshot(files, options);
   printNotices(dump.notices);
   return dump;
+}
+
+/** The folders above what was given, unless they are below the current one. They would go into a share. */
+function baseOf(path: string): string {
+  return isAbsolute(path) || normalize(path).startsWith("..") ? join(dirname(path), sep) : "";
 }
 
 function cannotRead(path: string, error: unknown): string {

@@ -1,10 +1,13 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import ansiRegex from "ansi-regex";
 import { Refusal, type Note } from "@/lib/model/refusal";
 import { plural } from "@/lib/util/units";
 
 /** As UTF-8, unless a byte order mark says otherwise. */
 export const decode = (bytes: Uint8Array): string => legacyHookDecode(bytes as Uint8Array<ArrayBuffer>, "utf-8");
+
+/** What `decode` goes by, for a text that is not decoded from its start or in one piece. */
+export const encodingOf = (head: Uint8Array): string => getBOMEncoding(head as Uint8Array<ArrayBuffer>) ?? "utf-8";
 
 /** Bytes to text with `\n` line ends, without what terminals and power cuts add. */
 export function decodeText(bytes: Uint8Array, note: Note): string {

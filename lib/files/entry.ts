@@ -1,6 +1,6 @@
-import { decode } from "./decode";
+import { decode, encodingOf } from "./decode";
 import { Budget } from "./limits";
-import { LogTail, type LogPart, type LogSplitter } from "./log-tail";
+import { LogTail, SplitLogTail, type LogPart, type LogSplitter } from "./log-tail";
 import { packagingOf } from "./packaging";
 import { concat } from "./streams";
 
@@ -28,7 +28,7 @@ export class EntryCollector {
   private chunks: Uint8Array[] = [];
   private held = 0;
   private role: Role | undefined;
-  private tail: LogTail | undefined;
+  private tail: LogTail | SplitLogTail | undefined;
 
   constructor(
     private readonly path: string,
@@ -66,7 +66,10 @@ export class EntryCollector {
       this.bundled && packagingOf(head)
         ? { skip: "An archive inside an archive is not unpacked." }
         : this.intake.roleOf(this.path, start, this.bundled);
-    if (this.role === "log") this.tail = new LogTail(this.intake.splitterFor(start));
+    if (this.role === "log") {
+      const [encoding, split] = [encodingOf(head), this.intake.splitterFor(start)];
+      this.tail = split ? new SplitLogTail(encoding, split, this.intake.budget.splitLogRoom) : new LogTail(encoding);
+    }
     this.write(head);
     return this.role;
   }

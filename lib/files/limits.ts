@@ -24,6 +24,11 @@ export class Budget {
 
   constructor(private readonly limits: Limits) {}
 
+  /** The characters that one file of several containers' logs may hold while it is read. */
+  get splitLogRoom(): number {
+    return Math.min(this.limits.keptBytes / 4, 32 * MIB);
+  }
+
   keep(bytes: number): void {
     this.kept += bytes;
     if (this.kept <= this.limits.keptBytes) return;

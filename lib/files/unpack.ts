@@ -1,14 +1,15 @@
 import { Refusal, type Note } from "@/lib/model/refusal";
-import { decode } from "./decode";
 import { EntryCollector, SNIFF_BYTES, startOf, type Entry, type Intake } from "./entry";
 import { tooLarge } from "./limits";
-import { LOG_TAIL_BYTES, tailOf } from "./log-tail";
+import { tailOfBlob } from "./log-tail";
 import { packagingOf } from "./packaging";
 import { chunksOfStream, peek } from "./streams";
 
 export interface InputFile {
   /** The name, with its folders if it has any. It pairs files and says whose a log is. */
   path: string;
+  /** The start of `path` that only says where the file is on this machine. It is not shown or stored. */
+  base?: string;
   content: Blob | Uint8Array | AsyncIterable<Uint8Array>;
   /** It was found in a folder, not named by the person. */
   inFolder?: boolean;
@@ -35,9 +36,7 @@ export async function* unpack(
     return yield* unpackStream(file, counted(chunksOfStream(content.stream()), onBytes), intake, note, 0);
   if (role === "dump") intake.budget.keep(content.size);
   if (role === "dump") yield { path, bundled, bytes: await bytesOf(content) };
-  // One more byte than is kept shows whether the first line is whole.
-  else if (role === "log")
-    yield { path, bundled, logs: [{ lines: tailOf(decode(await bytesOf(content.slice(-LOG_TAIL_BYTES - 1)))) }] };
+  else if (role === "log") yield { path, bundled, logs: [{ lines: await tailOfBlob(content) }] };
   else yield { path, bundled, ...role };
   onBytes?.(content.size);
 }

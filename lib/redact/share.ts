@@ -1,5 +1,6 @@
 import { PARTIAL_SHARE } from "@/lib/model/snapshot";
 import { withoutLogs } from "@/lib/runtimes/common/attachments";
+import { withoutEventsOfOthers } from "@/lib/snapshot/context";
 import type { Envelope } from "@/lib/snapshot/envelope";
 import { SecretFinder } from "./find";
 import { Redactor, type RedactOptions, type Removal } from "./redactor";
@@ -42,7 +43,7 @@ export async function prepareShare(
     // A notice or a file's name can name any container of the dump.
     const isWhole = going.length === all.length;
     return {
-      sources: going.map((source) =>
+      sources: (isWhole ? going : withoutEventsOfOthers(going, all)).map((source) =>
         redactor.source(logs ? source : withoutLogs(source), parts.length > 1 || going.length > 1),
       ),
       files: (isWhole ? files : []).map(({ path, use, reason }) => ({

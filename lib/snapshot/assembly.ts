@@ -2,7 +2,7 @@ import { MAX_CONTAINERS, tooLarge, type Limits } from "@/lib/files/limits";
 import type { LogPart } from "@/lib/files/log-tail";
 import { keysOf } from "@/lib/model/keys";
 import { Refusal, type Note } from "@/lib/model/refusal";
-import { isController } from "@/lib/model/resource";
+import { isController, type Resource } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { ANYWHERE, cutOfPart, joinCuts } from "@/lib/parse/cuts";
@@ -15,10 +15,10 @@ import { hasAny, isObject } from "@/lib/util/json";
 import { formatCount, listOf } from "@/lib/util/units";
 import { isEnvelope, openEnvelope, type Envelope } from "./envelope";
 import { EMPTY_LIST, FileList } from "./file-list";
-import { logJoiner, type LogFile } from "./logs";
+import { LEFT_OUT, logJoiner, type LogFile } from "./logs";
 import { Notices } from "./notices";
 import { recase } from "./recase";
-import { refuseDocument, refuseFolder, refuseText } from "./refusals";
+import { refuseDocument, refuseFolder, refuseLog, refuseText } from "./refusals";
 import { readSource, snapshotOf } from "./sources";
 import { wrappedDumps } from "./wrapped-dumps";
 
@@ -132,6 +132,7 @@ export class Assembly implements Pile {
           "logs-shortened",
           `There are so many logs that only the last ${SHORT_LOG_LINES} lines of some were kept.`,
         );
+      if (part.isShortened) this.note("logs-shortened", "One file holds so many logs that less of some was kept.");
       this.logBytes += lines.reduce((sum, { length }) => sum + length, 0);
       this.logs.push({ ...part, lines, origin, otherwise });
     }
@@ -170,7 +171,8 @@ export class Assembly implements Pile {
       ordered.map(({ reading }) => reading),
     );
     if (snapshot.containers.length > MAX_CONTAINERS) throw tooMany(MAX_CONTAINERS, "containers");
-    if (snapshot.containers.length === 0 && !isWaitingForPods(snapshot)) throw this.refusalOfAll(sources);
+    if (snapshot.containers.length === 0 && !snapshot.resources.some(isLiveController))
+      throw this.refusalOfAll(sources);
 
     if (this.logs.length > 0)
       this.joinLogs(snapshot, new Map(ordered.map(({ source, origin }) => [source, origin])), logKey);
@@ -193,12 +195,7 @@ export class Assembly implements Pile {
       return new Refusal(context.code, context.message, "needs-containers");
     const refusal = this.firstRefusal ?? this.logs.find(({ otherwise }) => otherwise)?.otherwise;
     if (refusal) return refusal;
-    if (this.logs.length > 0)
-      return new Refusal(
-        "not-a-container",
-        "This is only a log. Drop it together with its container's dump.",
-        "needs-containers",
-      );
+    if (this.logs.length > 0) return refuseLog("needs-containers");
     return this.files.list().some(({ reason }) => reason !== EMPTY_LIST) ? refuseFolder() : refuseText("[]");
   }
 
@@ -213,12 +210,14 @@ export class Assembly implements Pile {
       if (!reason) {
         this.files.record(origin, "log");
         if (log.owner === undefined) this.unknowns.delete(origin);
-      } else if (origin.bundled || log.owner !== undefined) this.account(origin, reason);
-      else if (!this.unknowns.has(origin))
-        this.refuse(
-          otherwise ?? new Refusal("not-a-container", `It is a log. ${reason} Name it after its container.`),
-          origin,
-        );
+      } else if (origin.bundled || reason === LEFT_OUT.empty || (log.owner !== undefined && reason !== LEFT_OUT.second))
+        this.account(origin, reason);
+      else if (!this.unknowns.has(origin)) {
+        const advice = [LEFT_OUT.noOwner, LEFT_OUT.severalOwners].includes(reason)
+          ? " Name it after its container."
+          : "";
+        this.refuse(otherwise ?? new Refusal("not-a-container", `It is a log. ${reason}${advice}`), origin);
+      }
     }
   }
 
@@ -315,10 +314,8 @@ function tooMany(limit: number, what: string): Refusal {
   return tooLarge(`The dump has more than ${formatCount(limit)} ${what}. Split it, by host or namespace.`);
 }
 
-/** A namespace in which no Pod could be made is an incident too. A controller alone, or a manifest, is not. */
-function isWaitingForPods({ resources }: Snapshot): boolean {
-  return (
-    resources.length > 1 &&
-    resources.some((resource) => isController(resource) && resource.current === 0 && Boolean(resource.desired))
-  );
+/** A controller that has a status can show why it has no Pods. A manifest cannot. */
+function isLiveController(resource: Resource): boolean {
+  const status = resource.source.documents[0]?.status;
+  return isController(resource) && isObject(status) && Object.values(status).flat().length > 0;
 }

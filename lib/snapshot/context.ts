@@ -1,7 +1,10 @@
 import { positionsOf } from "@/lib/model/keys";
 import { ofKind, type Resource } from "@/lib/model/resource";
 import type { Entity, Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import { formatOf } from "@/lib/runtimes/registry";
 import { groupBy, unique } from "@/lib/util/group";
+import { isObject, member, stringify, type Json, type JsonObject } from "@/lib/util/json";
 
 /**
  * The positions of the sources that go with some containers' sources: theirs, in the order given, and then what owns,
@@ -48,4 +51,26 @@ export function withContext(snapshot: Snapshot, positions: number[]): number[] {
   };
   const positionOf = positionsOf(snapshot);
   return unique([...positions, ...resources.filter(goes).map(({ source }) => positionOf(source))]);
+}
+
+/** The sources that go, without the events in which their context names a Pod that stays behind. */
+export function withoutEventsOfOthers(going: Source[], all: Source[]): Source[] {
+  const holdsContainers = ({ documents: [first = {}] }: Source): boolean => formatOf(first) !== undefined;
+  const podNames = (sources: Source[]) =>
+    sources.filter(holdsContainers).map(({ documents }) => member(documents[0]?.metadata, "name"));
+  const staying = new Set(podNames(all));
+  for (const name of podNames(going)) staying.delete(name);
+
+  const namesOther = (event: Json): boolean =>
+    stringify(["message", "note", "related"].map((key) => member(event, key) ?? ""))
+      .match(/[a-z\d]+(?:[.-]+[a-z\d]+)*/g)
+      ?.some((word) => staying.has(word)) ?? false;
+  const filtered = (holder: JsonObject): JsonObject => ({
+    ...holder,
+    ...(Array.isArray(holder.events) && { events: holder.events.filter((event) => !namesOther(event)) }),
+    ...(isObject(holder.described) && { described: filtered(holder.described) }),
+  });
+  return going.map((source) =>
+    holdsContainers(source) ? source : { ...source, documents: source.documents.map(filtered) },
+  );
 }

@@ -12,9 +12,25 @@ export interface LogFile extends LogPart {
 }
 
 /** What kubectl or an engine printed in place of a log. */
-const NO_LOG =
-  /^(Error from server|error: |unable to retrieve container logs|Request log error|Error response from daemon)/;
+const NO_LOG = new RegExp(
+  `^(${[
+    String.raw`Error from server( \(\w+\))?: `,
+    String.raw`error: (a container name must be specified|container \S+ is not valid for pod|You must be logged in|error from server)`,
+    "unable to retrieve container logs",
+    "Request log error",
+    "Error response from daemon: (No such container|configured logging driver|can ?not get logs)",
+  ].join("|")})`,
+);
 const PREVIOUS = /[._-]prev(ious)?$/;
+
+export const LEFT_OUT = {
+  empty: "It is empty.",
+  notFetched: "It holds the error of the command that was to fetch the log.",
+  noOwner: "No container here has its name.",
+  severalOwners: "Containers of several workloads have its name.",
+  olderRun: "It is the log of an older run.",
+  second: "Its container already has a log of that run.",
+};
 
 /** The names by which a file or a command may call a container. A name that only a Pod or a project makes unique is marked "inner". */
 function namesOf({ id, name, workload }: Container, isMain: boolean): string[] {
@@ -73,18 +89,19 @@ export function logJoiner(
   const byName = groupBy(named, ({ name }) => name);
   const inSource = groupBy(containers, ({ source }) => source);
   const inFolder = groupBy(containers, ({ source }) => originOf(source)?.folder);
+  const served = [new Set<Container>(), new Set<Container>()] as const;
 
   return ({ origin, owner: said, isPrevious, lines }) => {
-    if (lines.length === 0) return "It is empty.";
-    if (lines.length <= 2 && NO_LOG.test(lines[0] ?? ""))
-      return "It holds the error of the command that was to fetch the log.";
+    if (lines.length === 0) return LEFT_OUT.empty;
+    if (lines.length <= 2 && NO_LOG.test(lines[0] ?? "")) return LEFT_OUT.notFetched;
+    const path = origin.folder + origin.path.replace(/^.*[\\/]/, "");
     const owner =
       said === undefined
-        ? (firstAnswer((runtime) => runtime.logOwner?.(origin.path)) ?? ownerByPath(origin.path))
+        ? (firstAnswer((runtime) => runtime.logOwner?.(path)) ?? ownerByPath(path))
         : { names: [said, `inner ${said}`], isPrevious };
-    const names = said === undefined ? [...owner.names, ...ownerByPath(origin.path).names.slice(0, 1)] : owner.names;
+    const names = said === undefined ? [...owner.names, ...ownerByPath(path).names.slice(0, 1)] : owner.names;
     const matches = names.map((name) => byName.get(name)?.map(({ container }) => container)).find(Boolean);
-    const folders = origin.path.split("/");
+    const folders = path.split("/");
     const near = matches?.filter(({ workload }) => workload && folders.includes(workload.group));
     // A log that names nobody goes with the one container beside it, unless it may be any of a bundle's files.
     const beside = origin.bundled && !origin.path.endsWith("-json.log") ? undefined : inFolder.get(origin.folder);
@@ -93,16 +110,18 @@ export function logJoiner(
     const candidates = near?.length
       ? near
       : (matches ?? (unnamed ? [unnamed] : beside?.length === 1 && !said ? beside : []));
-    if (candidates.length === 0) return "No container here has its name.";
+    if (candidates.length === 0) return LEFT_OUT.noOwner;
     if (unique(candidates.map(workloadKey).map((key) => key.replace(/-\d+\//, "/"))).length > 1)
-      return "Containers of several workloads have its name.";
+      return LEFT_OUT.severalOwners;
 
     const [container = candidates[0] as Container] = candidates.toSorted((a, b) => trouble(b) - trouble(a));
     const behind =
       owner.attempt === undefined
         ? Number(owner.isPrevious ?? 0)
         : (container.state.restartCount ?? owner.attempt) - owner.attempt;
-    if (behind !== 0 && behind !== 1) return "It is the log of an older run.";
+    if (behind !== 0 && behind !== 1) return LEFT_OUT.olderRun;
+    if (served[behind].has(container)) return LEFT_OUT.second;
+    served[behind].add(container);
     const ofWorkload = candidates.length > 1 ? origin.path || said : undefined;
     setLog(container.source, { part: container.part, previous: behind === 1 || undefined, ofWorkload, lines });
     for (const sibling of inSource.get(container.source) ?? []) applyLogs(sibling);

@@ -191,8 +191,8 @@ describe.each(Object.entries({ INSPECT, POD, DESCRIBE }))("%s", (_, clean) => {
 
 describe("bad input", () => {
   test.each([
-    ["2026-01-02 10:00:00 started\n2026-01-02 10:00:01 stopped", /There is no JSON/],
-    ["[INFO] started", /There is no JSON/],
+    ["2026-01-02 10:00:00 started\n2026-01-02 10:00:01 stopped", /only a log/],
+    ["[INFO] started", /only a log/],
     ['{"ID":"a","Project":"p","Service":"web","State":"exited"}', /docker compose ps/],
     ["ID: 111111111111\nName: api\nState: CONTAINER_EXITED", /crictl inspect -o table/],
     ['{"status":{"state":{"toString":1}}}', /not a container dump/],

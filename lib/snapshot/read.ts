@@ -12,8 +12,8 @@ import type { Origin } from "@/lib/runtimes/runtime";
 import { clip } from "@/lib/util/units";
 import { Assembly } from "./assembly";
 import type { Envelope } from "./envelope";
-import { extractPastedLogs } from "./pasted-logs";
-import { refuseLookalike, refuseText } from "./refusals";
+import { extractBareLog, extractPastedLogs, looksLikeLog } from "./pasted-logs";
+import { refuseBareLog, refuseLog, refuseLookalike, refuseText } from "./refusals";
 import { firstYamlOffset, holdsDocument, roleOf, splitterFor, textReaderFor } from "./sniff";
 
 export interface ReadOptions {
@@ -40,10 +40,12 @@ export async function readSnapshot(
   const assembly = new Assembly(limits);
   if (addTo) assembly.addEnvelope(addTo.envelope, originOf("", false, false), false);
   for (const file of files) {
-    const origin = originOf(file.path, file.inFolder ?? false, files.length > 1);
+    const origin = originOf(file.path, file.inFolder ?? false, files.length > 1, file.base);
     await refusingInto(assembly, origin, async () => {
       for await (const entry of unpack(file, intake, assembly.noteOn(origin), onProgress)) {
-        const own = entry.bundled ? originOf(entry.path, true, true) : origin;
+        const own = entry.bundled
+          ? originOf(entry.path, true, true, entry.path === file.path ? file.base : "")
+          : origin;
         if ("skip" in entry) assembly.account(own, entry.skip);
         else if ("logs" in entry) assembly.addLogs(entry.logs, own);
         else
@@ -73,7 +75,10 @@ async function readDump(
 ): Promise<void> {
   const note = assembly.noteOn(origin);
   const decoded = decodeText(bytes, note);
-  const whole = withoutLinePrefixes(decoded, holdsDocument, note);
+  // First, or the log's timestamps may be taken for prefixes of the dump's lines.
+  const bare = origin.bundled ? undefined : extractBareLog(decoded);
+  if (bare) assembly.addLogs([bare.log], origin, refuseBareLog());
+  const whole = withoutLinePrefixes(bare?.rest ?? decoded, holdsDocument, note);
   if (whole.startsWith('{"log":')) return assembly.addLogs([{ lines: tailOf(whole) }], origin);
   const lookalike = refuseLookalike(whole);
   if (lookalike) throw lookalike;
@@ -96,18 +101,24 @@ async function readDump(
     if ("broken" in found) assembly.refuse(found.broken, origin);
     else assembly.addDocument(found, origin);
   }
-  if (logs || (!isEmpty && assembly.isAccountedFor(origin))) return;
+  if (logs || bare || (!isEmpty && assembly.isAccountedFor(origin))) return;
   const refusal = isEmpty ? refuseText(text) : undefined;
+  const isLog =
+    refusal?.code === "unreadable" &&
+    refusal.reason === "unrecognised" &&
+    (origin.path.endsWith(".log") || looksLikeLog(text));
   // Beside a dump, a text that is nothing else may be a log.
   const mayBeLog =
     (!isAlone || origin.bundled) &&
     (refusal ? refusal.reason === "unrecognised" : !/\.(json|ya?ml)$/.test(origin.path));
-  if (mayBeLog) assembly.addLogs([{ lines: tailOf(decoded) }], origin, refusal);
-  else if (refusal) throw refusal;
+  if (mayBeLog) assembly.addLogs([{ lines: tailOf(decoded) }], origin, isLog ? undefined : refusal);
+  else if (refusal) throw isLog ? refuseLog("unrecognised") : refusal;
 }
 
-function originOf(path: string, bundled: boolean, isOneOfMany: boolean): Origin {
-  const folder = path.slice(0, Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+/** The folder stays whole, since it pairs files and is never shown. */
+function originOf(whole: string, bundled: boolean, isOneOfMany: boolean, base = ""): Origin {
+  const folder = whole.slice(0, Math.max(whole.lastIndexOf("/"), whole.lastIndexOf("\\")) + 1);
+  const path = whole.startsWith(base) ? whole.slice(base.length) : whole;
   const name = path
     .split(/[\\/]/)
     .slice(-2)

@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/model/refusal";
+import { Refusal, type RefusalReason } from "@/lib/model/refusal";
 import { firstAnswer, RUNTIMES } from "@/lib/runtimes/registry";
 import type { NearMiss } from "@/lib/runtimes/runtime";
 import { parseEmbedded, type JsonObject } from "@/lib/util/json";
@@ -90,6 +90,17 @@ function refuseJsonWithoutObjects(text: string): Refusal {
       `The JSON is broken at ${place}: a key in double quotes, and its value, were expected.`,
     );
   }
+}
+
+export function refuseLog(reason: RefusalReason): Refusal {
+  return new Refusal("not-a-container", "This is only a log. Drop it together with its container's dump.", reason);
+}
+
+export function refuseBareLog(): Refusal {
+  return new Refusal(
+    "not-a-container",
+    "The log below the dump does not say whose it is. Put its command above it, as in `$ kubectl logs POD -c NAME`.",
+  );
 }
 
 export function refuseFolder(): Refusal {

@@ -1,7 +1,6 @@
 import { defaultTitle } from "@/lib/analysis/gist";
 import { call } from "@/lib/api/client";
-import { decode } from "@/lib/files/decode";
-import { LOG_TAIL_BYTES, tailOf } from "@/lib/files/log-tail";
+import { tailOfBlob } from "@/lib/files/log-tail";
 import type { InputFile } from "@/lib/files/unpack";
 import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
@@ -20,8 +19,12 @@ export type PickedFile = InputFile & { content: Blob };
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** Reads files into the library, and answers with the snapshots that they made. */
-export async function open(files: PickedFile[], onProgress: (fraction: number) => void): Promise<string[]> {
+/** Reads files into the library, and answers with the snapshots that they made. With `canAdd`, context alone is refused so that it can be added to the open snapshot. */
+export async function open(
+  files: PickedFile[],
+  onProgress: (fraction: number) => void,
+  canAdd = false,
+): Promise<string[]> {
   const total = 2 * files.reduce((sum, { content }) => sum + content.size, 1);
   let [done, reportedAt] = [0, performance.now()];
   const dump = await readSnapshot(files, {
@@ -32,6 +35,8 @@ export async function open(files: PickedFile[], onProgress: (fraction: number) =
       onProgress(Math.min(done / total, 0.99));
     },
   });
+  if (canAdd && dump.containers.length === 0)
+    throw new Refusal("not-a-container", "These are Kubernetes objects without their Pods.", "needs-containers");
   const separate = await separateDumps(files, dump);
   if (!separate) return [await addLocal(dump)];
   const ids: string[] = [];
@@ -92,15 +97,20 @@ export async function addFiles(id: string, files: PickedFile[], key: string | un
   const why = skipped
     .slice(0, 3)
     .map(({ path, reason }) => `${path && `${path}: `}${reason}`)
-    .join(" ");
+    .join("\n");
   if (used.length === 0) throw new Refusal("not-a-container", why);
-  await replaceLocal(id, Object.assign(after, { files: [...before.files, ...added], notices: before.notices }));
+  // The earlier sources were read again, and repeat their notices without a file's name.
+  const fresh = after.notices.filter(({ message }) => !before.notices.some((known) => known.message.endsWith(message)));
+  await replaceLocal(
+    id,
+    Object.assign(after, { files: [...before.files, ...added], notices: [...before.notices, ...fresh] }),
+  );
   const counts = (["context", "log"] as const).map((use) => used.filter((file) => file.use === use).length);
   return [
     `Added ${listOf([counts[0] ? plural(counts[0], "file of events or objects", "files of events or objects") : [], counts[1] ? plural(counts[1], "log") : []].flat())}.`,
     why,
   ]
-    .join(" ")
+    .join("\n")
     .trim();
 }
 
@@ -108,7 +118,7 @@ export async function addFiles(id: string, files: PickedFile[], key: string | un
 export async function attachLog(id: string, key: string, log: Blob, isPrevious = false): Promise<void> {
   const [snapshot, { source, part }] = [await freshSnapshot(id), await containerFor(id, key)];
   const changed = { ...source };
-  const lines = tailOf(decode(new Uint8Array(await log.slice(-LOG_TAIL_BYTES - 1).arrayBuffer())));
+  const lines = await tailOfBlob(log);
   setLog(changed, { part, previous: isPrevious || undefined, lines });
   await replaceLocal(
     id,
