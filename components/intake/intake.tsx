@@ -97,6 +97,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
           "open",
           files,
           proxy((fraction: number) => setProgress((shown) => (shown === undefined ? shown : fraction))),
+          currentTarget().rescue !== undefined,
         ).then(show),
       files,
     );

@@ -17,7 +17,11 @@ export function Progress({ fraction, onCancel }: { fraction: number; onCancel: (
     // It fades in late, so that a quick read does not flash.
     <div role="status" className={`${TOAST} items-center transition-opacity delay-200 starting:opacity-0`}>
       <span className="font-medium">Reading…</span>
-      <progress className="h-2 min-w-0 flex-1 accent-accent" value={fraction || undefined} aria-label="Progress" />
+      <progress
+        className="h-2 min-w-0 flex-1 appearance-none overflow-hidden rounded-full bg-line indeterminate:animate-pulse [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
+        value={fraction || undefined}
+        aria-label="Progress"
+      />
       <button className="button" onClick={onCancel}>
         Cancel
       </button>
@@ -26,7 +30,6 @@ export function Progress({ fraction, onCancel }: { fraction: number; onCancel: (
 }
 
 export function MessageToast({ message, onClose }: { message: Message; onClose: () => void }): ReactElement {
-  const text = <Prose text={message.text} />;
   return (
     <Toast isProblem={message.kind === "problem"} onClose={onClose}>
       {message.kind === "problem" && <p className="font-semibold">That could not be opened</p>}
@@ -36,10 +39,16 @@ export function MessageToast({ message, onClose }: { message: Message; onClose: 
           <button className="button button-primary" onClick={message.accept}>
             {message.label}
           </button>
-          <p className="text-xs/5 text-muted">If it was meant as a dump: {text}</p>
+          <p className="text-xs/5 text-muted">
+            If it was meant as a dump: <Prose text={message.text} />
+          </p>
         </>
       ) : (
-        <p className={message.kind === "problem" ? "leading-6" : undefined}>{text}</p>
+        message.text.split("\n").map((line, i) => (
+          <p key={i} className={message.kind === "problem" ? "leading-6" : undefined}>
+            <Prose text={line} />
+          </p>
+        ))
       )}
     </Toast>
   );

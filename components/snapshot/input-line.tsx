@@ -10,6 +10,7 @@ import { formatCount, plural } from "@/lib/util/units";
 
 const LOSSES = /^(truncated|entry-skipped|field-ignored|not-captured|unpaired|encoding)$/;
 const USES = { containers: "Containers", context: "Context", log: "Log", skipped: "Skipped" };
+const EMPTY = /^It is (empty|an empty list)\.$/;
 const PAGE = 200;
 
 const COLUMNS: Column<FileUse>[] = [
@@ -29,7 +30,8 @@ const COLUMNS: Column<FileUse>[] = [
     cell: ({ use, reason }) =>
       reason ? (
         <span className="text-muted">
-          Skipped. <Prose text={reason} />
+          {!EMPTY.test(reason) && "Skipped. "}
+          <Prose text={reason} />
         </span>
       ) : (
         USES[use]
@@ -37,11 +39,17 @@ const COLUMNS: Column<FileUse>[] = [
   },
 ];
 
+function withoutCommonFolder(files: FileUse[]): FileUse[] {
+  let folder = files[0]?.path.replace(/[^/]*$/, "") ?? "";
+  for (const { path } of files) while (!path.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
+  return files.map((file) => ({ ...file, path: file.path.slice(folder.length) }));
+}
+
 /** One line that opens to what became of each file, and to what had to be skipped or repaired. */
 export function InputLine({ files, notices }: Pick<Overview, "files" | "notices">): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const [limit, setLimit] = useState(PAGE);
-  const skipped = files.filter(({ use }) => use === "skipped").length;
+  const skipped = files.filter(({ use, reason }) => use === "skipped" && !EMPTY.test(reason ?? "")).length;
   const loss = notices.find(({ code }) => LOSSES.test(code));
   if (files.length <= 1 && notices.length === 0) return null;
   const counts = [
@@ -72,7 +80,7 @@ export function InputLine({ files, notices }: Pick<Overview, "files" | "notices"
           ))}
           {files.length > 1 && (
             <ScrollBox label="What became of each file" className="max-h-72 bg-panel">
-              <DataTable nested label="Files" rows={files.slice(0, limit)} columns={COLUMNS} />
+              <DataTable nested label="Files" rows={withoutCommonFolder(files).slice(0, limit)} columns={COLUMNS} />
               {files.length > limit && (
                 <button className="link m-3" onClick={() => setLimit(limit + 5 * PAGE)}>
                   Show more of the {formatCount(files.length)}
