@@ -36,7 +36,15 @@ function withCause(judgement: Judgement, involvement: Involvement | undefined): 
   );
   const text = lead + (lead ? account.replace(/^The /, (word) => word.toLowerCase()) : account);
   const next = isProven && (isLogged || !via) ? null : judgement.next;
-  return { ...judgement, claims: [...kept, cause(text, ...evidence), fix(found.fix)], next };
+  return {
+    ...judgement,
+    claims: [
+      ...kept,
+      cause(text, ...evidence),
+      fix(!via ? found.fix : `Mend ${found.subject.name} first. ${found.fix}`),
+    ],
+    next,
+  };
 }
 
 export function verdictOf(container: Container, involvement?: Involvement): Verdict {
