@@ -8,7 +8,7 @@ test("a host's page leads with its cause, which opens to its proof and its victi
   const causes = region(page, "Causes");
   await expect(causes.getByRole("article")).toHaveCount(1);
   await expect(causes).toContainText(SUMMARY);
-  await causes.getByText("fields and log lines").click();
+  await causes.getByText("quotes from the dump").click();
   await expect(causes.getByText(/Could not connect to Redis/).first()).toBeVisible();
   await causes.getByRole("link", { name: "shop-worker-1" }).click();
   await expect(region(page, "Verdict")).toContainText("It fails because of cache");

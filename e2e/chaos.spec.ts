@@ -57,8 +57,9 @@ class Client {
     });
     if (collection && (made.isYes || made.isUnknown)) collection.mayHold++;
     if (made.status === 404) expect(collection.mayBeGone).toBe(true);
-    if (made.isYes)
-      this.things.push({ ...made, path: `${kind}/${made.id}`, collection, mayHold: 0, days: [DAYS[expires]] });
+    // The default, when its collection cuts it short, follows the collection from then on.
+    const days = collection && expires === "30d" ? [30, Infinity] : [DAYS[expires]];
+    if (made.isYes) this.things.push({ ...made, path: `${kind}/${made.id}`, collection, mayHold: 0, days });
   }
 
   async extend(thing) {

@@ -66,7 +66,7 @@ test("a folder, an archive and a paste open too", async ({ page }) => {
   await expect(rows(page, "Containers")).toHaveCount(29);
   await home(page);
   await paste(page, readFileSync(fixture("describe-pod.txt"), "utf8"));
-  await page.getByRole("link", { name: "orders", exact: true }).click();
+  await page.getByRole("table", { name: "Containers" }).getByRole("link", { name: "orders", exact: true }).click();
   await expect(rows(page, "Moments").filter({ hasText: "Event: Unhealthy" })).toContainText(
     "about 2026-03-12 09:07:30",
   );

@@ -43,7 +43,7 @@ export function CauseCard({
               {affected.slice(0, MAX_AFFECTED).map((place, i) => (
                 <li key={i}>
                   <Name place={place} />
-                  {place.via && <span className="text-muted"> calls {place.via}</span>}
+                  {place.via && <span className="text-muted"> (calls {place.via})</span>}
                 </li>
               ))}
               {affected.length > MAX_AFFECTED && (
@@ -54,9 +54,7 @@ export function CauseCard({
         )}
         <Line label="Evidence">
           <details>
-            <summary className="link w-fit cursor-pointer">
-              {plural(evidence.length, "field or log line", "fields and log lines")}
-            </summary>
+            <summary className="link w-fit cursor-pointer">{plural(evidence.length, "quote")} from the dump</summary>
             <ol className="mt-1.5 flex flex-col gap-2">
               {evidence.map((each, i) => (
                 <Proof key={i} evidence={each} />

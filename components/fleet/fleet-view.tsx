@@ -9,7 +9,7 @@ import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes
 import { Tabs, useTab } from "@/components/ui/controls";
 import { CRUMB, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
-import { Loading } from "@/components/ui/states";
+import { Failure, Loading } from "@/components/ui/states";
 import { isBroken } from "@/lib/analysis/container/verdict/codes";
 import { engine } from "@/lib/browser/engine";
 import type { Overview } from "@/lib/browser/worker/reader";
@@ -19,6 +19,8 @@ import { ContainerTable } from "./container-table";
 const FleetTimeline = lazy(() => import("./fleet-timeline"));
 const StackTab = lazy(() => import("./stack-tab"));
 const SharedMountsTab = lazy(() => import("./shared-mounts-tab"));
+
+const WAIT_UP_TO = 200;
 
 export function FleetView({
   overview,
@@ -52,7 +54,9 @@ export function FleetView({
 
   const broken = summaries.filter(({ verdict }) => isBroken(verdict)).length;
   const running = summaries.filter(({ status }) => status === "running").length;
-  const { data: causes } = useAsync(`${id} ${revision}`, () => engine("causes", id));
+  const { data: causes, error, reload } = useAsync(`${id} ${revision}`, () => engine("causes", id));
+  // Rows must not move under the pointer when the causes arrive. In a large snapshot those take too long to wait for.
+  const isSettled = causes !== undefined || error !== undefined || summaries.length > WAIT_UP_TO;
   return (
     <>
       <PageHead
@@ -81,10 +85,12 @@ export function FleetView({
           )}
         </p>
       </PageHead>
+      {error && <Failure error={error} retry={reload} />}
       {causes && causes.length > 0 && <CauseList causes={causes} />}
+      {!isSettled && <Loading />}
       <SnapshotNotes overview={overview} />
 
-      {summaries.length > 0 && (
+      {summaries.length > 0 && isSettled && (
         <>
           <Tabs tabs={tabs} />
           <Suspense fallback={<Loading />}>

@@ -14,6 +14,10 @@ const LEADS = [
   /\b(?:\w{1,10}_set_header|add_header) {1,20}([\w-]{1,60}) {1,20}/g,
   /\b(rootpw|bindpw|auth_pass)[ \t]{1,20}(?=[^\s=:])/g,
   /\blogin \S{1,100}\s{1,20}(password) {1,20}(?=\S{1,200}(?:\n|$| machine | ?>))/g,
+  // A struct that Go prints with %+v: {User:app Password:x}
+  /(?<=[{ ])([A-Z]\w{0,60}):(?=[^\s:/{[]\S{0,200}?(?: [A-Z]\w{0,60}:|\}))/g,
+  // A command as a list: ['mysqldump', '--password', 'x']
+  /["']--([\w-]{1,60})\\?["'], ?(?=\\?["'][^-])/g,
   // /password:x, but not the volume /password:/run/password
   /(?<!\S)\/([\w-]{0,30}password|pass|pwd|token|api-?key):(?!\/|r[ow]\b)/gi,
 ];
@@ -65,6 +69,8 @@ function assignedSecret(text: string, match: RegExpExecArray): Span[] {
   const isQuotedName = /["']/.test(closing);
   const isQuotedValue = /["']/.test(text.charAt(start)) && before !== "" && "{,".includes(before);
   if (operator === ":" && !isQuotedName && !isQuotedValue && !/^(x-[\w-]+|authorization)$/i.test(name)) return [];
+  // MySQL says whether a password was sent.
+  if (/^(YES|NO)\)/.test(text.slice(start, start + 4))) return [];
   // "[auth]: failed" is a line of a log.
   if (closing === "]" && operator.startsWith(":")) return [];
   if (name === "key" && /^"[^"]{0,120}" value=/.test(text.slice(start, start + 130))) return [];

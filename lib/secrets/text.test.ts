@@ -245,3 +245,11 @@ test.each([
   expectWords(example.split(" "));
   expectText(example);
 });
+
+test.each([
+  "panic: bad config {Host:db User:app Password:§ Port:5432}",
+  "config &{Token:§ Retries:1}",
+  "Command '['mysqldump', '--password', '§']' returned non-zero exit status 2.",
+  "Command '['psql', '--password', '--host', 'db']' failed",
+  "Access denied for user 'app'@'10.0.0.1' (using password: YES)",
+])("a log that prints a value: %s", expectText);

@@ -3,6 +3,7 @@ import type { Service } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
 import { groupBy, unique } from "@/lib/util/group";
 import { once } from "@/lib/util/lazy";
+import { isLoopback } from "../container/services/service";
 import { servicesOf } from "../container/services/services";
 import type { Complaint } from "../logs/complaints";
 import { namesOf } from "../stack";
@@ -27,11 +28,13 @@ export interface Call {
   portSetting?: string;
   /** It only says to start after the target. */
   isOrdering?: boolean;
+  /** It stands in a mounted file, whose format is not known. */
+  isInFile?: boolean;
   target: Target | undefined;
   evidence: Citation[];
 }
 
-const CLUSTER_SUFFIX = /\.svc(\.[\w.-]+)?$/;
+export const CLUSTER_SUFFIX = /\.svc(\.[\w.-]+)?$/;
 const IN_FILE = /(?:\/\/|[\s"'=@])([a-z][\w.-]{0,200}):(\d{2,5})\b|\/\/([a-z][\w.-]{0,200})/g;
 
 /** Who calls whom in a scene. */
@@ -51,11 +54,14 @@ export class Calls {
     if (!host) return undefined;
     const target = this.resolve(container, host);
     const alike = this.of(container).filter(
-      (call) => call.host === host || (target && call.target?.name === target.name) || host.startsWith(`${call.host}.`),
+      (call) =>
+        call.host === host ||
+        (isLoopback(call.host) && isLoopback(host)) ||
+        (target && call.target?.name === target.name) ||
+        host.startsWith(`${call.host}.`),
     );
     const call =
-      alike.find((each) => each.port === port) ??
-      alike.find((each) => !each.port || !port || !/^(localhost|127\.|::1)/.test(host));
+      alike.find((each) => each.port === port) ?? alike.find((each) => !each.port || !port || !isLoopback(host));
     return call ? { ...call, port: port ?? call.port } : { host, port, setting: null, target, evidence: [] };
   }
 
@@ -137,7 +143,9 @@ export class Calls {
             const host = named ?? bare ?? "";
             const target = this.resolve(container, host);
             const setting = `${key} in the ConfigMap ${map.name}`;
-            return target ? { host, port: port ? Number(port) : null, setting, target, evidence: cite(map, at) } : [];
+            return target
+              ? { host, port: port ? Number(port) : null, setting, isInFile: true, target, evidence: cite(map, at) }
+              : [];
           }),
         ),
       );

@@ -27,6 +27,7 @@ export const CAUSES = {
   "node-affinity-unmet": code("Node affinity unmet", "No node meets a Pod's required node affinity, or its volume's."),
   "pod-affinity-unmet": code("Pod affinity unmet", "A Pod's affinity, anti-affinity or spread rules leave it no node."),
   "requests-do-not-fit": code("Requests do not fit", "No node has room for what a Pod requests."),
+  unschedulable: code("Cannot be scheduled", "The scheduler finds no node for a Pod, for another reason."),
   "image-not-found": code("Image not found", "The registry has no such image or tag, or the name is not valid."),
   "registry-unreachable": code("Registry unreachable", "The node cannot reach the registry, or does not trust it."),
   "registry-refused": code("Registry refused", "The registry wants a login, or refuses the one that it got."),
@@ -52,6 +53,14 @@ export const CAUSES = {
   "dns-failure": code("DNS failure", "A name that exists does not resolve for the caller."),
   "address-wrong-host": code("Wrong host", "A setting points at nothing, or at localhost."),
   "address-wrong-port": code("Wrong port", "A setting points at a closed port."),
+  "listens-on-loopback": code(
+    "Listens on localhost",
+    "A server refuses other containers, and its log says that it listens on localhost.",
+  ),
+  "dependency-unreachable": code(
+    "Dependency unreachable",
+    "A program fails to reach an address that is not in the dump.",
+  ),
   "probe-wrong-port": code(
     "Probe on the wrong port",
     "A probe or a health check asks a port that is not the program's.",

@@ -2,15 +2,16 @@ import { displayName, type Container } from "@/lib/model/container";
 import { referenceKey, type Pod, type Service } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
 import { groupBy } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
 import { isAboutCall, type Complaint } from "../logs/complaints";
 import { Calls, type Call, type Target } from "./calls";
 import { cite, type Fault, type Patient } from "./fault";
-import { currentPods, freshComplaints, isIll, lastComplaints } from "./illness";
+import { currentPods, freshComplaints, isIll, isStarting, lastComplaints } from "./illness";
 import { addressFault, credentialsFault, unaddressedRefusal } from "./rules/addresses";
 import { admissionFault, unservedFault } from "./rules/admission";
-import { saturatedFault, saturatedUnit, stoppedFault } from "./rules/dependencies";
+import { loopbackListener, saturatedFault, saturatedUnit, stoppedFault, unreachableFault } from "./rules/dependencies";
 import { imageFault } from "./rules/images";
-import { nodeFault, nodeFaultSeenBy } from "./rules/nodes";
+import { nodeFault, nodeFaultSeenBy, runtimeWarning } from "./rules/nodes";
 import { earlyProbe, wrongProbe } from "./rules/probes";
 import { endedPod, fatalLineOf, loggedFault, outOfMemory, programFault } from "./rules/program";
 import { schedulingFault } from "./rules/scheduling";
@@ -65,7 +66,8 @@ export class Diagnosis {
 
   run(): Case[] {
     const { scene } = this;
-    for (const fault of scene.all("Node").flatMap((node) => nodeFault(node) ?? [])) this.open(fault);
+    for (const fault of scene.all("Node").flatMap((node) => nodeFault(node) ?? runtimeWarning(scene, node) ?? []))
+      this.open(fault);
     for (const fault of scene.all("Service").flatMap((service) => serviceFault(scene, service) ?? [])) {
       this.serviceFaults.set(fault.service, fault);
       if (fault.standsAlone) this.open(fault);
@@ -130,8 +132,11 @@ export class Diagnosis {
     // The containers of a Pod share its resolver.
     const dns = results.find(({ blame }) => blame?.found.fault.code === "dns-failure" && blame.depth === 0)?.blame
       ?.found.fault;
-    for (const { blame, patient, replicas } of results)
-      blames.push(blame ?? this.own(dns ?? programFault(scene, patient), unit, replicas));
+    for (const { blame, patient, replicas } of results) {
+      if (blame) blames.push(blame);
+      else if (!replicas.every((replica) => isStarting(scene, replica)))
+        blames.push(this.own(dns ?? programFault(scene, patient), unit, replicas));
+    }
     this.depth--;
     this.blames.set(unit, blames[0]);
     return blames[0];
@@ -170,7 +175,7 @@ export class Diagnosis {
       own(probe?.isProven ? probe : undefined) ??
       first((patient) => this.byLog(patient, replicas)) ??
       first((patient) => this.bySettings(patient, replicas)) ??
-      own(probe ?? byRule(earlyProbe));
+      own(probe ?? byRule(earlyProbe) ?? first((patient) => unreachableFault(this.calls, patient)));
     return { blame, patient: patients[0] ?? this.patient(unit, replicas[0]), replicas };
   }
 
@@ -251,7 +256,11 @@ export class Diagnosis {
     const full = complaint?.kind === "saturated" ? this.saturated(unit, container, complaint, target) : undefined;
     // A Service's name resolves whether or not anything stands behind it.
     const isBesideThePoint = complaint?.kind === "unknown-host" && target?.service && !target.service.isHeadless;
-    const blame = full ?? (call && target && !isBesideThePoint ? this.downOf(target, call) : undefined);
+    const blame =
+      full ??
+      (call && target && !isBesideThePoint
+        ? (this.downOf(target, call) ?? (complaint?.kind === "refused" ? this.deaf(target, call) : undefined))
+        : undefined);
     if (!blame) return undefined;
     const { fault } = blame.found;
     if (
@@ -287,6 +296,11 @@ export class Diagnosis {
     return blame;
   }
 
+  private deaf({ units: [unit] }: Target, call: Call): Blame | undefined {
+    const fault = unit && loopbackListener(unit, call);
+    return fault && this.own(fault, unit, []);
+  }
+
   private downOf({ service, units }: Target, call: Call): Blame | undefined {
     const ofService = service && this.serviceFaults.get(service);
     if (ofService && (!ofService.ports || !call.port || ofService.ports.includes(call.port)))
@@ -301,12 +315,12 @@ export class Diagnosis {
     return undefined;
   }
 
-  private serves(unit: Unit): boolean {
+  private readonly serves = memoised((unit: Unit): boolean => {
     const isWell = (container: Container): boolean =>
       container.state.status === "running" && container.state.ready !== false && !isIll(this.scene, container);
     if (unit.pods.length === 0) return unit.containers.some(isWell);
     return currentPods(unit).some(
       (pod) => !this.lostNode(pod) && pod.containers.every((each) => each.workload?.role === "init" || isWell(each)),
     );
-  }
+  });
 }

@@ -1,10 +1,14 @@
 import { hasFailed, type Container, type ContainerEvent, type Log } from "@/lib/model/container";
 import type { Pod } from "@/lib/model/resource";
+import { groupBy } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import { elapsed } from "@/lib/util/time";
 import { isBroken } from "../container/verdict/codes";
 import { judge } from "../container/verdict/judge";
 import { hasOom } from "../container/verdict/oom";
 import { fatalKills } from "../container/verdict/signals";
-import { complaintsIn, type Complaint } from "../logs/complaints";
+import { complaintsIn, isAboutCall, type Complaint } from "../logs/complaints";
+import { fatalLines } from "../logs/fatal-lines";
 import type { Scene } from "./scene";
 import type { Unit } from "./units";
 
@@ -14,11 +18,17 @@ const SECOND = 1000;
 /** A program that has been up for longer than this after a crash has recovered, as far as a dump can show. */
 const SETTLED = 45 * SECOND;
 /** The kubelet repeats an event less and less often, so a failure that goes on may have been reported this long ago. */
-const RECENT = 150 * SECOND;
+export const RECENT = 150 * SECOND;
 const FORGOTTEN = 24 * 3600 * SECOND;
 const REPEATED = 3;
 /** A complaint that more messages follow is not why the program ended. */
 const LAST_MESSAGES = 20;
+
+/** After such a line, an earlier complaint was mended, or is not what killed the program. */
+const OVERTAKEN =
+  /(?<!not |dis)\bconnected to|connection (established|succeeded)|^(\S+ )?(panic: runtime error|(Type|Reference|Attribute|Name|Index)Error)/i;
+/** Docker waits ten seconds for a container that it stops, and compose stops a few in turn. */
+const STACK_STOP = 30 * SECOND;
 
 export function isIll(scene: Scene, container: Container): boolean {
   const { state, workload } = container;
@@ -30,7 +40,11 @@ export function isIll(scene: Scene, container: Container): boolean {
       failingProbes(scene, container).length > 0 ||
       (state.ready === false && workload?.role !== "init" && (state.previous !== null || isOverdue(scene, container)))
     );
-  if (state.status === "exited" && !scene.podOf(container) && (wasStopped(container) || isForgotten(scene, container)))
+  if (
+    state.status === "exited" &&
+    !scene.podOf(container) &&
+    (wasStopped(container) || wentDownWithItsStack(scene, container) || isForgotten(scene, container))
+  )
     return false;
   return isBroken(judge(container).code);
 }
@@ -38,6 +52,28 @@ export function isIll(scene: Scene, container: Container): boolean {
 const wasStopped = (container: Container): boolean =>
   Boolean(container.state.stoppedByUser) ||
   (!hasOom(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(judge(container).code));
+
+const stacksOf = memoised(({ snapshot }: Scene) => groupBy(snapshot.containers, ({ workload }) => workload?.group));
+
+function wentDownWithItsStack(scene: Scene, container: Container): boolean {
+  if (!container.workload || judge(container).code !== "killed") return false;
+  const stack = stacksOf(scene).get(container.workload.group) ?? [];
+  return (
+    stack.every(({ state }) => state.status === "exited") &&
+    stack.some(
+      ({ state }) =>
+        !hasFailed(state) && Math.abs(elapsed(state.finishedAt, container.state.finishedAt) ?? Infinity) < STACK_STOP,
+    )
+  );
+}
+
+/** It may only be slow to start. */
+export const isStarting = (scene: Scene, { state }: Container): boolean =>
+  state.status === "running" &&
+  !state.restartCount &&
+  !state.health &&
+  (scene.since(state.startedAt) ?? Infinity) < RECENT;
+
 const isForgotten = (scene: Scene, { state }: Container): boolean => (scene.since(state.finishedAt) ?? 0) > FORGOTTEN;
 const isOverdue = (scene: Scene, { state }: Container): boolean => (scene.since(state.startedAt) ?? 0) > 2 * RECENT;
 
@@ -86,6 +122,16 @@ export function failingLogs({ state, log, previousLog }: Container): Log[] {
   );
 }
 
+function mayBeFatal(complaint: Complaint, { lines }: Log): boolean {
+  if (complaint.kind === "bad-argument") return true;
+  if (complaint.fromEnd >= LAST_MESSAGES) return false;
+  if (lines.slice(complaint.index + 1).some((line) => OVERTAKEN.test(line.slice(0, 500)))) return false;
+  if (isAboutCall(complaint) || complaint.fromEnd < REPEATED) return true;
+  // It went on after this, and then died of something else.
+  const later = fatalLines(lines.slice(complaint.index + REPEATED));
+  return !complaint.isWarning && !later.some(({ kind }) => kind !== "traceback");
+}
+
 /** What the failing run complained of at its end, the last complaint first. */
 export function lastComplaints(container: Container): Complaint[] {
   const { status, startedAt } = container.state;
@@ -95,9 +141,7 @@ export function lastComplaints(container: Container): Complaint[] {
       ? Date.parse(startedAt) - SECOND
       : 0;
   const lists = failingLogs(container).map((log) =>
-    complaintsIn(log).filter(
-      ({ kind, fromEnd, time }) => (fromEnd < LAST_MESSAGES || kind === "bad-argument") && (time ?? from) >= from,
-    ),
+    complaintsIn(log).filter((complaint) => mayBeFatal(complaint, log) && (complaint.time ?? from) >= from),
   );
   return lists.find((list) => list.length > 0) ?? [];
 }
@@ -108,3 +152,7 @@ export function freshComplaints(scene: Scene, { log }: Container): Complaint[] {
     time === null ? fromEnd < LAST_MESSAGES : scene.now - time < RECENT,
   );
 }
+
+/** Whether a probe has had it stopped. */
+export const wasKilled = (scene: Scene, { events }: Container): boolean =>
+  scene.latest(events, /^Killing$/, /failed (liveness|startup) probe/) !== undefined;

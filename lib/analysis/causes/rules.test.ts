@@ -131,6 +131,12 @@ function rulesFor(names) {
       [pending("1 Insufficient memory.", {}, { resources: { requests: { memory: "64Gi" } } }), node()],
       [pod(), event("Pod", `${app}-0`, "FailedScheduling", "1 Insufficient memory.")],
     ],
+    unschedulable: [
+      app,
+      "volume count",
+      [pending("1 node(s) were unschedulable, 1 node(s) exceed max volume count."), node()],
+      [pending("1 Insufficient cpu.")],
+    ],
     "image-not-found": [app, "does not have", pull("manifest unknown"), pull("lookup r.example: no such host")],
     "registry-unreachable": [app, "r.example", pull("lookup r.example: no such host"), pull("not found")],
     "registry-refused": [app, "401", pull("401 Unauthorized"), pull("i/o timeout")],
@@ -243,6 +249,18 @@ function rulesFor(names) {
       [logged(dial(dep, 99), calls(dep, 99)), ...backend()],
       [logged(dial(dep), calls(dep)), ...backend()],
     ],
+    "listens-on-loopback": [
+      dep,
+      "localhost",
+      [logged(dial(dep)), pod({ name: dep, log: `Listening on localhost:${depPort}` }), service()],
+      [logged(dial(dep)), pod({ name: dep, log: `Listening on 0.0.0.0:${depPort}` }), service()],
+    ],
+    "dependency-unreachable": [
+      app,
+      "db.corp.example",
+      [logged(dial("db.corp.example"))],
+      [logged(`${dial("db.corp.example")}\nConnected to db\nbye`)],
+    ],
     "probe-wrong-port": [
       app,
       `liveness.*${port}`,
@@ -282,6 +300,40 @@ describe.each(NAMES)("with $app and $dep", (names) => {
     expect(causes).toMatchObject([{ code, subject: { name: subject }, summary: expect.stringMatching(says) }]);
     expect(causes[0].evidence).not.toEqual([]);
     expect(causesOf(await stage(lookAlike)).map((cause) => cause.code)).not.toContain(code);
+  });
+
+  test.each([
+    ["a key that is no variable", "  cache['USER_ID']\nKeyError: 'USER_ID'"],
+    [
+      "a failed call before a bug",
+      "dial tcp 127.0.0.1:4317: connection refused\npanic: runtime error: index out of range",
+    ],
+    ["a log level", "FATAL: SSL required"],
+    ["inotify's limit", "Error: ENOSPC: System limit for number of file watchers reached"],
+    ["a warning that it survived", "WARN bind: address already in use, going on\na\nb\nc\nd"],
+    ["an error long before a panic", "open /tmp/x: permission denied\na\nb\nc\npanic: nil map"],
+    ["a client's bad password", '12:00:01 UTC [77] FATAL:  password authentication failed for user "x"'],
+  ])("%s in a log is not taken for the cause", async (_, log) => {
+    expect(causesOf(await stage([crashing({ log })]))).toMatchObject([{ code: "program-failed" }]);
+  });
+
+  test.each(["localhost", "elsewhere"])(
+    "a variable that names a Service and points at %s is a likely cause",
+    async (host) => {
+      const env = [{ name: `${names.dep.toUpperCase()}_ADDR`, value: `${host}:${names.depPort}` }];
+      expect(causesOf(await stage([pod({ container: { env } }), pod({ name: names.dep }), service()]))).toMatchObject([
+        { code: "address-wrong-host", confidence: "likely", fix: expect.stringContaining(`at ${names.dep}`) },
+      ]);
+    },
+  );
+
+  test("a Service's target that the program says it listens on is right, whatever is declared", async () => {
+    const server = pod({
+      name: names.dep,
+      container: { ports: [{ containerPort: 80 }] },
+      log: `Now listening on: http://[::]:${names.depPort}`,
+    });
+    expect(causesOf(await stage([server, service()]))).toEqual([]);
   });
 
   const calling = (host) => ({ env: [{ name: "PEER_ADDR", value: `${host}:${names.depPort}` }] });

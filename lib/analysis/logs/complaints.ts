@@ -11,18 +11,20 @@ const KINDS = {
   "unknown-host":
     /no such host|UnknownHostException|Name or service not known|Name does not resolve|failure in name resolution|ENOTFOUND|EAI_AGAIN|could not (resolve|translate) host|host not found|could not be resolved|bad address '|Unknown (MySQL )?(server )?host|getaddrinfo.{0,40}failed|server misbehaving|produced zero addresses|lookup \S+( on \S+)?: .{0,80}(timeout|refused)/i,
   refused:
-    /connection refused|ECONNREFUSED|actively refused|Can't connect to (MySQL )?server|Communications link failure/i,
+    /connection (to \S+ )?refused|ECONNREFUSED|actively refused|Can't connect to (MySQL )?server|Communications link failure/i,
   unreachable:
-    /no route to host|E(HOST|NET)UNREACH|(network|host) is unreachable|ETIMEDOUT|(connect|connection|dial|upstream).{0,120}(timed out|timeout)|no (servers|instances) available|no (healthy|live) upstream|(not possible|unable|failed) to connect|(could not|cannot|can't) connect/i,
+    /no route to host|E(HOST|NET)UNREACH|(network|host) is unreachable|UnreachableException|ETIMEDOUT|(connect|connection|dial|upstream).{0,120}(timed out|timeout)|no (servers|instances) available|no (healthy|live) upstream|(not possible|unable|failed) to connect|(could not|cannot|can't) connect/i,
   "address-in-use": /address already in use|address in use|EADDRINUSE|port \d+ (was|is) already in use/i,
-  "no-space": /no space left on device|ENOSPC|disk quota exceeded|disk (is )?full|not enough space on the disk/i,
+  "no-space":
+    /no space left on device|ENOSPC(?!.*watchers)|disk quota exceeded|disk (is )?full|not enough space on the disk/i,
+  heap: /OutOfMemoryError: (Java heap|GC overhead|Metaspace)|heap out of memory/,
   "exec-format": /exec format error|cannot execute binary file/i,
   "no-executable":
-    /^exec \S+: no such file|\b(ba|a|da)?sh: .{0,200}: (command )?not found$|: command not found$|exec: .{0,200}not found|executable file not found/i,
+    /^exec \S+: no such file|\b(ba|a|da)?sh: (\d+: |line \d+: )?\S+: (command )?not found$|: command not found$|exec: .{0,200}not found|executable file not found/i,
   "bad-argument":
     /unknown (shorthand |long )?(sub)?(flag|option|command|argument)|flag provided but not defined|unrecogni[sz]ed (\w+ )?(option|argument|command|flag)|(invalid|illegal|bad) option|no such (option|command)|unexpected argument|invalid choice/i,
   "missing-variable":
-    /\b[A-Z][A-Z\d_]{2,}\b["'`]?:? (environment variable )?(is |was )?(not set|not defined|required|must be set|missing|unset|unbound variable|parameter (null or )?not set)|[Mm]issing (required )?env(ironment)?( var(iable)?)?|KeyError: '[A-Z][A-Z\d_]+'|Could not resolve placeholder|You (must|need to) specify .{0,40}\b[A-Z]+_[A-Z_]+/,
+    /\b[A-Z][A-Z\d]*_[A-Z\d_]+\b["'`]?:? (environment variable )?(is |was )?(not set|not defined|required|must be set|missing|unset|unbound variable|parameter (null or )?not set)|[Vv]ariable \S+ (is )?(not set|required|must be set)|[Mm]issing (required )?env(ironment)?( var(iable)?)?|KeyError: '[A-Z][A-Z\d_]+'|Could not resolve placeholder|^\s*Field required \[type=missing|You (must|need to) specify .{0,40}\b[A-Z]+_[A-Z_]+/,
   denied: /permission denied|EACCES|EROFS|read-only file system|operation not permitted|AccessDeniedException/i,
 };
 
@@ -33,19 +35,25 @@ export interface Complaint {
   kind: ComplaintKind;
   /** Without the runtime's timestamp. */
   text: string;
+  isWarning: boolean;
   time: number | null;
   host: string | null;
   port: number | null;
   /** How many messages follow it. A stack trace counts for none. */
   fromEnd: number;
+  index: number;
   at: Ref;
 }
 
+/** A server that turns a client away writes the client's own complaint. */
+const ABOUT_A_CLIENT = /\[\d+\] (\S+ )?FATAL: +password authentication|\[(Note|Warning)\].{0,40}Access denied/;
+const WARNING = /^.{0,80}\b(WARN(ING)?|[Ww]arn(ing)?)\b/;
+
 const LINES_READ = 600;
 const TIMESTAMP = /^(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)) (?:std(?:out|err) [FP] )?/;
-const TRACE = /^\s*$|^\s+(at |\.\.\. \d+ |File "|\^)|^\s*Caused by: |^\t|^goroutine \d+|^[\w./*()-]+\(.*\)$/;
+const TRACE = /^\s*$|^\s+(at |\.\.\. \d+ |File "|\^)|^\s*Caused by: |^\t|^goroutine \d+|^[\w./*-]+\(.*\)$/;
 const HINT =
-  /denied|fail|pass|auth|refused|credentials|conn|client|host|resol|known|found|addr|lookup|time|unreach|available|upstream|in use|space|disk|exec|option|flag|argument|command|choice|set\b|defined|required|missing|unbound|KeyError|specify|permitted|read-only|misbehaving|E[A-Z_]{4}/i;
+  /denied|fail|pass|auth|refused|credentials|conn|client|host|resol|known|found|addr|lookup|time|unreach|available|upstream|in use|space|disk|exec|option|flag|argument|command|choice|set\b|defined|required|missing|unbound|KeyError|specify|permitted|read-only|misbehaving|memory|E[A-Z_]{4}/i;
 
 const NAME = String.raw`[a-z\d][\w.-]{0,252}`;
 const HOSTS = [
@@ -81,11 +89,23 @@ export const complaintsIn = memoised(({ lines, at }: Log): Complaint[] => {
       ? (Object.keys(KINDS) as ComplaintKind[]).find((name) => KINDS[name].test(text))
       : undefined;
     const time = instant ? Date.parse(instant) : null;
-    if (kind) complaints.push({ kind, text, time, ...addressIn(text), fromEnd, at: `${at}/${index}` });
+    if (kind && !ABOUT_A_CLIENT.test(text))
+      complaints.push({
+        kind,
+        text,
+        isWarning: WARNING.test(text),
+        time,
+        ...addressIn(text),
+        fromEnd,
+        index,
+        at: `${at}/${index}`,
+      });
     if (!TRACE.test(text)) fromEnd++;
   }
   return complaints;
 });
+
+export const SATURATED = KINDS.saturated;
 
 export const isAboutCall = ({ kind }: Complaint): boolean =>
   kind === "refused" || kind === "unreachable" || kind === "unknown-host" || kind === "saturated";

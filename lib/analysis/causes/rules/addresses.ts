@@ -1,15 +1,14 @@
 import { displayName, isAlive, type Container } from "@/lib/model/container";
 import type { Service } from "@/lib/model/resource";
 import { shellArgument } from "@/lib/runtimes/common/steps";
-import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/units";
 import { isLoopback } from "../../container/services/service";
 import { quoted } from "../../container/verdict/judgement";
 import type { Complaint } from "../../logs/complaints";
-import type { Call, Calls, Target } from "../calls";
-import { cite, kubectl, type Fault, type Patient } from "../fault";
+import { CLUSTER_SUFFIX, type Call, type Calls, type Target } from "../calls";
+import { meantBy, portsOf } from "../directory";
+import { cite, type Fault, type Patient } from "../fault";
 import type { Scene } from "../scene";
-import { nearest } from "../spelling";
 import { fullQuotaFault, SERVICE_QUOTAS } from "./admission";
 
 // Faults in how a container reaches something that is itself well.
@@ -22,21 +21,11 @@ export interface Attempt extends Patient {
 }
 
 const through = ({ setting }: Call): string => (setting ? ` (${setting})` : "");
-const squashed = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
-
-function portsOf({ service, units }: Target): number[] {
-  if (service && !service.isHeadless) return service.ports.map(({ port }) => port);
-  return unique(
-    [...(service?.ports ?? []), ...units.flatMap(({ containers }) => containers[0]?.ports ?? [])].map(
-      ({ port }) => port,
-    ),
-  );
-}
 
 export function addressFault(scene: Scene, attempt: Attempt): Fault | undefined {
   const { call, complaint } = attempt;
   if (call.isOrdering && !complaint) return undefined;
-  if (isLoopback(call.host)) return complaint?.kind === "refused" ? loopback(scene, attempt) : undefined;
+  if (isLoopback(call.host)) return loopback(scene, attempt);
   if (!call.target) return unknownHost(scene, attempt);
   return (
     separateNetworks(attempt, call.target) ??
@@ -52,90 +41,75 @@ function baseOf({ unit, container, call, complaint }: Attempt): Pick<Fault, "sub
   };
 }
 
-/** What the caller could have meant: the Services of its namespace, or the other containers of its project. */
-function candidatesFor(scene: Scene, { unit, container }: Attempt): Target[] {
-  const { namespace } = unit.reference;
-  if (scene.podOf(container))
-    return scene
-      .servicesIn(namespace)
-      .map((service) => ({ name: service.name, service, units: scene.unitsBehind(service) }));
-  return scene.units
-    .filter((other) => other !== unit && other.reference.namespace === namespace)
-    .map((other) => ({ name: other.name, units: [other] }));
-}
-
-const isNamedBy = ({ setting }: Call, { name }: Target): boolean => squashed(setting ?? "").startsWith(squashed(name));
-
 function loopback(scene: Scene, attempt: Attempt): Fault | undefined {
-  const { container, call, name } = attempt;
+  const { unit, container, call, complaint, name } = attempt;
   const own = scene.podOf(container)?.containers ?? [container];
   if (/^(host|container:)/.test(container.settings.networkMode ?? "")) return undefined;
-  const candidates = candidatesFor(scene, attempt);
-  const onPort = candidates.filter((target) => portsOf(target).includes(call.port ?? 0));
-  const meant = candidates.find((target) => isNamedBy(call, target)) ?? (onPort.length === 1 ? onPort[0] : undefined);
-  if (!meant && own.some(({ ports }) => ports?.some(({ port }) => port === call.port))) return undefined;
+  const isRefused = complaint !== undefined;
+  const meant = meantBy(scene, unit, call, isRefused);
+  const isOwnPort = own.some(({ ports }) => ports?.some(({ port }) => port === call.port));
+  // A sidecar may listen there without saying so.
+  if (isRefused ? isOwnPort && !meant : !meant || isOwnPort || own.length > 1) return undefined;
   return {
     ...baseOf(attempt),
     code: "address-wrong-host",
-    isProven: meant !== undefined,
-    summary: `${name} calls ${call.host}${call.port ? `:${call.port}` : ""}${through(call)} and is refused. Inside a ${own.length > 1 ? "Pod" : "container"}, that address is its own.`,
+    isProven: isRefused && meant !== undefined,
+    summary: `${name} ${isRefused ? "cannot connect to" : "is set to call"} ${call.host}${call.port ? `:${call.port}` : ""}${through(call)}. Inside a ${scene.podOf(container) ? "Pod" : "container"}, that address is its own.`,
     fix: `Point ${call.setting ?? "it"} at ${meant?.name ?? "the name of what it should reach"}.`,
   };
 }
 
 function unknownHost(scene: Scene, attempt: Attempt): Fault | undefined {
   const { unit, container, call, complaint, name } = attempt;
-  const { namespace } = unit.reference;
   const isPod = scene.podOf(container) !== undefined;
-  const [label = "", ...domain] = call.host.split(".");
-  const isLocal = domain.length === 0 || (isPod && domain[0] === namespace);
+  const [label = "", second, ...rest] = call.host.replace(CLUSTER_SUFFIX, "").split(".");
+  const namespace = second ?? unit.reference.namespace;
   const isUnresolved = complaint?.kind === "unknown-host";
   // A resolver that does not answer says nothing about the name.
   const isUnanswered = /lookup .{0,300}(timeout|refused)/.test(complaint?.text ?? "");
   if (isUnresolved && (isUnanswered || hasOwnDns(scene, container))) return dnsFault(scene, attempt);
-  const isListed = isPod ? scene.lists({ kind: "Service", namespace }) : scene.units.length > 1;
-  if (!isUnresolved && (!isLocal || !isListed || (!isPod && !attempt.isIll))) return undefined;
+  const isAbsent = isPod
+    ? rest.length === 0 && scene.lists({ kind: "Service", namespace })
+    : !second && scene.units.length > 1;
+  if (!isUnresolved && (!isAbsent || (!isPod && !attempt.isIll))) return undefined;
 
-  const hasPort = (target: Target): boolean => call.port === null || portsOf(target).includes(call.port);
-  const candidates = candidatesFor(scene, attempt).filter(
-    (target) => isUnresolved || (hasPort(target) && !target.units.includes(unit)),
-  );
-  const unserved =
-    isPod && isLocal && isListed
-      ? scene.units.find((other) => other.name === label && other.reference.namespace === namespace)
-      : undefined;
   const base = baseOf(attempt);
-  if (unserved) {
-    const quota = fullQuotaFault(
-      scene,
-      namespace,
-      SERVICE_QUOTAS,
-      `${name} calls ${label}, whose Service does not exist`,
-      base.evidence,
+  const unserved =
+    isPod && isAbsent
+      ? (scene.find("Deployment", namespace, label) ?? scene.find("StatefulSet", namespace, label))
+      : undefined;
+  if (unserved)
+    return (
+      fullQuotaFault(
+        scene,
+        namespace,
+        SERVICE_QUOTAS,
+        `${name} calls ${label}, whose Service does not exist`,
+        base.evidence,
+      ) ?? {
+        ...base,
+        code: "config-missing",
+        subject: { kind: "Service", namespace, name: label },
+        summary: `${name} calls ${call.host}${through(call)}, and there is no such Service, though there is a ${unserved.kind} of that name.`,
+        fix: `Create a Service ${label} that selects its Pods.`,
+      }
     );
-    if (quota) return quota;
-    return {
-      ...base,
-      code: "config-missing",
-      subject: { kind: "Service", namespace, name: label },
-      summary: `${name} calls ${call.host}${through(call)}, and there is no such Service, though there is a ${unserved.reference.kind} of that name.`,
-      fix: `Create the Service, for example with ${kubectl(namespace, `expose ${unserved.reference.kind.toLowerCase()}`, label)}.`,
-    };
-  }
-  const meant =
-    candidates.find((target) => target.name === label) ??
-    nearest(label, candidates, (target) => target.name) ??
-    candidates.find((target) => call.port && hasPort(target) && isNamedBy(call, target));
+  const isOutside = second !== undefined && !isAbsent && !CLUSTER_SUFFIX.test(call.host) && rest.length > 0;
+  const meant = isOutside ? undefined : meantBy(scene, unit, call, isUnresolved);
   if (!meant && !isUnresolved) return undefined;
-  const absent =
-    isLocal && isListed ? `No ${isPod ? "Service of its namespace" : "container in the dump"} has that name` : "";
+  const elsewhere =
+    isPod && !isOutside && !meant ? scene.all("Service").find((service) => service.name === label) : undefined;
+  const right = meant?.name ?? (elsewhere && `${label}.${elsewhere.namespace}`);
+  const absent = isPod
+    ? `No Service of ${second ? `the namespace ${second}` : "its namespace"}`
+    : "No container in the dump";
   return {
     ...base,
     code: "address-wrong-host",
-    isProven: isUnresolved && meant !== undefined,
-    summary: `${name} calls ${call.host}${through(call)}${isUnresolved ? ", which does not resolve" : ""}.${absent && ` ${absent}${meant ? `; the nearest is ${meant.name}` : ""}.`}`,
-    fix: meant
-      ? `Point ${call.setting ?? "it"} at ${meant.name}.`
+    isProven: isUnresolved && isAbsent && meant !== undefined,
+    summary: `${name} calls ${call.host}${through(call)}${isUnresolved ? ", which does not resolve" : ""}.${isAbsent ? ` ${absent} has that name${meant ? `; the nearest is ${meant.name}` : ""}.` : ""}`,
+    fix: right
+      ? `Point ${call.setting ?? "it"} at ${right}.`
       : `Correct ${call.setting ?? "the address"}, or start what should have that name. If the name is right, check DNS from inside the container.`,
   };
 }
@@ -223,7 +197,7 @@ function closedPort(attempt: Attempt, target: Target): Fault | undefined {
   const isExact = service !== undefined && !service.isHeadless && !service.externalName;
   if (!call.port || ports.length === 0 || ports.includes(call.port) || (!isExact && complaint?.kind !== "refused"))
     return undefined;
-  if (!complaint && call.setting?.includes("ConfigMap")) return undefined;
+  if (!complaint && call.isInFile) return undefined;
   const base = baseOf(attempt);
   const shown = ports.map(String);
   return {
@@ -274,7 +248,11 @@ export function unaddressedRefusal(
 }
 
 export function credentialsFault({ unit, container, name }: Patient, complaint: Complaint): Fault {
-  const variables = (container.env ?? []).filter((variable) => /pass(word|wd)?$|_pwd$|_auth$/i.test(variable.name));
+  const variables = (container.env ?? []).filter(
+    (variable) =>
+      /pass(word|wd)?$|_pwd$|_auth$/i.test(variable.name) ||
+      /:\/\/[^/@:]*:[^@]+@|password=/i.test(variable.value?.slice(0, 2000) ?? ""),
+  );
   const places = variables.map((variable) =>
     variable.from ? `${variable.name} (from ${variable.from})` : variable.name,
   );
@@ -283,7 +261,7 @@ export function credentialsFault({ unit, container, name }: Patient, complaint: 
     isProven: true,
     subject: unit.reference,
     summary: `The credentials of ${name} are refused. Its log says ${quoted(complaint.text, 200)}.`,
-    fix: `Give it the user and password that the server expects${places.length > 0 ? `: check ${listOf(places)}` : ""}.`,
+    fix: `Give it the user and password that the server expects${places.length > 0 ? `. It has credentials in ${listOf(places)}` : ""}.`,
     evidence: cite(container, complaint.at, ...variables.map(({ at }) => at)),
   };
 }

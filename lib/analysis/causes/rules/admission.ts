@@ -74,6 +74,11 @@ function explain(scene: Scene, unit: Unit, message: string, evidence: Citation[]
   };
 }
 
+type Limit = Quota["limits"][number];
+
+const LARGE_DISK = 20 * 2 ** 30;
+const roomIn = ({ hard, used }: Limit): number => (quantityOf(hard) ?? Infinity) - (quantityOf(used ?? "") ?? 0);
+
 export const SERVICE_QUOTAS = /^(count\/)?services$/;
 
 /** A workload that has ports and no Service, where the quota has no room for one. */
@@ -106,17 +111,17 @@ export function fullQuotaFault(
   missing: string,
   evidence: Citation[],
 ): Fault | undefined {
-  const isFull = ({ hard, used }: Quota["limits"][number]): boolean =>
-    (quantityOf(used ?? "") ?? -1) >= (quantityOf(hard) ?? Infinity);
+  const isFull = (limit: Limit): boolean => roomIn(limit) <= 0;
   const limits = scene
     .all("ResourceQuota")
     .filter((quota) => quota.namespace === namespace)
     .flatMap((quota) =>
       quota.limits.filter(({ resource }) => resources.test(resource)).map((limit) => ({ quota, limit })),
     );
-  // A size can be refused by a quota that is not full.
+  // A size can be refused by a quota that is not full, but hardly by one with room for a large disk.
   const found =
-    limits.find(({ limit }) => isFull(limit)) ?? limits.find(({ limit }) => limit.resource.endsWith("storage"));
+    limits.find(({ limit }) => isFull(limit)) ??
+    limits.find(({ limit }) => limit.resource.endsWith("storage") && roomIn(limit) < LARGE_DISK);
   if (!found) return undefined;
   const { quota, limit } = found;
   return {

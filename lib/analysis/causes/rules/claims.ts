@@ -108,7 +108,8 @@ function reasonOf(scene: Scene, claim: Claim): Reason | undefined {
   }
   const isProvisioned = storageClass?.provisioner && !storageClass.provisioner.endsWith("no-provisioner");
   const isFree = (volume: PersistentVolume): boolean => volume.phase === "Available";
-  const nearest = volumes.find(isFree) ?? volumes.find(({ phase }) => phase === "Released") ?? volumes[0];
+  const [closest] = volumes.filter(isFree).sort((a, b) => misfits(claim, a) - misfits(claim, b));
+  const nearest = closest ?? volumes.find(({ phase }) => phase === "Released") ?? volumes[0];
   if (nearest && (!isProvisioned || claim.volume || isFree(nearest))) return mismatchOf(claim, nearest);
   const other = all.find(isFree);
   if (other && !isProvisioned)
@@ -120,6 +121,12 @@ function reasonOf(scene: Scene, claim: Claim): Reason | undefined {
     };
   return event && saidIn(event, said);
 }
+
+/** A selector says which volume is meant, so it counts for most. */
+const misfits = ({ selector, size, accessModes }: Claim, volume: PersistentVolume): number =>
+  3 * Number(selector?.some((term) => !meets(volume.labels, term)) ?? 0) +
+  Number((size ?? 0) > (volume.size ?? 0)) +
+  Number(accessModes.some((mode) => !volume.accessModes.includes(mode)));
 
 const classOf = ({ storageClass }: Claim | PersistentVolume): string =>
   storageClass ? `the storage class ${storageClass}` : "no storage class";

@@ -1,9 +1,12 @@
 import { displayName, type Container } from "@/lib/model/container";
 import { shellArgument } from "@/lib/runtimes/common/steps";
 import { formatUtc } from "@/lib/util/time";
+import { isLoopback } from "../../container/services/service";
 import { quoted } from "../../container/verdict/judgement";
-import type { Complaint } from "../../logs/complaints";
-import { cite, type Fault } from "../fault";
+import { isAboutCall, SATURATED, type Complaint } from "../../logs/complaints";
+import { Calls, type Call } from "../calls";
+import { cite, type Fault, type Patient } from "../fault";
+import { lastComplaints } from "../illness";
 import type { Scene } from "../scene";
 import type { Unit } from "../units";
 
@@ -31,8 +34,6 @@ export function stoppedFault({ reference, name, pods, containers }: Unit): Fault
   };
 }
 
-const SATURATED = /too many (connections|clients)|max number of clients|remaining connection slots/i;
-
 /** A server whose own probe or log says that it is full. */
 export function saturatedUnit(
   scene: Scene,
@@ -56,5 +57,41 @@ export function saturatedFault(server: Unit, caller: Container, complaint: Compl
     summary: `${server.name} refuses further connections: ${quoted(complaint.text, 200)}.`,
     fix: `Raise the connection limit of ${server.name}, or make its callers' pools smaller. Look for a caller that leaks connections.`,
     evidence: cite(caller, complaint.at),
+  };
+}
+
+const LISTENS = /(?:listening|running|serving|bound).{0,40}?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|\*):(\d+)/i;
+
+/** A server that refuses a call, and whose log says that it listens only to itself. */
+export function loopbackListener({ reference, name, containers }: Unit, call: Call): Fault | undefined {
+  const container = containers.find(({ log, state }) => log && state.status === "running");
+  const said = container?.log?.lines.map((line) => LISTENS.exec(line.slice(0, 500))) ?? [];
+  const index = said.findLastIndex((match) => Number(match?.[2]) === call.port);
+  const isOpen = said.some((match) => Number(match?.[2]) === call.port && /^(0|\*|\[::\])/.test(match?.[1] ?? ""));
+  if (!container || index < 0 || isOpen) return undefined;
+  return {
+    code: "listens-on-loopback",
+    isProven: false,
+    subject: reference,
+    summary: `${name} says that it listens on ${said[index]?.[1]}:${call.port}, which no other container can reach.`,
+    fix: "Have it listen on 0.0.0.0.",
+    evidence: cite(container, `${container.log?.at}/${index}`),
+  };
+}
+
+/** A call to something that the dump does not have. */
+export function unreachableFault(calls: Calls, { unit, container, name }: Patient): Fault | undefined {
+  const complaint = lastComplaints(container).find(isAboutCall);
+  const call = complaint && calls.behind(container, complaint);
+  if (!complaint || !call || call.target || isLoopback(call.host) || complaint.isWarning) return undefined;
+  const address = `${call.host}${call.port ? `:${call.port}` : ""}`;
+  return {
+    code: "dependency-unreachable",
+    isProven: false,
+    subject: unit.reference,
+    key: address,
+    summary: `${name} cannot reach ${address}${call.setting ? ` (${call.setting})` : ""}, which is not in the dump. Its log says ${quoted(complaint.text, 200)}.`,
+    fix: `Check that ${call.host} is up, and that routes and firewalls let this network reach it.`,
+    evidence: [...cite(container, complaint.at), ...call.evidence],
   };
 }

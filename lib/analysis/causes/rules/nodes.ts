@@ -2,6 +2,7 @@ import type { ClusterNode, Pod } from "@/lib/model/resource";
 import { formatUtc } from "@/lib/util/time";
 import { quoted } from "../../container/verdict/judgement";
 import { cite, referenceTo, type Fault } from "../fault";
+import { RECENT } from "../illness";
 import type { Scene } from "../scene";
 
 const RUNTIME_DOWN =
@@ -72,5 +73,19 @@ export function nodeFaultSeenBy(scene: Scene, pod: Pod): Fault | undefined {
     isProven: false,
     summary: `The last event of ${pod.name} says that its node, ${pod.node}, is not ready.`,
     fix: "`kubectl describe node` shows whether it still is, and why.",
+  };
+}
+
+/** A node stays Ready for a while after its runtime has gone. */
+export function runtimeWarning(scene: Scene, node: ClusterNode): Fault | undefined {
+  const event = scene.latest(node.events, /./);
+  if (!event || scene.ageOf(event) > RECENT || !RUNTIME_DOWN.test(event.message ?? "")) return undefined;
+  return {
+    code: "runtime-down",
+    isProven: false,
+    subject: referenceTo(node),
+    summary: `The container runtime of the node ${node.name} has just failed to answer: ${quoted(event.message ?? "")}.`,
+    fix: RESTART_RUNTIME,
+    evidence: cite(node, event.at),
   };
 }

@@ -3,7 +3,7 @@ import { elapsed } from "@/lib/util/time";
 import { formatDuration, listOf } from "@/lib/util/units";
 import { quoted } from "../../container/verdict/judgement";
 import { cite, type Fault, type Patient } from "../fault";
-import { failingProbes } from "../illness";
+import { failingProbes, wasKilled } from "../illness";
 import type { Scene } from "../scene";
 
 const KINDS = ["liveness", "startup", "readiness"] as const;
@@ -44,9 +44,6 @@ function probesOf(scene: Scene, container: Container) {
   }));
 }
 
-const wasKilled = (scene: Scene, { events }: Container): boolean =>
-  scene.latest(events, /^Killing$/, /failed (liveness|startup) probe/) !== undefined;
-
 export function wrongProbe(scene: Scene, patient: Patient): Fault | undefined {
   const { unit, container, name } = patient;
   const { state, at } = container;
@@ -63,8 +60,16 @@ export function wrongProbe(scene: Scene, patient: Patient): Fault | undefined {
         each.protocol !== "TCP" &&
         (!each.event || kind === "liveness"),
     );
+    const isNamedGrpc = [
+      ...declared.filter((each) => each.port === port),
+      ...scene.servicesOf(unit).flatMap(({ ports }) => ports.filter(({ target }) => Number(target) === port)),
+    ].some(({ name }) => name?.startsWith("grpc"));
+    const isHttpToGrpc =
+      protocol.startsWith("HTTP") &&
+      (/statuscode: 415/.test(event.message) || (isNamedGrpc && /EOF|reset by peer|broken/.test(event.message)));
     if (
       OTHER_PROTOCOL.test(event.message) ||
+      isHttpToGrpc ||
       (other && !other.event && protocol !== "TCP" && !/refused|statuscode/.test(event.message))
     )
       return {

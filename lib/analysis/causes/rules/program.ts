@@ -8,7 +8,7 @@ import { hasOom, survivedOomClaim } from "../../container/verdict/oom";
 import { isAboutCall, withoutTimestamp, type Complaint } from "../../logs/complaints";
 import { fatalLines } from "../../logs/fatal-lines";
 import { cite, type Fault, type Patient } from "../fault";
-import { failingLogs, failingProbes, lastComplaints } from "../illness";
+import { failingLogs, failingProbes, lastComplaints, wasKilled } from "../illness";
 import type { Scene } from "../scene";
 
 // Faults of a program that did start, which lie in the container itself.
@@ -134,7 +134,12 @@ export function loggedFault(scene: Scene, patient: Patient): Fault | undefined {
     }
     case "missing-variable": {
       const variable = /\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b/.exec(complaint.text)?.[0];
-      if (container.env?.some((each) => each.name === variable && each.value !== "")) return undefined;
+      const isOtherKey =
+        complaint.text.includes("KeyError") &&
+        !failingLogs(container).some(({ lines }) =>
+          lines.slice(Math.max(0, complaint.index - 8), complaint.index).some((line) => line.includes("environ")),
+        );
+      if (isOtherKey || container.env?.some((each) => each.name === variable && each.value !== "")) return undefined;
       return {
         ...fault,
         code: "config-missing",
@@ -142,6 +147,13 @@ export function loggedFault(scene: Scene, patient: Patient): Fault | undefined {
         fix: `Set ${variable ?? "it"} in the container's environment.`,
       };
     }
+    case "heap":
+      return {
+        ...fault,
+        code: "memory-limit",
+        summary: `${name} runs out of its own heap. ${said}`,
+        fix: `Raise the heap (-Xmx, --max-old-space-size)${settings.memory ? ` within its memory limit of ${formatBytes(settings.memory)}` : ""}, or look for a leak.`,
+      };
     case "no-space":
       return {
         ...fault,
@@ -152,7 +164,14 @@ export function loggedFault(scene: Scene, patient: Patient): Fault | undefined {
       };
     case "denied": {
       // Programs warn of much that they may not do, and go on.
-      if (complaint.fromEnd >= (place ? 10 : 2) || /\bwarn/i.test(complaint.text)) return undefined;
+      if (complaint.fromEnd >= (place ? 10 : 2) || complaint.isWarning) return undefined;
+      if (/\b(bind|listen)/.test(complaint.text) && !place)
+        return {
+          ...fault,
+          code: "permission-denied",
+          summary: `${name} may not listen on its port. ${said}`,
+          fix: "Use a port above 1023, or give it the capability NET_BIND_SERVICE.",
+        };
       const isReadOnly = /read-only|EROFS/i.test(complaint.text);
       return {
         ...fault,
@@ -237,18 +256,19 @@ export function programFault(scene: Scene, { unit, container, name }: Patient): 
       ? { text: withoutTimestamp(log.lines[lastIndex] ?? ""), evidence: cite(container, `${log.at}/${lastIndex}`) }
       : undefined;
   const check = state.health?.status === "unhealthy" ? state.health.probes.at(-1)?.output.trim() : undefined;
-  const what = !isUp
-    ? `is down. ${judge(container).claims[0]?.text.replace(/\.$/, "")}`
-    : probe
-      ? `fails its probe: ${quoted(probe.message ?? "", 200)}`
-      : state.health?.status === "unhealthy"
-        ? `fails its health check${check ? `: ${quoted(check, 200)}` : ""}`
-        : state.previous && hasFailed(state.previous)
-          ? `is up again after it ${endingPhrase(state.previous)}`
-          : state.ready === false
-            ? "is up, and not ready"
-            : "keeps being restarted";
-  const line = fatal ?? last;
+  const what =
+    !isUp && !(probe && wasKilled(scene, container))
+      ? `is down. ${judge(container).claims[0]?.text.replace(/\.$/, "")}`
+      : probe
+        ? `fails its probe: ${quoted(probe.message ?? "", 200)}`
+        : state.health?.status === "unhealthy"
+          ? `fails its health check${check ? `: ${quoted(check, 200)}` : ""}`
+          : state.previous && hasFailed(state.previous)
+            ? `is up again after it ${endingPhrase(state.previous)}`
+            : state.ready === false
+              ? "is up, and not ready"
+              : "keeps being restarted";
+  const line = fatal ?? (probe ? undefined : last);
   return {
     code: "program-failed",
     isProven: false,

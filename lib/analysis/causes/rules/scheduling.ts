@@ -52,7 +52,7 @@ export function schedulingFault(scene: Scene, unit: Unit, pod: Pod): Fault | und
     finding || !/node\.kubernetes\.io\/(unreachable|not-ready|\w+-pressure)|untolerated taint\(s\)/.test(message)
       ? undefined
       : wanted.map(nodeFault).find(Boolean);
-  const found = finding ?? (lost ? undefined : cordon(waiting));
+  const found = finding ?? (lost ? undefined : (cordon(waiting) ?? otherReason(waiting)));
   return found
     ? { ...found, isProven: true, subject: unit.reference, evidence: [...evidence, ...(found.evidence ?? [])] }
     : lost;
@@ -230,8 +230,22 @@ function taint({ name, spec, message, wanted }: Waiting): Finding | undefined {
   };
 }
 
-function cordon({ name, message, wanted }: Waiting): Finding | undefined {
+function otherReason({ name, message }: Waiting): Finding {
+  return {
+    code: "unschedulable",
+    summary: `${name} cannot be scheduled: ${quoted(message)}.`,
+    fix: "Add a node that can take it, or lift the constraint that the message names.",
+  };
+}
+
+function cordon({ name, spec, message, wanted }: Waiting): Finding | undefined {
   if (!/were unschedulable/.test(message)) return undefined;
+  const isOpen = (node: ClusterNode): boolean => !node.isCordoned && untolerated(spec, node).length === 0;
+  const namesMore =
+    /\d+ (?!node\(s\) (were unschedulable|had (untolerated )?taint|didn't match (Pod's )?node))[a-z]/i.test(
+      message.replace(/^.*?available: /, ""),
+    );
+  if (namesMore && wanted.some(isOpen)) return undefined;
   const cordoned = wanted.filter(({ isCordoned }) => isCordoned);
   const workers = cordoned.filter(
     ({ labels }) =>

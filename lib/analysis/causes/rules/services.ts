@@ -1,7 +1,9 @@
 import type { Labels, Service } from "@/lib/model/resource";
 import { showLabels } from "@/lib/model/selector";
-import { unique } from "@/lib/util/group";
+import { groupBy, unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
 import { listOf } from "@/lib/util/units";
+import { withoutTimestamp } from "../../logs/complaints";
 import { cite, kubectl, referenceTo, type Fault } from "../fault";
 import type { Scene } from "../scene";
 import { isNearMiss } from "../spelling";
@@ -32,19 +34,29 @@ export function serviceFault(scene: Scene, service: Service): ServiceFault | und
   };
 }
 
+const MAX_CANDIDATES = 100;
+const unservedIn = memoised((scene: Scene) =>
+  groupBy(
+    scene.units.filter((unit) => unit.pods.length > 0 && scene.servicesOf(unit).length === 0),
+    ({ reference }) => reference.namespace,
+  ),
+);
+
 function selectsNothing(scene: Scene, service: Service, selector: Labels): ServiceFault | undefined {
   const { namespace, name } = service;
   if (scene.endpointCount(service) || !scene.lists({ kind: "Pod", namespace })) return undefined;
   const likeness = (unit: Unit): number => {
-    const labels = unit.pods[0]?.labels;
-    if (!labels || unit.reference.namespace !== namespace || scene.servicesOf(unit).length > 0) return 0;
+    const labels = unit.pods[0]?.labels ?? {};
     const values = Object.values(labels);
     const close = Object.values(selector).filter((value) =>
       values.some((other) => other === value || isNearMiss(value, other)),
     );
     return Number(unit.name === name) * 2 + Number(close.length === Object.keys(selector).length);
   };
-  const [meant] = scene.units.filter(likeness).sort((a, b) => likeness(b) - likeness(a));
+  const [meant] = (unservedIn(scene).get(namespace) ?? [])
+    .slice(0, MAX_CANDIDATES)
+    .filter(likeness)
+    .sort((a, b) => likeness(b) - likeness(a));
   const pod = meant?.pods[0];
   const entries = Object.entries(pod?.labels ?? {}).filter(([key]) => !/hash$|generation$/.test(key));
   const sameKeys = entries.filter(([key]) => Object.hasOwn(selector, key));
@@ -92,8 +104,9 @@ function portFault(scene: Scene, service: Service): ServiceFault | undefined {
 
   // A program may listen on a port that it does not declare, so any mention of the number clears it.
   const isMentioned = (target: string): boolean =>
-    containers.some(({ env, command, settings }) =>
+    containers.some(({ env, command, settings, log }) =>
       [
+        ...(log?.lines.filter((line) => /listen|port/i.test(line)).map(withoutTimestamp) ?? []),
         ...(env ?? []).map(({ value }) => value),
         ...(command?.argv ?? []),
         settings.livenessProbe,
