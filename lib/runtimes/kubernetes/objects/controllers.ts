@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { Refusal } from "@/lib/model/refusal";
 import { CONTROLLER_KINDS, type Base, type PodSpec } from "@/lib/model/resource";
 import { ANYWHERE } from "@/lib/parse/cuts";

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Base, Resource } from "@/lib/model/resource";
 import { hasAny, valueAt } from "@/lib/util/json";
-import { object } from "../../common/fields";
 import { NO_CORE_FIELDS, validate } from "../../common/validate";
 import type { ResourceFormat } from "../../runtime";
 import { kindOf } from "../kinds";
