@@ -1,6 +1,7 @@
-import { displayName, isAlive, publishedAt, type Container } from "@/lib/model/container";
+import { displayName, isAlive, publishedAt } from "@/lib/model/container";
 import type { Pod } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
+import { memoised } from "@/lib/util/lazy";
 import { listOf } from "@/lib/util/units";
 import { quoted } from "../../container/verdict/judgement";
 import { isStartError, judgeStartError } from "../../container/verdict/start-errors";
@@ -126,10 +127,21 @@ export function startFault(scene: Scene, patient: Patient): Fault | undefined {
 
 const codeOf = (message: string): CauseCode => CODES_BY_FAMILY[familyOf(message)?.headline ?? ""] ?? "start-failed";
 
+const publishedIn = memoised(
+  ({ snapshot }: Scene) =>
+    new Map(
+      snapshot.containers
+        .filter(({ state }) => isAlive(state))
+        .flatMap((container) =>
+          (container.ports ?? []).flatMap((each) =>
+            publishedAt(each).map(({ port }) => [port, { container, at: each.at }] as const),
+          ),
+        ),
+    ),
+);
+
 function hostPortFault(scene: Scene, { unit, name }: Patient, port: string, evidence: Citation[]): Fault {
-  const portOf = ({ ports }: Container) =>
-    ports?.find((each) => publishedAt(each).some((binding) => binding.port === port));
-  const holder = scene.snapshot.containers.find((other) => isAlive(other.state) && portOf(other));
+  const { container: holder, at } = publishedIn(scene).get(port) ?? {};
   return {
     code: "port-conflict",
     isProven: true,
@@ -138,6 +150,6 @@ function hostPortFault(scene: Scene, { unit, name }: Patient, port: string, evid
     fix: holder
       ? `Stop ${displayName(holder)}, or publish another host port.`
       : `Publish another host port, or stop what holds it: \`sudo ss -tulpn 'sport = :${port}'\` names it.`,
-    evidence: [...evidence, ...(holder ? cite(holder, portOf(holder)?.at) : [])],
+    evidence: [...evidence, ...(holder ? cite(holder, at) : [])],
   };
 }
