@@ -16,7 +16,9 @@ test("a host's page leads with its cause, which opens to its proof and its victi
 
 test("a permalink has the cause, and its chat preview names it", async ({ page, request }) => {
   await open(page, INCIDENT);
-  const link = await share(page);
+  const link = await share(page, () =>
+    expect(page.getByText(/What surrounds them goes too/)).toContainText("compose file (1)"),
+  );
   expect(await (await request.get(link)).text()).toContain(
     'property="og:description" content="Out of memory: shop-cache-1, affecting 2 workloads"',
   );

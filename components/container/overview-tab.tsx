@@ -1,8 +1,10 @@
 import { ScrollText } from "lucide-react";
 import { lazy, Suspense, useState, type ReactElement } from "react";
+import { useAction } from "@/components/hooks/use-async";
 import { StateTimeline } from "@/components/timeline/state-timeline";
 import { ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
+import { ErrorCallout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
 import type { Report } from "@/lib/browser/worker/reports";
 import { showSetting } from "@/lib/model/settings";
@@ -19,6 +21,7 @@ export function OverviewTab({
   setLog?: (text: string) => Promise<void>;
 }): ReactElement {
   const [isPasting, setPasting] = useState(false);
+  const adding = useAction();
   const { settings, state, command, log } = report.container;
   const facts: [label: string, value: string | null, tab: string][] = [
     ["Program", command && !command.partial ? (command.argv[0] ?? null) : null, "args"],
@@ -39,6 +42,7 @@ export function OverviewTab({
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
       <div className="flex min-w-0 flex-col gap-4">
         {report.findings.some(({ severity }) => severity !== "info") && <Findings findings={report.findings} />}
+        <ErrorCallout error={adding.error} />
         <StateTimeline timeline={report.timeline} />
         {report.findings.every(({ severity }) => severity === "info") && <Findings findings={report.findings} />}
       </div>
@@ -64,7 +68,7 @@ export function OverviewTab({
             title="Add its log"
             label="The output of docker logs or kubectl logs --previous. The last 200 lines are kept."
             action="Add"
-            onText={(text) => void setLog(text)}
+            onText={(text) => adding.run(() => setLog(text))}
             onClose={() => setPasting(false)}
           />
         )}

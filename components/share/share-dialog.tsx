@@ -143,6 +143,11 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
           onChange={(sources) => setChosen([sources])}
         />
       )}
+      {preview.data && preview.data.context.length > 0 && (
+        <p className="text-muted">
+          What surrounds them goes too: {preview.data.context.map(([kind, count]) => `${kind} (${count})`).join(", ")}.
+        </p>
+      )}
       {preview.data ? (
         <RemovalList removals={preview.data.removals} choices={choices} onChange={choose} />
       ) : (

@@ -9,7 +9,7 @@ export type Entity = Container | Resource;
 export interface Relation {
   from: Entity;
   to: Entity;
-  type: "owns" | "runs-on" | "selects" | "calls" | "mounts" | "needs";
+  type: "owns" | "runs-on" | "selects" | "mounts" | "needs";
   evidence: Citation[];
 }
 

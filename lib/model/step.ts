@@ -27,3 +27,14 @@ export interface NextStep {
   command: string;
   purpose: string;
 }
+
+/** In a Pod, each of these comes down to reading its events. */
+export const ANSWERED_BY_EVENTS = new Set<Step["do"]>([
+  "describe",
+  "events",
+  "start",
+  "unpause",
+  "image",
+  "networks",
+  "volumes",
+]);

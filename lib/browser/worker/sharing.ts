@@ -7,6 +7,7 @@ import { isLog } from "@/lib/runtimes/common/attachments";
 import { withContext } from "@/lib/snapshot/context";
 import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
+import { groupBy } from "@/lib/util/group";
 import { listOf } from "@/lib/util/units";
 import { changeItem } from "../library";
 import { deleteLink } from "../links";
@@ -27,23 +28,42 @@ export interface SharePart {
 /** A link, and whether the library could keep its delete token. */
 export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
 
-async function redactParts(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare & { hasLogs: boolean }> {
+interface Contents {
+  hasLogs: boolean;
+  /** How many objects of each kind go beside the containers. */
+  context: [kind: string, count: number][];
+}
+
+async function redactParts(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare & Contents> {
   const chosen = await Promise.all(
     parts.map(async ({ id, sources, title, note }) => {
       const snapshot = await snapshotFor(id);
-      return { ...envelopeOf(snapshot), only: withContext(snapshot, sources), title, note };
+      const only = withContext(snapshot, sources);
+      const going = new Set(only.map((position) => snapshot.sources[position]));
+      const around = snapshot.resources.filter(
+        ({ kind, source }) => going.has(source) && kind !== "Pod" && kind !== "capture",
+      );
+      return { ...envelopeOf(snapshot), only, around, title, note };
     }),
   );
   const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
-  return { ...(await prepareShare(chosen, choices)), hasLogs };
+  const kinds = groupBy(
+    chosen.flatMap(({ around }) => around),
+    ({ kind }) => kind,
+  );
+  return {
+    ...(await prepareShare(chosen, choices)),
+    hasLogs,
+    context: [...kinds].map(([kind, { length }]) => [kind, length]),
+  };
 }
 
 export async function previewShare(
   parts: SharePart[],
   choices: ShareOptions,
-): Promise<Omit<PreparedShare, "parts"> & { hasLogs: boolean }> {
-  const { removals, unmatched, hasLogs } = await redactParts(parts, choices);
-  return { removals, unmatched, hasLogs };
+): Promise<Omit<PreparedShare, "parts"> & Contents> {
+  const { removals, unmatched, hasLogs, context } = await redactParts(parts, choices);
+  return { removals, unmatched, hasLogs, context };
 }
 
 /** A text to remove that is found nowhere is probably misspelt, and what was meant would go out. */

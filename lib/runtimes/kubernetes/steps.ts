@@ -1,18 +1,7 @@
 import { hasPodEvents, type Container } from "@/lib/model/container";
-import type { NextStep, Step } from "@/lib/model/step";
+import { ANSWERED_BY_EVENTS, type NextStep, type Step } from "@/lib/model/step";
 import { FULLER_DUMP, READ_LOG, shellArgument, usualStep } from "../common/steps";
 import { DESCRIBED } from "./traits";
-
-const BY_EVENTS = new Set<Step["do"]>([
-  "describe",
-  "engine-log",
-  "events",
-  "start",
-  "unpause",
-  "image",
-  "networks",
-  "volumes",
-]);
 
 function kubectlFor({ workload }: Container): { kubectl: string; pod: string } {
   return {
@@ -27,7 +16,8 @@ export function kubectlStep(container: Container, step: Step): NextStep | undefi
   if (workload?.kind !== "pod" || workload.role === "sandbox") return undefined;
   const { kubectl, pod } = kubectlFor(container);
   if (step.do === "engine-log" && hasPodEvents(container)) return undefined;
-  if (BY_EVENTS.has(step.do)) return { command: `${kubectl} describe pod ${pod}`, purpose: "Read the Pod's events" };
+  if (ANSWERED_BY_EVENTS.has(step.do) || step.do === "engine-log")
+    return { command: `${kubectl} describe pod ${pod}`, purpose: "Read the Pod's events" };
   if (step.do !== "logs") return undefined;
   // A runtime's dump is of one attempt, which the kubelet has replaced if it ended.
   const isEarlierRun =

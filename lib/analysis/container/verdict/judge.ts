@@ -1,5 +1,5 @@
 import { hasEnded, hasFailed, hasPodEvents, type Container } from "@/lib/model/container";
-import type { Step } from "@/lib/model/step";
+import { ANSWERED_BY_EVENTS, type Step } from "@/lib/model/step";
 import { elapsed, formatUtc } from "@/lib/util/time";
 import { plural } from "@/lib/util/units";
 import { CRASH_LOOP_RESTARTS } from "./codes";
@@ -12,16 +12,6 @@ import { fatalKills, hasWholeRun, isHeldDown } from "./signals";
 import { isStartError, judgeStartError } from "./start-errors";
 import { mayBeProbeStop, orchestratorStop } from "./stops";
 
-/** In a Pod, each of these comes down to reading its events. */
-const ANSWERED_BY_EVENTS = new Set<Step["do"]>([
-  "describe",
-  "events",
-  "start",
-  "unpause",
-  "image",
-  "networks",
-  "volumes",
-]);
 /** A run this long was not part of a loop when it was stopped. */
 const STEADY_RUN_MS = 600_000;
 
