@@ -22,12 +22,10 @@ export function portsOf({ service, units }: Target): number[] {
 /** What can be called: the Services of each namespace, and the containers of each project. */
 const directoryOf = memoised((scene: Scene) => {
   const entries = [
-    ...scene
-      .all("Service")
-      .map((service) => ({
-        scope: service.namespace,
-        target: { name: service.name, service, units: scene.unitsBehind(service) },
-      })),
+    ...scene.all("Service").map((service) => ({
+      scope: service.namespace,
+      target: { name: service.name, service, units: scene.unitsBehind(service) },
+    })),
     ...scene.units
       .filter(({ reference }) => reference.kind === "container")
       .map((unit) => ({ scope: unit.reference.namespace, target: { name: unit.name, units: [unit] } })),
