@@ -11,6 +11,8 @@ const LARGE_BYTES = 4 * MIB;
 const USUAL_COMPRESSION = 8;
 const MAX_WAITING = 500;
 const TIME_LIMIT_MS = 180_000;
+/** A job's clock runs while it waits, so it gets that much again for each of a few jobs ahead of it. */
+const MAX_TURNS = 4;
 
 /** Two threads. Large jobs take turns on one, which bounds memory and leaves the other free for small ones. */
 export class JobPool {
@@ -38,8 +40,9 @@ export class JobPool {
     const pool = unpackedBytes(input) > LARGE_BYTES ? this.large : this.small;
     if (pool.queueSize >= MAX_WAITING) throw new Refusal("unavailable", "The server is busy. Try again shortly.");
     const transferList = "upload" in input ? [input.upload.body.buffer] : [];
+    const timeLimit = TIME_LIMIT_MS * Math.min(1 + pool.queueSize, MAX_TURNS);
     const reply: unknown = await pool
-      .run({ name, input }, { transferList, signal: AbortSignal.timeout(TIME_LIMIT_MS) })
+      .run({ name, input }, { transferList, signal: AbortSignal.timeout(timeLimit) })
       .catch(refuse);
     return resultOf(reply as Reply<Awaited<ReturnType<Jobs[Name]>>>);
   }
@@ -55,7 +58,7 @@ function refuse(error: Error): never {
   if (error.name !== "AbortError") throw error;
   throw new Refusal(
     "unavailable",
-    "The server did not get through this in three minutes. Try again when it is less busy, or split the dump.",
+    "The server did not get through this in time. Try again when it is less busy, or split the dump.",
   );
 }
 
