@@ -1,6 +1,7 @@
 import type { Log } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { memoised } from "@/lib/util/lazy";
+import { TIMESTAMP } from "./timestamps";
 
 /** The first pattern that a line meets names it: "Access denied for user" is about a password, not a file. */
 const KINDS = {
@@ -49,8 +50,6 @@ export interface Complaint {
 const ABOUT_A_CLIENT = /\[\d+\] (\S+ )?FATAL: +password authentication|\[(Note|Warning)\].{0,40}Access denied/;
 const WARNING = /^.{0,80}\b(WARN(ING)?|[Ww]arn(ing)?)\b/;
 
-const LINES_READ = 600;
-const TIMESTAMP = /^(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)) (?:std(?:out|err) [FP] )?/;
 const TRACE = /^\s*$|^\s+(at |\.\.\. \d+ |File "|\^)|^\s*Caused by: |^\t|^goroutine \d+|^[\w./*-]+\(.*\)$/;
 const HINT =
   /denied|fail|pass|auth|refused|credentials|conn|client|host|resol|known|found|addr|lookup|time|unreach|available|upstream|in use|space|disk|exec|option|flag|argument|command|choice|set\b|defined|required|missing|unbound|KeyError|specify|permitted|read-only|misbehaving|memory|E[A-Z_]{4}/i;
@@ -81,7 +80,7 @@ function addressIn(text: string): Pick<Complaint, "host" | "port"> {
 export const complaintsIn = memoised(({ lines, at }: Log): Complaint[] => {
   const complaints: Complaint[] = [];
   let fromEnd = 0;
-  for (let index = lines.length - 1; index >= Math.max(0, lines.length - LINES_READ); index--) {
+  for (let index = lines.length - 1; index >= 0; index--) {
     const line = (lines[index] ?? "").slice(0, 1500);
     const [stamp = "", instant] = TIMESTAMP.exec(line) ?? [];
     const text = line.slice(stamp.length).trimEnd();
@@ -109,5 +108,3 @@ export const SATURATED = KINDS.saturated;
 
 export const isAboutCall = ({ kind }: Complaint): boolean =>
   kind === "refused" || kind === "unreachable" || kind === "unknown-host" || kind === "saturated";
-
-export const withoutTimestamp = (line: string): string => line.replace(TIMESTAMP, "");

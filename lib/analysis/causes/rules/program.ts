@@ -5,8 +5,9 @@ import { endingPhrase } from "../../container/verdict/ending";
 import { judge } from "../../container/verdict/judge";
 import { quoted } from "../../container/verdict/judgement";
 import { hasOom, survivedOomClaim } from "../../container/verdict/oom";
-import { isAboutCall, withoutTimestamp, type Complaint } from "../../logs/complaints";
-import { fatalLines } from "../../logs/fatal-lines";
+import { isAboutCall, type Complaint } from "../../logs/complaints";
+import { tellingLine } from "../../logs/fatal-lines";
+import { withoutTimestamp } from "../../logs/timestamps";
 import { cite, type Fault, type Patient } from "../fault";
 import { failingLogs, failingProbes, lastComplaints, wasKilled } from "../illness";
 import type { Scene } from "../scene";
@@ -234,8 +235,7 @@ function listenFault(scene: Scene, { unit, container, name }: Patient, { port, t
 
 export function fatalLineOf(container: Container): { text: string; evidence: Citation[] } | undefined {
   for (const { lines, at } of failingLogs(container)) {
-    const marked = fatalLines(lines);
-    const line = marked.findLast(({ kind }) => kind === "panic") ?? marked.at(-1);
+    const line = tellingLine(lines);
     if (line)
       return { text: withoutTimestamp(lines[line.index] ?? ""), evidence: cite(container, `${at}/${line.index}`) };
   }

@@ -3,7 +3,7 @@ import { showLabels } from "@/lib/model/selector";
 import { groupBy, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { listOf } from "@/lib/util/units";
-import { withoutTimestamp } from "../../logs/complaints";
+import { withoutTimestamp } from "../../logs/timestamps";
 import { cite, kubectl, referenceTo, type Fault } from "../fault";
 import type { Scene } from "../scene";
 import { isNearMiss } from "../spelling";

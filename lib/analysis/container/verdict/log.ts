@@ -1,6 +1,6 @@
 import type { Container, Log } from "@/lib/model/container";
 import { plural } from "@/lib/util/units";
-import { fatalLines } from "../../logs/fatal-lines";
+import { tellingLine } from "../../logs/fatal-lines";
 import { cause, fix, quoted, unknown, type Claim } from "./judgement";
 
 /** While the kubelet backs off, `kubectl logs` gives the same run with and without `--previous`. */
@@ -24,9 +24,7 @@ export function logClaims(container: Container): Claim[] {
 }
 
 function claimsOf({ lines, at }: Log, name: string): Claim[] {
-  const marked = fatalLines(lines);
-  // A panic says what went wrong on its first line, a traceback on its last.
-  const line = marked.findLast(({ kind }) => kind === "panic") ?? marked.at(-1);
+  const line = tellingLine(lines);
   if (!line)
     return [
       unknown(`No panic, traceback or fatal line stands in the last ${plural(lines.length, "line")} of ${name}.`),

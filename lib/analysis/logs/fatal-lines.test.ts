@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { fatalLines, tellingLine } from "./fatal-lines";
+
+test.each([
+  ["2026-03-12T17:00:00.123+08:00 panic: nil map", "panic"],
+  ["2026-03-12T04:00:00.123-05:00 stderr F panic: nil map", "panic"],
+  ['{"EventId":0,"LogLevel":"Critical","Category":"App","Message":"boom"}', "fatal"],
+  ['{"@l":"Fatal","@m":"boom"}', "fatal"],
+  ['{"level":60,"msg":"boom"}', "fatal"],
+  ["crit: Microsoft.AspNetCore.Hosting.Diagnostics[6]", "fatal"],
+  ["[09:00:00 FTL] Host terminated unexpectedly", "fatal"],
+  ['{"LogLevel":"Information","Message":"Critical section entered"}', undefined],
+])("%s is marked %s", (line, kind) => {
+  expect(fatalLines([line])[0]?.kind).toBe(kind);
+});
+
+test("the last panic is quoted, or else the last fatal line", () => {
+  expect(tellingLine(["panic: a", "panic: b", "FATAL c"])?.index).toBe(1);
+  expect(tellingLine(["FATAL a", "FATAL b", "bye"])?.index).toBe(1);
+});
