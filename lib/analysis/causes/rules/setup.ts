@@ -16,11 +16,6 @@ import { architectureFault, memoryFault } from "./program";
 // What goes wrong between a Pod's or a container's creation and the start of its program.
 
 const INIT_KILLED = /init was OOM-killed|memory limit too low|cannot allocate memory/i;
-const CODES_BY_FAMILY: Record<string, CauseCode> = {
-  "Disk full": "disk-full",
-  "Executable not found": "executable-missing",
-  "Not executable": "executable-missing",
-};
 
 /** For a Pod that is on a node, and whose containers wait for its sandbox or its volumes. */
 export function podSetupFault(scene: Scene, unit: Unit, pod: Pod): Fault | undefined {
@@ -111,11 +106,8 @@ export function startFault(scene: Scene, patient: Patient): Fault | undefined {
   const evidence = cite(container, at.error);
   if (INIT_KILLED.test(error)) return memoryFault(patient, evidence, true);
   if (/exec format error/.test(error)) return architectureFault(scene, patient, evidence);
-  const port =
-    /already allocated|address already in use|ports are not available/i.test(error) &&
-    /:(\d{1,5})(?::| failed|\/tcp|\/udp| ->)/.exec(error)?.[1];
-  if (port) return hostPortFault(scene, patient, port, evidence);
-  const { claims } = judgeStartError(container);
+  const { claims, next } = judgeStartError(container);
+  if (next?.do === "find-port") return hostPortFault(scene, patient, next.port, evidence);
   return {
     ...fault,
     code: codeOf(error),
@@ -125,7 +117,7 @@ export function startFault(scene: Scene, patient: Patient): Fault | undefined {
   };
 }
 
-const codeOf = (message: string): CauseCode => CODES_BY_FAMILY[familyOf(message)?.headline ?? ""] ?? "start-failed";
+const codeOf = (message: string): CauseCode => familyOf(message)?.cause ?? "start-failed";
 
 const publishedIn = memoised(
   ({ snapshot }: Scene) =>

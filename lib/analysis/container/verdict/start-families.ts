@@ -9,6 +9,8 @@ interface Explanation {
 interface Family {
   headline: string;
   pattern: RegExp;
+  /** Where the cause has a code more exact than a failed start. */
+  cause?: "disk-full" | "executable-missing";
   explain(error: string, program: string): Explanation;
 }
 
@@ -47,13 +49,16 @@ const FAMILIES: Family[] = [
     "the engine could not add its firewall rules",
     "Restart the engine, which makes its chains again. A firewall reload removes them.",
   ),
-  plain(
-    "Disk full",
-    /no space left on device/i,
-    "the host ran out of disk space or inodes",
-    "Free space under the engine's data directory.",
-    { do: "disk" },
-  ),
+  {
+    headline: "Disk full",
+    cause: "disk-full",
+    pattern: /no space left on device/i,
+    explain: () => ({
+      what: "the host ran out of disk space or inodes",
+      fix: "Free space under the engine's data directory.",
+      next: { do: "disk" },
+    }),
+  },
   plain(
     "Mount not shared",
     /mounts denied|is not shared from the host/i,
@@ -232,6 +237,7 @@ const FAMILIES: Family[] = [
   },
   {
     headline: "Executable not found",
+    cause: "executable-missing",
     pattern: /executable file.{0,300}not found|(?<![\w/.-])exec[: ].{0,500}no such file or directory/is,
     explain: (_, program) => ({
       what: `the executable ${program} was not found in the container`,
@@ -243,6 +249,7 @@ const FAMILIES: Family[] = [
   },
   {
     headline: "Not executable",
+    cause: "executable-missing",
     pattern: /((?<![\w/.-])exec[: ]|open executable).{0,500}(permission denied|is a directory)/is,
     explain: (error, program) => ({
       what: `${program} is not executable (${/is a directory/i.test(error) ? "it is a directory" : "permission denied"})`,
