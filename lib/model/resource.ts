@@ -168,7 +168,6 @@ export interface KeyValues extends Base<"ConfigMap" | "Secret", "data"> {
 
 export interface NetworkPolicy extends Base<"NetworkPolicy", "rules"> {
   selector: Requirement[];
-  deniesAllIngress: boolean;
 }
 
 /** Events whose object is not in the snapshot. */

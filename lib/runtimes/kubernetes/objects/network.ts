@@ -72,11 +72,10 @@ export const endpointSlice = objectFormat(
 
 export const networkPolicy = objectFormat(
   ["NetworkPolicy"],
-  { spec: object({ podSelector: selectorSchema, policyTypes: texts, ingress: list(z.unknown()) }) },
+  { spec: object({ podSelector: selectorSchema }) },
   ({ spec }, base) => ({
     ...base,
     selector: requirementsOf(spec?.podSelector),
-    deniesAllIngress: Boolean(spec) && (spec?.policyTypes?.includes("Ingress") ?? true) && !spec?.ingress?.length,
     at: { name: NAME_AT, rules: "/0/spec" },
   }),
 );
