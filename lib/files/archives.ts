@@ -9,30 +9,36 @@ type Chunks = AsyncIterable<Uint8Array>;
 /** Deflate can grow a thousandfold, so it is fed this much at a time and the budget is checked in between. */
 const SLICE = 16 * 1024;
 
-async function* sliced(chunks: Chunks): Chunks {
-  for await (const chunk of chunks) {
-    for (let offset = 0; offset < chunk.length; offset += SLICE) yield chunk.subarray(offset, offset + SLICE);
-  }
-}
-
 function noteDamage(error: unknown, kind: string, note: Note): void {
   if (error instanceof Refusal) throw error;
   note("truncated", `The ${kind} is cut short or damaged. What came before the fault was read.`);
 }
 
-export async function* gunzip(chunks: Chunks, note: Note): Chunks {
-  const output: Uint8Array[] = [];
-  const stream = new Gunzip((chunk) => output.push(chunk));
+/** Feeds a decoder, and hands on what it has put into `output` after each slice. */
+async function* decoded<Item>(
+  chunks: Chunks,
+  decoder: Gunzip | Unzip,
+  output: Item[],
+  kind: string,
+  note: Note,
+): AsyncGenerator<Item> {
   try {
-    for await (const slice of sliced(chunks)) {
-      stream.push(slice);
-      yield* output.splice(0);
+    for await (const chunk of chunks) {
+      for (let offset = 0; offset < chunk.length; offset += SLICE) {
+        decoder.push(chunk.subarray(offset, offset + SLICE));
+        yield* output.splice(0);
+      }
     }
-    stream.push(new Uint8Array(), true);
+    decoder.push(new Uint8Array(), true);
   } catch (error) {
-    noteDamage(error, "gzip file", note);
+    noteDamage(error, kind, note);
   }
   yield* output;
+}
+
+export function gunzip(chunks: Chunks, note: Note): Chunks {
+  const output: Uint8Array[] = [];
+  return decoded(chunks, new Gunzip((chunk) => output.push(chunk)), output, "gzip file", note);
 }
 
 export async function* untar(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
@@ -66,7 +72,7 @@ export async function* untar(chunks: Chunks, intake: Intake, note: Note): AsyncG
   }
 }
 
-export async function* unzip(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
+export function unzip(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
   const entries: Entry[] = [];
   let collector: EntryCollector | undefined;
 
@@ -92,14 +98,5 @@ export async function* unzip(chunks: Chunks, intake: Intake, note: Note): AsyncG
     file.start();
   });
   stream.register(Deflated);
-  try {
-    for await (const slice of sliced(chunks)) {
-      stream.push(slice);
-      yield* entries.splice(0);
-    }
-    stream.push(new Uint8Array(), true);
-  } catch (error) {
-    noteDamage(error, "zip archive", note);
-  }
-  yield* entries;
+  return decoded(chunks, stream, entries, "zip archive", note);
 }
