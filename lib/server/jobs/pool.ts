@@ -11,15 +11,43 @@ const LARGE_BYTES = 4 * MIB;
 const USUAL_COMPRESSION = 8;
 const MAX_WAITING = 500;
 const TIME_LIMIT_MS = 180_000;
-/** A job's clock runs while it waits, so it gets that much again for each of a few jobs ahead of it. */
-const MAX_TURNS = 4;
+
+/** A thread whose jobs wait here and not in Piscina's queue, so that a job's clock starts with the job. */
+class Lane {
+  private last: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly thread: Piscina,
+    private readonly timeLimitMs: number,
+  ) {}
+
+  run(job: unknown, transferList: ArrayBuffer[]): Promise<unknown> {
+    if (this.waiting >= MAX_WAITING) throw new Refusal("unavailable", "The server is busy. Try again shortly.");
+    this.waiting++;
+    const reply = this.last.then(() => {
+      this.waiting--;
+      if (this.isClosed) throw new Refusal("unavailable", "The server is stopping. Try again shortly.");
+      return this.thread.run(job, { transferList, signal: AbortSignal.timeout(this.timeLimitMs) }).catch(refuse);
+    });
+    // Without its value, or the last reply would stay in memory.
+    this.last = Promise.allSettled([reply]).then(() => undefined);
+    return reply;
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.thread.destroy();
+  }
+}
 
 /** Two threads. Large jobs take turns on one, which bounds memory and leaves the other free for small ones. */
 export class JobPool {
-  private readonly small: Piscina;
-  private readonly large: Piscina;
+  private readonly small: Lane;
+  private readonly large: Lane;
 
-  constructor(script: string, settings: ServerSettings) {
+  constructor(script: string, settings: ServerSettings, timeLimitMs = TIME_LIMIT_MS) {
     const thread = (minThreads: number): Piscina =>
       new Piscina({
         filename: script,
@@ -30,25 +58,20 @@ export class JobPool {
         resourceLimits: { maxOldGenerationSizeMb: Math.max(768, (12 * settings.maxUploadBytes) / MIB) },
       }).on("error", () => undefined);
     // A thread that has read a large dump keeps its grown heap, so that one ends when it has nothing to do.
-    [this.small, this.large] = [thread(1), thread(0)];
+    [this.small, this.large] = [new Lane(thread(1), timeLimitMs), new Lane(thread(0), timeLimitMs)];
   }
 
   async run<Name extends keyof Jobs>(
     name: Name,
     input: Parameters<Jobs[Name]>[0],
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const pool = unpackedBytes(input) > LARGE_BYTES ? this.large : this.small;
-    if (pool.queueSize >= MAX_WAITING) throw new Refusal("unavailable", "The server is busy. Try again shortly.");
-    const transferList = "upload" in input ? [input.upload.body.buffer] : [];
-    const timeLimit = TIME_LIMIT_MS * Math.min(1 + pool.queueSize, MAX_TURNS);
-    const reply: unknown = await pool
-      .run({ name, input }, { transferList, signal: AbortSignal.timeout(timeLimit) })
-      .catch(refuse);
+    const lane = unpackedBytes(input) > LARGE_BYTES ? this.large : this.small;
+    const reply = await lane.run({ name, input }, "upload" in input ? [input.upload.body.buffer] : []);
     return resultOf(reply as Reply<Awaited<ReturnType<Jobs[Name]>>>);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.small.destroy(), this.large.destroy()]);
+    await Promise.all([this.small.close(), this.large.close()]);
   }
 }
 
@@ -56,10 +79,7 @@ function refuse(error: Error): never {
   if (errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY")
     throw new Refusal("too-large", "Reading this takes more memory than the server allows. Split the dump.");
   if (error.name !== "AbortError") throw error;
-  throw new Refusal(
-    "unavailable",
-    "The server did not get through this in time. Try again when it is less busy, or split the dump.",
-  );
+  throw new Refusal("unavailable", "Reading this takes longer than the server allows. Split the dump.");
 }
 
 /** An estimate. */
