@@ -26,7 +26,7 @@ export interface Stretch {
 
 export interface Timeline {
   stretches: Stretch[];
-  /** In order of time; those without one come last. */
+  /** In order of time. An event with only an age stands as late as it can have happened. */
   moments: Moment[];
   /** Runs that are counted and whose times are not stored. */
   unrecordedRuns: number;
@@ -82,8 +82,11 @@ export function timelineOf({ state, events, traits, workload, at }: Container): 
     const label = `Probe ${probe.exitCode === 0 ? "passed" : `failed (exit ${probe.exitCode ?? "unknown"})`}${took === null ? "" : ` in ${formatDuration(took)}`}`;
     mark("probe", probe.startedAt, label, probe.at, probe.output.trimEnd(), probe.exitCode !== 0);
   }
-  for (const event of events) {
-    moments.push({
+  const places = new Map<Moment, number>();
+  const oldestFirst = events.toSorted((a, b) => (b.ageMs ?? 0) - (a.ageMs ?? 0));
+  const latest = latestTimes(oldestFirst, state);
+  for (const [i, event] of oldestFirst.entries()) {
+    const moment: Moment = {
       kind: "event",
       time: event.time,
       age: event.age,
@@ -91,14 +94,43 @@ export function timelineOf({ state, events, traits, workload, at }: Container): 
       detail: event.message ?? "",
       failed: event.warning,
       at: event.at,
-    });
+    };
+    moments.push(moment);
+    places.set(moment, latest[i] ?? LAST);
   }
-  const order = ({ time }: Moment): number => (time ? Date.parse(time) : Number.MAX_SAFE_INTEGER);
+  const order = (moment: Moment): number => (moment.time ? Date.parse(moment.time) : (places.get(moment) ?? LAST));
   return {
     stretches,
     moments: moments.sort((a, b) => order(a) - order(b)),
     unrecordedRuns: Math.max((state.restartCount ?? 0) - (state.previous ? 1 : 0), 0),
   };
+}
+
+const LAST = Number.MAX_SAFE_INTEGER;
+
+/**
+ * An age has no clock, but the kubelet pulls and creates before a run starts, and probes and kills before it ends.
+ * What is older than such an event came before that too.
+ */
+function latestTimes(oldestFirst: ContainerEvent[], state: Container["state"]): number[] {
+  // One that waits for anything else may have been pulled again since its last run.
+  const isPastLastRun = state.waiting !== null && state.waiting.reason !== "CrashLoopBackOff";
+  const boundOf = ({ action, ageMs, count = 1 }: ContainerEvent): Instant | null => {
+    if (ageMs === undefined) return null;
+    if (/^(Unhealthy|Killing)$/.test(action)) return isAlive(state) ? null : state.finishedAt;
+    // More of them than it had runs are partly those of a neighbour with the same image.
+    const isOwn = count <= (state.restartCount ?? 0) + 1;
+    const leadsToStart = action === "Scheduled" || (/^(Pulled|Created|Started)$/.test(action) && !isPastLastRun);
+    return leadsToStart && isOwn ? state.startedAt : null;
+  };
+  let latest = LAST;
+  return oldestFirst
+    .toReversed()
+    .map((event) => {
+      const bound = boundOf(event);
+      return (latest = Math.min(latest, bound ? Date.parse(bound) - 1 : LAST));
+    })
+    .reverse();
 }
 
 function eventLabel({ action, exitCode, signal }: ContainerEvent): string {
