@@ -8,7 +8,7 @@ import { concat } from "./streams";
 export const LOG_LINES = 200;
 const LOG_TAIL_BYTES = 256 * 1024;
 const MAX_LINE = 4000;
-const MAX_OWNERS = 1000;
+export const MAX_OWNERS = 1000;
 /** What a line takes in memory beside its characters. */
 const LINE_COST = 32;
 
@@ -19,6 +19,8 @@ export interface LogPart {
   isPrevious?: boolean;
   /** It lost lines to make room for the others in its file. */
   isShortened?: boolean;
+  /** Its file has more owners than are kept. */
+  isOneOfTooMany?: boolean;
   lines: string[];
 }
 
@@ -90,6 +92,7 @@ export class SplitLogTail {
   private readonly decoder: TextDecoder;
   private readonly byOwner = new Map<string, LogPart>();
   private unfinished = "";
+  private hasTooMany = false;
   private held = 0;
 
   constructor(
@@ -106,7 +109,11 @@ export class SplitLogTail {
 
   end(): LogPart[] {
     this.sort("\n");
-    return [...this.byOwner.values()].map((part) => ({ ...part, lines: tailOf(part.lines.join("\n")) }));
+    return [...this.byOwner.values()].map((part) => ({
+      ...part,
+      isOneOfTooMany: this.hasTooMany,
+      lines: tailOf(part.lines.join("\n")),
+    }));
   }
 
   private sort(text: string): void {
@@ -126,7 +133,9 @@ export class SplitLogTail {
       const copy = structuredClone(owner);
       this.byOwner.set(copy, { owner: copy, lines: [] });
     }
-    return this.byOwner.get(owner);
+    const part = this.byOwner.get(owner);
+    this.hasTooMany ||= !part;
+    return part;
   }
 
   /** Frees half of the room, and shares the rest equally. */

@@ -1,5 +1,5 @@
 import { MAX_CONTAINERS, tooLarge, type Limits } from "@/lib/files/limits";
-import type { LogPart } from "@/lib/files/log-tail";
+import { MAX_OWNERS, type LogPart } from "@/lib/files/log-tail";
 import { keysOf } from "@/lib/model/keys";
 import { Refusal, type Note } from "@/lib/model/refusal";
 import { isController, type Resource } from "@/lib/model/resource";
@@ -103,9 +103,7 @@ export class Assembly implements Pile {
     if (!this.unknowns.has(origin))
       this.unknowns.set(
         origin,
-        cutAt === undefined
-          ? refusal
-          : new Refusal("unreadable", `The text ${cause}. Copy the whole output.`, "unrecognised"),
+        cutAt === undefined ? refusal : new Refusal("unreadable", `The text ${cause}. Copy the whole output.`),
       );
     this.offerRefusal(this.unknowns.get(origin) ?? refusal, origin);
     if (++this.skipped > MAX_SKIPPED && this.candidates.length === 0) throw this.firstRefusal;
@@ -123,6 +121,11 @@ export class Assembly implements Pile {
   /** Past a quarter of the limit on input, logs are kept shorter. Past half of it, no more are. */
   addLogs(parts: LogPart[], origin: Origin, otherwise?: Refusal): void {
     if (parts.length === 0) this.account(origin, "It is empty.");
+    if (parts[0]?.isOneOfTooMany)
+      this.noteOn(origin)(
+        "logs-shortened",
+        `One file holds the logs of more than ${formatCount(MAX_OWNERS)} containers. Those of the rest were left out.`,
+      );
     for (const part of parts) {
       const share = this.logBytes / this.limits.keptBytes;
       const lines = share > 0.25 ? part.lines.slice(-SHORT_LOG_LINES) : part.lines;

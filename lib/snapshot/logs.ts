@@ -89,6 +89,9 @@ export function logJoiner(
   const byName = groupBy(named, ({ name }) => name);
   const inSource = groupBy(containers, ({ source }) => source);
   const inFolder = groupBy(containers, ({ source }) => originOf(source)?.folder);
+  // Nobody fetches the log of an init container that has done its work without saying so.
+  const open = containers.filter(({ workload, state }) => workload?.role !== "init" || state.exitCode !== 0);
+  const [only] = open.length === 1 ? open : containers.length === 1 ? containers : [];
   const served = [new Set<Container>(), new Set<Container>()] as const;
 
   return ({ origin, owner: said, isPrevious, lines }) => {
@@ -105,8 +108,7 @@ export function logJoiner(
     const near = matches?.filter(({ workload }) => workload && folders.includes(workload.group));
     // A log that names nobody goes with the one container beside it, unless it may be any of a bundle's files.
     const beside = origin.bundled && !origin.path.endsWith("-json.log") ? undefined : inFolder.get(origin.folder);
-    const unnamed =
-      said || origin.bundled ? undefined : (fallback ?? (containers.length === 1 ? containers[0] : undefined));
+    const unnamed = said || origin.bundled ? undefined : (fallback ?? only);
     const candidates = near?.length
       ? near
       : (matches ?? (unnamed ? [unnamed] : beside?.length === 1 && !said ? beside : []));

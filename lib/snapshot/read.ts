@@ -13,7 +13,7 @@ import { clip } from "@/lib/util/units";
 import { Assembly } from "./assembly";
 import type { Envelope } from "./envelope";
 import { extractBareLog, extractPastedLogs, looksLikeLog } from "./pasted-logs";
-import { refuseBareLog, refuseLog, refuseLookalike, refuseText } from "./refusals";
+import { refuseBareLog, refuseLog, refuseLookalike, refusePicture, refuseText } from "./refusals";
 import { firstYamlOffset, holdsDocument, roleOf, splitterFor, textReaderFor } from "./sniff";
 
 export interface ReadOptions {
@@ -73,6 +73,8 @@ async function readDump(
   origin: Origin,
   { assembly, budget, isAlone, onProgress }: Context,
 ): Promise<void> {
+  const picture = refusePicture(bytes);
+  if (picture) throw picture;
   const note = assembly.noteOn(origin);
   const decoded = decodeText(bytes, note);
   // First, or the log's timestamps may be taken for prefixes of the dump's lines.
@@ -103,10 +105,7 @@ async function readDump(
   }
   if (logs || bare || (!isEmpty && assembly.isAccountedFor(origin))) return;
   const refusal = isEmpty ? refuseText(text) : undefined;
-  const isLog =
-    refusal?.code === "unreadable" &&
-    refusal.reason === "unrecognised" &&
-    (origin.path.endsWith(".log") || looksLikeLog(text));
+  const isLog = refusal?.reason === "unrecognised" && (origin.path.endsWith(".log") || looksLikeLog(text));
   // Beside a dump, a text that is nothing else may be a log.
   const mayBeLog =
     (!isAlone || origin.bundled) &&

@@ -38,10 +38,23 @@ export function refuseLookalike(text: string): Refusal | undefined {
   return miss && new Refusal(miss.code, miss.message);
 }
 
+const PICTURE = /^(\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|%PDF-)/s;
+
+/** Asked before the bytes are decoded, or they would be repaired as if they were text. */
+export function refusePicture(bytes: Uint8Array): Refusal | undefined {
+  if (!PICTURE.test(String.fromCharCode(...bytes.subarray(0, 12)))) return undefined;
+  return new Refusal("unreadable", `This is a picture or a PDF, a binary file. Give the dump as text. ${MAKE_A_DUMP}`);
+}
+
+/** How the output of a failed or misused inspect command starts. */
+const COMMAND_OUTPUT =
+  /^(\[\s*\]$|null$|&?\[?(\{|map\[)|<no value>|CONTAINER( ID)? +IMAGE|[Ee]rror( response from daemon)?: [Nn]o such|Error from server)/m;
+const READ_CHARACTERS = 100_000;
+
 /** For a text in which no document was found. */
 export function refuseText(whole: string): Refusal {
   const text = whole
-    .slice(0, 100_000)
+    .slice(0, READ_CHARACTERS)
     .replace(/^```.*$/gm, "")
     .trim();
   if (text === "") return new Refusal("empty", `The input is empty. ${MAKE_A_DUMP} Check that it prints something.`);
@@ -52,18 +65,22 @@ export function refuseText(whole: string): Refusal {
     );
   if (/[\0-\x08]/.test(text))
     return new Refusal("unreadable", `This is a binary file, not a container dump. ${MAKE_A_DUMP}`);
+  // A log may hold any of the words below, but does not start as such output does.
+  const reason = text.search(COMMAND_OUTPUT) === 0 ? undefined : "unrecognised";
   const miss = NEAR_MISSES.find(({ pattern }) => pattern.test(text));
-  if (miss) return new Refusal(miss.code, miss.message, "unrecognised");
-  if (/^(\[\s{0,200}\]|\{\s{0,200}\}|null)$/m.test(text) || /^\[[\s{},]{20,}\]?$/.test(text)) {
+  if (miss) return new Refusal(miss.code, miss.message, reason);
+  if (/^\[\s*\{\s*\}[\s{},]*\]?$/.test(text))
+    return new Refusal("not-a-container", `This is a list of empty objects, and holds no container. ${MAKE_A_DUMP}`);
+  if (/^(\[\s{0,200}\]|\{\s{0,200}\}|null)$/m.test(text)) {
     const message =
       "This is an empty list: the command found no container. It may have been removed, or be on another host. `docker ps -a` lists those that exist.";
-    return new Refusal("empty", message, "unrecognised");
+    return new Refusal("empty", message, reason);
   }
   if (/0xc[0-9a-f]{6,}|map\[|<nil>|<no value>|^&?\[?\{[^"\s}'][^"]*$/m.test(text) && !/^\[?\{'/.test(text)) {
     const message = `This is what a Go template prints, not JSON. Run the command again without --format, or with --format '{{json .}}'.`;
-    return new Refusal("unreadable", message, "unrecognised");
+    return new Refusal("unreadable", message, reason);
   }
-  if (startsLikeJson(text)) return refuseJsonWithoutObjects(text);
+  if (startsLikeJson(text)) return refuseJsonWithoutObjects(text, whole.length > READ_CHARACTERS);
   return new Refusal(
     "unreadable",
     `There is no JSON, YAML or \`kubectl describe\` output in this text. ${MAKE_A_DUMP}`,
@@ -76,19 +93,27 @@ function startsLikeJson(text: string): boolean {
   return /^(?:\{|\[\s*(?:[[{"']|$))/.test(text) || parseEmbedded(text) !== undefined;
 }
 
-function refuseJsonWithoutObjects(text: string): Refusal {
+function refuseJsonWithoutObjects(text: string, isCut: boolean): Refusal {
   if (/^\[{100}/.test(text))
     return new Refusal("too-large", "The input is nested more than 100 levels deep, which no container dump is.");
+  // The start of a long text never parses, so there only an object that opens wrongly shows damage.
+  const isBroken = isCut ? /^[\s[]*\{\s*[^\s"}]/.test(text) : !isJson(text);
+  if (!isBroken)
+    return new Refusal("not-a-container", "This JSON holds no container. Run the command again without --format.");
+  const before = text.slice(0, /^[\s[{]*/.exec(text)?.[0].length).split("\n");
+  const place = `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}`;
+  return new Refusal(
+    "unreadable",
+    `The JSON is broken at ${place}: a key in double quotes, and its value, were expected.`,
+  );
+}
+
+function isJson(text: string): boolean {
   try {
     JSON.parse(text);
-    return new Refusal("not-a-container", "This JSON holds no container. Run the command again without --format.");
+    return true;
   } catch {
-    const before = text.slice(0, /^[\s[{]*/.exec(text)?.[0].length).split("\n");
-    const place = `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}`;
-    return new Refusal(
-      "unreadable",
-      `The JSON is broken at ${place}: a key in double quotes, and its value, were expected.`,
-    );
+    return false;
   }
 }
 

@@ -29,6 +29,9 @@ const awsTime = z.union([z.number(), time]).optional();
 const awsInstant = (value: z.infer<typeof awsTime>): Instant | null =>
   typeof value === "number" ? instantOfNanoseconds(BigInt(Math.round(value * 1000)) * 1_000_000n) : instantOf(value);
 
+const LIFECYCLE =
+  /^(NONE|(DE)?PROVISIONING|PENDING|(MANIFEST_)?PULLED|CREATED|(DE)?ACTIVATING|RUNNING|RESOURCES_PROVISIONED|STOPPING|STOPPED|DELETED)$/;
+
 const schema = z.object({
   taskArn: text,
   clusterArn: text,
@@ -47,8 +50,8 @@ const schema = z.object({
       runtimeId: text,
       image: text,
       imageDigest: text,
-      lastStatus: text,
-      exitCode: integer,
+      lastStatus: z.string().regex(LIFECYCLE, "expected a status of ECS").nullish(),
+      exitCode: integer.refine((code) => Math.abs(Number(code ?? 0)) < 2 ** 32, "expected an exit code"),
       reason: text,
       healthStatus: text,
       memory: integer,
