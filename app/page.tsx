@@ -1,6 +1,8 @@
+import { headers } from "next/headers";
 import type { ReactElement } from "react";
 import { Home } from "@/components/library/home";
 
-export default function Page(): ReactElement {
-  return <Home />;
+export default async function Page(): Promise<ReactElement> {
+  const request = await headers();
+  return <Home origin={`${request.get("x-forwarded-proto") ?? "http"}://${request.get("host")}`} />;
 }

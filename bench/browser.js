@@ -23,7 +23,7 @@ export async function drop({ browser, server, files }) {
         });
         window.result = new Promise((resolve) => {
           const watch = (start) => {
-            if (!document.querySelector("table[aria-label=Containers] tr[data-index]"))
+            if (!document.querySelector("table[aria-label=Workloads] tr[data-index]"))
               return requestAnimationFrame(() => watch(start));
             const ms = performance.now() - start;
             setTimeout(() => resolve({ ms, longest: Math.max(...tasks) }), 500);

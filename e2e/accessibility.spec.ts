@@ -49,6 +49,26 @@ for (const colorScheme of ["light", "dark"]) {
       await inDialog(page, () => page.keyboard.press("Control+k"));
     });
 
+    test("an incident's dashboard", async ({ page }) => {
+      await open(page, "incidents/cluster/selector-typo/cluster-info-dump.tar.gz");
+      await button(page, "The 2 containers of api").click();
+      await expectAccessible(page);
+      for (const name of ["Timeline", "Map", "Logs", "Resources"]) {
+        await tab(page, name);
+        await expectAccessible(page);
+      }
+      await rows(page, "Resources")
+        .getByRole("link", { name: /^api-.*-/ })
+        .first()
+        .click();
+      await region(page, "Events").waitFor();
+      await expectAccessible(page);
+      await open(page, "captured/other/whole-host.json");
+      await tab(page, "Findings");
+      await page.getByText("Runs privileged").click();
+      await expectAccessible(page);
+    });
+
     test("a stack, comparisons, the library and a collection", async ({ page }) => {
       await open(page, shopStack(false), shopStack(true));
       await expectAccessible(page);
@@ -59,7 +79,7 @@ for (const colorScheme of ["light", "dark"]) {
       await expectAccessible(page);
 
       await open(page, shopStack(true));
-      for (const name of ["Timeline", "Stack map", "Shared mounts", "Containers"]) {
+      for (const name of ["Mounts", "Workloads"]) {
         await tab(page, name);
         await expectAccessible(page);
       }

@@ -5,12 +5,11 @@ const SUMMARY = "cache runs out of memory at its limit of 32 MiB. That takes dow
 
 test("a host's page leads with its cause, which opens to its proof and its victims", async ({ page }) => {
   await open(page, INCIDENT);
-  const causes = region(page, "Causes");
+  const causes = region(page, "Problems");
   await expect(causes.getByRole("article")).toHaveCount(1);
   await expect(causes).toContainText(SUMMARY);
-  await causes.getByText("quotes from the dump").click();
   await expect(causes.getByText(/Could not connect to Redis/).first()).toBeVisible();
-  await causes.getByRole("link", { name: "shop-worker-1" }).click();
+  await causes.getByRole("link", { name: "worker", exact: true }).click();
   await expect(region(page, "Verdict")).toContainText("It fails because of cache");
 });
 
@@ -23,7 +22,7 @@ test("a permalink has the cause, and its chat preview names it", async ({ page, 
     'property="og:description" content="Out of memory: shop-cache-1, affecting 2 workloads"',
   );
   await page.goto(link);
-  await expect(region(page, "Causes")).toContainText("cache runs out of memory at its limit of 32 MiB.");
+  await expect(region(page, "Problems")).toContainText("cache runs out of memory at its limit of 32 MiB.");
 });
 
 test("explain leads with the cause, folds what is healthy, and is a gate", async () => {

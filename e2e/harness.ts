@@ -58,7 +58,7 @@ export const test = base.extend({
 
 export async function home(page, url = "/") {
   await page.goto(url);
-  await page.getByRole("button", { name: "Choose files" }).waitFor();
+  await expect(button(page, "Choose files")).toBeEnabled();
 }
 
 /** Drops fixtures, given by name, `{ path, text }`, or values that are written as JSON. */

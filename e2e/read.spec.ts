@@ -61,12 +61,12 @@ test("times switch between UTC and local", async ({ browser, baseURL }) => {
 test("a folder, an archive and a paste open too", async ({ page }) => {
   await home(page);
   await page.getByLabel("Folder to open").setInputFiles(fixture("captured/docker/oom-child"));
-  await expect(rows(page, "Containers")).toHaveCount(2);
+  await expect(rows(page, "Workloads")).toHaveCount(2);
   await open(page, "captured/other/containers-dir.tar.gz");
-  await expect(rows(page, "Containers")).toHaveCount(29);
+  await expect(rows(page, "Workloads")).toHaveCount(29);
   await home(page);
   await paste(page, readFileSync(fixture("describe-pod.txt"), "utf8"));
-  await page.getByRole("table", { name: "Containers" }).getByRole("link", { name: "orders", exact: true }).click();
+  await page.getByRole("table", { name: "Workloads" }).getByRole("link", { name: "orders", exact: true }).click();
   await expect(rows(page, "Moments").filter({ hasText: "Event: Unhealthy" })).toContainText(
     "about 2026-03-12 09:07:30",
   );
@@ -83,26 +83,28 @@ test("bad input names its cause and leaves what was open", async ({ page }) => {
 
 test("many containers open on a table, with the broken first", async ({ page }) => {
   await open(page, "captured/other/whole-host.json");
-  await expect(rows(page, "Containers").first()).not.toContainText("Running");
+  await expect(rows(page, "Workloads").first()).not.toContainText("Running");
   await page.getByRole("searchbox").fill("docker.sock");
-  await expect(rows(page, "Containers")).toHaveText([/exposed.*matches mount/]);
+  await expect(rows(page, "Workloads")).toHaveText([/exposed.*matches mount/]);
   await page.getByRole("searchbox").fill("");
-  await page.getByLabel("Any verdict").selectOption("killed");
-  await button(page, "Name").click();
-  await expect(rows(page, "Containers")).toHaveText([/^host-kill/, /^killed/, /^stop-timeout/]);
+  // The filters of an older link still hold.
+  await page.goto(`${page.url()}#verdict=killed`);
+  await button(page, "Workload").click();
+  await expect(rows(page, "Workloads")).toHaveText([/^host-kill/, /^killed/, /^stop-timeout/]);
 });
 
 test("a stack has a map, lanes and its shared mounts", async ({ page }) => {
   await open(page, shopStack(true));
-  await page.getByLabel("No groups").selectOption("project");
-  await expect(rows(page, "Containers").first()).toContainText("shop 5 containers");
-  await tab(page, "Stack map");
-  await expect(rows(page, "Connections").first()).toContainText(/shop-proxy-1shop-web-1.*target is down/);
+  await page.getByLabel("No groups").selectOption("By project");
+  await expect(rows(page, "Workloads").first()).toContainText("shop 5 workloads");
+  await tab(page, "Map");
+  await expect(rows(page, "Connections").first()).toContainText(/proxy.*web:8000.*Target down/i);
   await tab(page, "Timeline");
   await button(page, "Zoom in").click();
   await expect(button(page, "Show all")).toBeVisible();
-  await tab(page, "Shared mounts");
-  await expect(rows(page, "Shared mounts")).toHaveText([/shop_media.*shop-web-1.*shop-proxy-1/]);
+  await tab(page, "Mounts");
+  await page.getByLabel("Only shared").check();
+  await expect(rows(page, "Mounts")).toHaveText([/shop_media.*web.*proxy/]);
 });
 
 test("thousands of containers keep few rows in the page, and Back returns to the place", async ({ page }) => {
@@ -110,10 +112,10 @@ test("thousands of containers keep few rows in the page, and Back returns to the
     page,
     Array.from({ length: 2000 }, (_, i) => inspectEntry({ name: `c-${i}` })),
   );
-  await rows(page, "Containers").first().waitFor();
+  await rows(page, "Workloads").first().waitFor();
   await page.keyboard.press("End");
   await expect(page.getByRole("link", { name: "c-1999" })).toBeVisible();
-  expect(await rows(page, "Containers").count()).toBeLessThan(100);
+  expect(await rows(page, "Workloads").count()).toBeLessThan(100);
   await page.getByRole("link", { name: "c-1999" }).click();
   await region(page, "Verdict").waitFor();
   await page.goBack();
@@ -134,7 +136,6 @@ test("events and a log join the open snapshot", async ({ page }) => {
 test("the library survives a reload, and can search, rename and remove", async ({ page }) => {
   for (const name of ["A crash loop", "An OOM kill"]) {
     await home(page);
-    if (name === "An OOM kill") await page.getByText("How to make a dump").click();
     await page.getByRole("button", { name }).click();
     await expect(region(page, "Verdict")).toBeVisible();
   }

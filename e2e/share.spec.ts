@@ -65,7 +65,7 @@ test("no request carries anything of the dump before Share, and none leaves the 
   const requests = await recordRequests(context);
   await open(page, shopStack(true));
   await page.getByRole("searchbox").fill("gunicorn");
-  await page.getByRole("table", { name: "Containers" }).getByRole("link", { name: "shop-web-1" }).click();
+  await page.getByRole("table", { name: "Workloads" }).getByRole("link", { name: "shop-web-1" }).click();
   for (const name of ["Args", "Services", "Source"]) await tab(page, name);
   await page.getByRole("searchbox").fill("gunicorn");
   await page.reload();

@@ -20,7 +20,9 @@ async function shoot(name, sample, colorScheme, steps) {
 }
 
 try {
-  await shoot("verdict", "An OOM kill", "light", (page) => page.getByRole("table", { name: "Moments" }).waitFor());
+  await shoot("problems", "A cluster incident", "light", (page) =>
+    page.getByRole("table", { name: "Workloads" }).waitFor(),
+  );
   await shoot("compare", "A bad deploy", "dark", async (page) => {
     await page.getByRole("link", { name: "5 changes" }).click();
     await page.getByRole("table", { name: "Changes" }).waitFor();

@@ -1,5 +1,6 @@
 import { HardDrive } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import type { TabProps } from "@/components/container/tab-props";
 import { Incomplete, Unrecorded } from "@/components/container/unrecorded";
 import { useView } from "@/components/hooks/use-view";
 import { SearchBox } from "@/components/ui/controls";
@@ -7,16 +8,17 @@ import { Copyable, CopyButton } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
+import { Filled } from "@/components/ui/referents";
 import { Callout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
 import type { LinkedArg } from "@/lib/analysis/container/arg-links";
-import type { Report } from "@/lib/browser/worker/reports";
+import type { Surroundings } from "@/lib/analysis/dashboard/surroundings";
 import { plural } from "@/lib/util/units";
 
 const PARTS = { entrypoint: "Entrypoint", command: "Command", script: "Inside the script" };
 const MOST_SERVICES = 8;
 
-const COLUMNS: Column<LinkedArg>[] = [
+const COLUMNS: Column<LinkedArg & { filled: string | undefined }>[] = [
   {
     id: "flag",
     header: "Flag",
@@ -44,6 +46,7 @@ const COLUMNS: Column<LinkedArg>[] = [
             next word
           </span>
         )}
+        {arg.filled !== undefined && <Filled value={arg.filled} />}
         <div className="md:hidden">
           <Targets {...arg} />
         </div>
@@ -92,8 +95,16 @@ function Targets({ mount, services, isRange }: LinkedArg): ReactNode {
   );
 }
 
-export function ArgsTab({ report }: { report: Report }): ReactElement {
-  const { container, args, commandLine } = report;
+export function ArgsTab({ report, surroundings }: TabProps): ReactElement {
+  const { container, commandLine } = report;
+  const args = useMemo(
+    () =>
+      report.args.map((arg) => ({
+        ...arg,
+        filled: arg.part === "script" ? undefined : surroundings?.filledArgs[arg.at],
+      })),
+    [report, surroundings],
+  );
   const view = useView();
   if (!container.command) {
     return (
@@ -110,7 +121,11 @@ export function ArgsTab({ report }: { report: Report }): ReactElement {
   const group =
     container.command.entrypointLength === null
       ? undefined
-      : { keyOf: ({ part }: LinkedArg) => PARTS[part ?? "command"], heading: String };
+      : {
+          keyOf: ({ part }: LinkedArg) =>
+            PARTS[part ?? "command"] + originOf(part ?? "command", surroundings?.fromImage),
+          heading: String,
+        };
   return (
     <>
       {container.command.partial && (
@@ -142,4 +157,8 @@ export function ArgsTab({ report }: { report: Report }): ReactElement {
       </Panel>
     </>
   );
+}
+
+function originOf(part: keyof typeof PARTS, fromImage: Surroundings["fromImage"] | undefined): string {
+  return !fromImage || part === "script" ? "" : fromImage[part] ? ", as in the image" : ", not the image's";
 }

@@ -1,5 +1,5 @@
 import { lazy, Suspense, useState, type ReactElement } from "react";
-import { CauseList } from "@/components/causes/cause-list";
+import { ProblemList } from "@/components/dashboard/problems";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
@@ -18,6 +18,7 @@ import { LogPanel } from "./log-panel";
 import { OverviewTab } from "./overview-tab";
 import { VerdictCard } from "./verdict-card";
 
+const ResourcesTab = lazy(() => import("@/components/dashboard/resources-tab"));
 const DetailTab = lazy(() => import("./detail-tab"));
 
 interface Props {
@@ -57,12 +58,19 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
     reload,
   } = useAsync(`${revealed} ${revision}`, () => engine("report", id, containerKey, revealed));
   // A lone container has no page above it for the causes that lie around it.
-  const { data: causes } = useAsync(`causes ${revision}`, async () =>
-    summaries.length === 1 ? engine("causes", id) : [],
+  const { data: alone } = useAsync(`around ${revision}`, async () =>
+    summaries.length === 1
+      ? {
+          problems: await engine("problems", id),
+          resources: (await engine("resources", id, "")).filter(({ place }) => place.kind !== "Pod"),
+        }
+      : undefined,
   );
   const around =
-    causes?.filter(({ subject, affected }) => [subject, ...affected].every(({ key }) => key === undefined)) ?? [];
-  const tabs = tabsOf(report);
+    alone?.problems.filter(({ subject, effects }) =>
+      [subject, ...effects.map(({ place }) => place)].every(({ key }) => key === undefined),
+    ) ?? [];
+  const tabs = [...tabsOf(report), ...(alone?.resources.length ? [{ id: "resources", label: "Resources" }] : [])];
   const tab = useTab(tabs);
   const canReveal = revealed || Boolean(report?.isMasked);
   useTitle(report?.summary.title);
@@ -71,12 +79,12 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
       ...tabs.map(({ id, label }, i) => ({
         group: "Views" as const,
         label,
-        key: String(i + 1),
+        key: String((i + 1) % 10),
         run: () => goTo(view.href({ tab: i === 0 ? null : id })),
       })),
       summaries.length > 1 && {
         group: "Views",
-        label: "All containers",
+        label: "All workloads",
         key: "u",
         run: () => goTo(view.href({ c: null, tab: null })),
       },
@@ -122,7 +130,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   return (
     <>
       <ContainerHead summary={report.summary} trail={trail} actions={actions} />
-      {around.length > 0 && <CauseList causes={around} />}
+      {around.length > 0 && <ProblemList problems={around} />}
       <div className={report.logs.length > 0 ? "grid gap-4 xl:grid-cols-2" : "contents"}>
         <VerdictCard verdict={report.verdict} summary={report.summary} />
         {report.logs.length > 0 && <LogPanel logs={report.logs} setLog={setLog} />}
@@ -133,8 +141,15 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
         <Suspense fallback={<Loading />}>
           {tab === "overview" ? (
             <OverviewTab report={report} setLog={setLog} />
+          ) : tab === "resources" ? (
+            <ResourcesTab id={id} />
           ) : (
-            <DetailTab tab={tab} report={report} />
+            <DetailTab
+              key={`${revealed} ${revision}`}
+              tab={tab}
+              report={report}
+              load={() => engine("surroundings", id, containerKey, revealed)}
+            />
           )}
         </Suspense>
       </div>

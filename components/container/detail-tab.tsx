@@ -1,15 +1,19 @@
 import type { ReactElement } from "react";
 import { ArgsTab } from "@/components/args/args-tab";
+import { useAsync } from "@/components/hooks/use-async";
 import { MountsTab } from "@/components/mounts/mounts-tab";
 import { EnvPanel } from "@/components/services/env-panel";
 import { ServicesTab } from "@/components/services/services-tab";
 import { SourceTab } from "@/components/source/source-tab";
+import { ErrorCallout } from "@/components/ui/states";
+import type { Surroundings } from "@/lib/analysis/dashboard/surroundings";
 import type { Report } from "@/lib/browser/worker/reports";
 import { LabelsTab } from "./labels-tab";
 import { NetworkTab } from "./network-tab";
 import { RuntimeTab } from "./runtime-tab";
+import type { TabProps } from "./tab-props";
 
-const TABS: Record<string, (props: { report: Report }) => ReactElement> = {
+const TABS: Record<string, (props: TabProps) => ReactElement> = {
   args: ArgsTab,
   services: ServicesTab,
   env: EnvPanel,
@@ -21,7 +25,21 @@ const TABS: Record<string, (props: { report: Report }) => ReactElement> = {
 };
 
 /** Every tab but the overview. They load together, once the first is opened. */
-export default function DetailTab({ tab, report }: { tab: string; report: Report }): ReactElement {
+export default function DetailTab({
+  tab,
+  report,
+  load,
+}: {
+  tab: string;
+  report: Report;
+  load: () => Promise<Surroundings>;
+}): ReactElement {
+  const { data, error } = useAsync("surroundings", load);
   const Tab = TABS[tab] ?? SourceTab;
-  return <Tab report={report} />;
+  return (
+    <>
+      <ErrorCallout error={error} />
+      <Tab report={report} surroundings={data} />
+    </>
+  );
 }

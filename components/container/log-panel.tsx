@@ -1,28 +1,41 @@
 import clsx from "clsx";
 import { Trash2 } from "lucide-react";
-import { useEffect, useRef, type ReactElement } from "react";
+import { useEffect, useRef, type ReactElement, type ReactNode } from "react";
 import { useAction } from "@/components/hooks/use-async";
-import { useView } from "@/components/hooks/use-view";
+import { useSteps, useView } from "@/components/hooks/use-view";
 import { SearchBox, Segmented } from "@/components/ui/controls";
 import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
 import { ErrorCallout } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
-import type { MarkedLog } from "@/lib/browser/worker/reports";
-import { plural } from "@/lib/util/units";
+import type { MarkedLog } from "@/lib/analysis/dashboard/logs";
+import type { Ref } from "@/lib/model/source";
+import { formatCount, plural } from "@/lib/util/units";
 
 /** `#line=` names a line as evidence does, by its place in the source. */
 export function LogPanel({
   logs,
   setLog,
+  name,
+  opening = "",
+  query: given,
+  isTall,
 }: {
   logs: MarkedLog[];
   setLog?: (text: string, isPrevious: boolean) => Promise<void>;
+  /** Whose log it is, where the page does not say. */
+  name?: ReactNode;
+  /** The log to show until another is chosen. */
+  opening?: Ref;
+  /** Given where the search box is the page's. */
+  query?: string;
+  isTall?: boolean;
 }): ReactElement {
   const view = useView();
   const scroller = useRef<HTMLDivElement>(null);
   const { error, run } = useAction();
-  const [target, query] = [view.get("line") ?? "", view.get("find") ?? ""];
+  const [target, query] = [view.get("line") ?? opening, given ?? view.get("find") ?? ""];
+  const steps = useSteps();
   const log = logs.find(({ at }) => `${target}/`.startsWith(`${at}/`)) ?? logs[0];
   const { lines = [], fatalLines = [], at = "", isPrevious = false, ofWorkload } = log ?? {};
   const kinds = new Map(fatalLines.map(({ index, kind }) => [index, kind]));
@@ -32,8 +45,10 @@ export function LogPanel({
     const cited = box?.querySelector<HTMLElement>("[aria-current]");
     const marked = cited ?? [...(box?.querySelectorAll<HTMLElement>("[data-fatal]") ?? [])].at(-1);
     box?.scrollTo({ top: marked ? marked.offsetTop - box.clientHeight / 2 : box.scrollHeight });
-    if (cited) box?.scrollIntoView({ block: "nearest" });
-  }, [log, target, query]);
+    if (!cited) return;
+    box?.scrollIntoView({ block: "nearest" });
+    if (!document.activeElement?.matches("input")) cited.focus({ preventScroll: true });
+  }, [log, target, query, steps]);
 
   const tools = (
     <>
@@ -45,14 +60,22 @@ export function LogPanel({
           onChange={(line) => view.set({ line })}
         />
       )}
-      <SearchBox label="Search the log" name="find" secondary />
+      {given === undefined && <SearchBox label="Search the log" name="find" secondary />}
       {setLog && <IconButton label="Remove the log" Icon={Trash2} onClick={() => run(() => setLog("", isPrevious))} />}
     </>
   );
   return (
     <Panel
       title="Log"
-      hint={`Last ${plural(lines.length, "line")}${isPrevious && logs.length === 1 ? " of the previous run" : ""}`}
+      hint={
+        <>
+          {name}
+          {name && " · "}
+          {query && `${formatCount(shown.length)} of the `}
+          {query ? "last" : "Last"} {plural(lines.length, "line")}
+          {isPrevious && logs.length === 1 && " of the previous run"}
+        </>
+      }
       tools={tools}
     >
       <ErrorCallout error={error} />
@@ -66,26 +89,42 @@ export function LogPanel({
         tabIndex={0}
         role="group"
         aria-label="Log lines"
-        className="mono relative max-h-72 overflow-y-auto py-2 whitespace-pre-wrap"
+        className={clsx("mono relative overflow-y-auto py-2 whitespace-pre-wrap", isTall ? "max-h-[65vh]" : "max-h-72")}
       >
         {shown.length === 0 && <p className="px-4 font-sans text-muted">No line has this text.</p>}
         {shown.map(([i, line]) => (
           <p
             key={i}
+            tabIndex={-1}
             data-fatal={kinds.get(i)}
             aria-current={target === `${at}/${i}` || undefined}
             className={clsx(
-              "min-h-5 px-4 aria-[current]:bg-accent-soft aria-[current]:ring-1 aria-[current]:ring-accent aria-[current]:ring-inset",
+              "min-h-5 px-4 outline-none aria-[current]:bg-accent-soft aria-[current]:ring-1 aria-[current]:ring-accent aria-[current]:ring-inset",
               kinds.has(i) && "bg-bad-soft",
             )}
           >
             {kinds.has(i) && (
               <span className="mr-2 font-sans text-xs font-semibold text-bad uppercase">{kinds.get(i)}</span>
             )}
-            <Inline text={line} />
+            <LogLine line={line} />
           </p>
         ))}
       </div>
     </Panel>
+  );
+}
+
+/** The runtime's own timestamp is kept short and quiet, so that the program's words line up. */
+function LogLine({ line }: { line: string }): ReactElement {
+  const [stamp = "", clock] = /^\d{4}-\d\d-\d\dT(\d\d:\d\d:\d\d)[\d.]*Z /.exec(line) ?? [];
+  return (
+    <>
+      {clock && (
+        <span className="text-muted" title={stamp}>
+          {clock}Z{" "}
+        </span>
+      )}
+      <Inline text={line.slice(stamp.length)} />
+    </>
   );
 }

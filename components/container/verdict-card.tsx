@@ -3,51 +3,34 @@ import type { ReactElement } from "react";
 import { CommandLine } from "@/components/ui/copy";
 import { EvidenceLinks } from "@/components/ui/links";
 import { Line } from "@/components/ui/panel";
-import { SeverityIcon, SeverityLabel, VerdictIcon } from "@/components/ui/status";
+import { SeverityLabel, ToneIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
 import { toneOf } from "@/lib/analysis/container/verdict/codes";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
 import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
 import type { Summary } from "@/lib/analysis/summary";
 
-const TINTS = {
-  bad: "bg-bad-soft",
-  warn: "bg-warn-soft",
-  ok: "",
-  neutral: "",
-  critical: "bg-bad-soft",
-  warning: "bg-warn-soft",
-};
+const TINTS = { bad: "bg-bad-soft", warn: "bg-warn-soft", ok: "", neutral: "" };
 
 export function VerdictCard({
   verdict: { code, claims, next },
-  summary: { critical, warning },
+  summary: { critical, warning, ready },
 }: {
   verdict: Verdict;
   summary: Summary;
 }): ReactElement {
   const happened = claims.filter(({ kind }) => kind === "happened");
-  const tone = toneOf(code);
-  const worst = critical > 0 ? "critical" : warning > 0 ? "warning" : undefined;
-  // Running is not the same as well, so the findings set the look of a card that would be calm.
-  const alarm = tone === "ok" ? worst : undefined;
+  const tone = toneOf(code, ready);
   return (
-    <section
-      aria-label="Verdict"
-      className={clsx("panel overflow-hidden", (tone === "bad" || alarm === "critical") && "border-bad/35")}
-    >
-      <div className={clsx("flex gap-2.5 px-4 py-3", TINTS[alarm ?? tone])}>
-        {alarm ? (
-          <SeverityIcon severity={alarm} className="mt-0.5 size-5!" />
-        ) : (
-          <VerdictIcon code={code} className="mt-0.5 size-5!" />
-        )}
+    <section aria-label="Verdict" className={clsx("panel overflow-hidden", tone === "bad" && "border-bad/35")}>
+      <div className={clsx("flex gap-2.5 px-4 py-3", TINTS[tone])}>
+        <ToneIcon tone={tone} className="mt-0.5 size-5!" />
         <div className="flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-4 gap-y-1">
           <p className="min-w-0 text-base font-semibold wrap-anywhere">
             <Prose text={happened.map(({ text }) => text).join(" ")} />
             <EvidenceLinks evidence={happened.flatMap(({ evidence }) => evidence)} />
           </p>
-          {worst && tone !== "bad" && (
+          {critical + warning > 0 && tone !== "bad" && (
             <p className="flex gap-x-3 text-xs/5 text-muted">
               Findings:
               {critical > 0 && <SeverityLabel severity="critical" count={critical} />}

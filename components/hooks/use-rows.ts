@@ -1,5 +1,6 @@
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useState } from "react";
+import { useSteps } from "./use-view";
 
 const RENDER_ALL_UP_TO = 100;
 
@@ -36,11 +37,20 @@ export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
     useFlushSync: false,
   });
   const isPlaced = top !== undefined;
+  const steps = useSteps();
   useEffect(() => {
     if (scrollTo < 0 || !isPlaced) return;
     if (isLong) virtualizer.scrollToIndex(scrollTo, { align: "center" });
-    else element?.querySelector(`[data-index="${scrollTo}"]`)?.scrollIntoView({ block: "nearest" });
-  }, [scrollTo, isLong, isPlaced, element, virtualizer]);
+    else element?.querySelector(`[data-index="${scrollTo}"]`)?.scrollIntoView({ block: "center" });
+  }, [scrollTo, isLong, isPlaced, element, virtualizer, steps]);
+
+  // After a jump, Tab goes on from the row and not from the link that led to it.
+  const items = isLong ? virtualizer.getVirtualItems() : [];
+  const isDrawn = scrollTo >= 0 && (!isLong || items.some(({ index }) => index === scrollTo));
+  useEffect(() => {
+    if (isDrawn && !document.activeElement?.matches("input, select, textarea, dialog *"))
+      element?.querySelector<HTMLElement>(`[data-index="${scrollTo}"]`)?.focus({ preventScroll: true });
+  }, [scrollTo, isDrawn, element, steps]);
 
   if (!isLong)
     return {
@@ -50,7 +60,6 @@ export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
       spaceAbove: 0,
       spaceBelow: 0,
     };
-  const items = virtualizer.getVirtualItems();
   const offset = top ?? 0;
   return {
     attach,

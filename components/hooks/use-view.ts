@@ -1,12 +1,14 @@
 import { useSearchParams } from "next/navigation";
 import { useSyncExternalStore } from "react";
+import { useDebounced } from "./use-async";
 
 /**
  * What is being looked at lives in the URL. These keys go in the query. All others can hold text from a dump or typed
  * by the person, so they go in the fragment, which a browser never sends.
  */
-const QUERY_KEYS = new Set(["c", "tab", "a", "b", "ac", "bc", "pairs", "view", "unchanged", "noise", "of"]);
+const QUERY_KEYS = new Set(["c", "r", "tab", "a", "b", "ac", "bc", "pairs", "view", "unchanged", "noise", "of"]);
 const CHANGED = "inspectdeck:view";
+const STEPPED = "inspectdeck:step";
 
 export type ViewChanges = Record<string, string | null | undefined>;
 
@@ -40,9 +42,29 @@ function addressOf(query: string, fragment: string, changes: ViewChanges): strin
 
 /** Shows another view of this page, with no request to the server. */
 export function goTo(address: string, how: "pushState" | "replaceState" = "pushState"): void {
-  history[how](null, "", location.pathname + address.replace(/^\?(?=#|$)/, ""));
+  const path = location.pathname + address.replace(/^\?(?=#|$)/, "");
+  history[path === location.pathname + location.search + location.hash ? "replaceState" : how](null, "", path);
+  if (how === "pushState") {
+    steps++;
+    window.dispatchEvent(new Event(STEPPED));
+  }
   window.dispatchEvent(new Event(CHANGED));
 }
+
+let steps = 0;
+
+function countSteps(onChange: () => void): () => void {
+  window.addEventListener(STEPPED, onChange);
+  return () => window.removeEventListener(STEPPED, onChange);
+}
+
+/** Grows with each link that is followed, so that a second click on one scrolls to its target again. */
+export const useSteps = (): number =>
+  useSyncExternalStore(
+    countSteps,
+    () => steps,
+    () => 0,
+  );
 
 export function useView(): View {
   const query = useSearchParams();
@@ -57,4 +79,9 @@ export function useView(): View {
     push: (changes) => goTo(addressOf(location.search, location.hash.slice(1), changes)),
     href: (changes) => addressOf(query.toString(), "", changes),
   };
+}
+
+/** What is typed in the search box, once the typing pauses. */
+export function useQuery(): string {
+  return useDebounced(useView().get("q")?.trim().toLowerCase() ?? "", 120);
 }

@@ -2,11 +2,11 @@ import { GitCompareArrows } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
 import { PageLink } from "@/components/ui/links";
-import { VerdictLabel } from "@/components/ui/status";
+import { StandingLabel, VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
 import { pathOfItem, type LibraryItem } from "@/lib/browser/library";
-import { formatCount, plural } from "@/lib/util/units";
+import { plural } from "@/lib/util/units";
 
 export type SnapshotRow = Pick<
   LibraryItem,
@@ -93,17 +93,12 @@ export function SnapshotTable<Row extends SnapshotRow>({
 }
 
 function GistLabel({ gist }: SnapshotRow): ReactNode {
-  return (
-    gist && (
-      <>
-        <VerdictLabel {...gist} />
-        {gist.count > 1 && gist.broken > 0 && (
-          <p className="truncate pl-5.5 text-xs text-muted">
-            {gist.broken > 1 ? `${gist.name} and ${formatCount(gist.broken - 1)} more are broken` : gist.name}
-          </p>
-        )}
-      </>
-    )
+  if (!gist || gist.count === 1) return gist && <VerdictLabel {...gist} />;
+  if (gist.cause) return <StandingLabel tone="bad" label={gist.cause} />;
+  return gist.broken > 0 ? (
+    <StandingLabel tone="neutral" label={`${gist.name}: ${gist.headline}`} />
+  ) : (
+    <VerdictLabel {...gist} />
   );
 }
 

@@ -1,82 +1,65 @@
 import clsx from "clsx";
-import { FileUp, GitCompareArrows, MemoryStick, RefreshCw } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { FileUp } from "lucide-react";
+import { lazy, Suspense, useState, useSyncExternalStore, type ReactElement } from "react";
 import { useIntake } from "@/components/intake/intake";
 import { CommandLine } from "@/components/ui/copy";
-import { engine } from "@/lib/browser/engine";
 import { textAsFile } from "@/lib/browser/files";
-import { CaptureLine } from "./capture-line";
 
 const PasteDialog = lazy(() => import("@/components/intake/paste-dialog"));
 
-const COMMANDS = [
-  ["Docker", "docker inspect NAME > dump.json"],
-  ["Every container", "docker inspect $(docker ps -aq) > host.json"],
-  ["Kubernetes", "kubectl get pod NAME -o json > pod.json"],
-  ["Podman", "podman inspect NAME > dump.json"],
-  ["Dead daemon", "sudo tar czf host.tgz -C /var/lib/docker containers"],
-] as const;
+const never = () => () => undefined;
 
-const SAMPLES = [
-  {
-    name: "crash-loop",
-    Icon: RefreshCw,
-    title: "A crash loop",
-    text: "A Kubernetes container that has been restarted 214 times",
-  },
-  {
-    name: "oom",
-    Icon: MemoryStick,
-    title: "An OOM kill",
-    text: "A Java service whose health checks slowed before it died",
-  },
-  { name: "deploy", Icon: GitCompareArrows, title: "A bad deploy", text: "A compose stack, before and after" },
-] as const;
-
-export function Welcome({ compact }: { compact: boolean }): ReactElement {
+/** `origin` is the server's guess at its own address, which the browser corrects. */
+export function Welcome({ origin: guess }: { origin: string }): ReactElement {
   const { pickFiles, pickFolder, openFiles } = useIntake();
   const [isPasting, setPasting] = useState(false);
+  const origin = useSyncExternalStore(
+    never,
+    () => location.origin,
+    () => null,
+  );
+  const isInert = origin === null;
   return (
     <>
-      <div className={compact ? "sr-only" : "mx-auto flex max-w-2xl flex-col gap-3 pt-6 pb-2 text-center sm:pt-12"}>
-        <h1 className="text-3xl font-semibold tracking-tight text-balance">Find out what happened to a container</h1>
-        <p className="text-base text-balance text-muted">
-          Inspectdeck reads an inspect dump, says why the container is in its state, compares it with another, and
-          shares it without its passwords.
+      <div className="flex flex-col gap-1 pt-2 sm:pt-6">
+        <h1 className="text-2xl font-semibold tracking-tight text-balance">Find out what happened, and why</h1>
+        <p className="text-base text-muted">
+          From one container&apos;s inspect dump to a cluster&apos;s support bundle. It stays in this browser until you
+          share it.
         </p>
       </div>
-      <div
-        className={clsx(
-          "flex items-center gap-4 rounded-xl border border-dashed border-edge bg-panel",
-          compact ? "mt-2 flex-wrap px-5 py-4" : "flex-col px-4 py-10 text-center",
-        )}
-      >
-        <FileUp className={clsx("text-accent", compact ? "size-6!" : "size-8!")} aria-hidden />
-        <div className={clsx(compact && "flex-1 basis-52")}>
-          <p className="text-base font-semibold">Drop or paste a dump anywhere</p>
-          <p className="text-muted">It stays in this browser until you share it.</p>
-        </div>
-        <div className="flex flex-wrap justify-center gap-2">
-          <button className="button button-primary" onClick={pickFiles}>
-            Choose files
-          </button>
-          <button className="button" onClick={pickFolder}>
-            Choose a folder
-          </button>
-          <button className="button" onClick={() => setPasting(true)}>
-            Paste text
-          </button>
-        </div>
+      <div className="grid gap-4 md:grid-cols-2">
+        <section aria-label="Capture an incident" className="panel flex flex-col justify-center gap-2 p-5">
+          <h2 className="text-base font-semibold">Capture the host or the namespace</h2>
+          <CommandLine command={`curl -fsS ${origin ?? guess}/capture.sh | sh`} label="the capture command" />
+          <p className="text-muted">
+            Run it where Docker, Podman or kubectl works. The{" "}
+            <a href="/capture.sh" className="link">
+              script
+            </a>{" "}
+            only reads, and writes one archive with events and logs.
+          </p>
+        </section>
+        <section
+          aria-label="Open a dump"
+          className="flex flex-col items-center justify-center gap-3 rounded-lg border border-dashed border-accent/60 bg-accent-soft/40 p-5 text-center"
+        >
+          <h2 className="flex items-center gap-2 text-base font-semibold">
+            <FileUp className="size-5! text-accent" aria-hidden /> Drop or paste a dump anywhere
+          </h2>
+          <div className="flex flex-wrap justify-center gap-2 *:disabled:opacity-100">
+            <button className="button button-primary" disabled={isInert} onClick={pickFiles}>
+              Choose files
+            </button>
+            <button className="button" disabled={isInert} onClick={pickFolder}>
+              Choose a folder
+            </button>
+            <button className="button" disabled={isInert} onClick={() => setPasting(true)}>
+              Paste text
+            </button>
+          </div>
+        </section>
       </div>
-      <CaptureLine />
-      {compact ? (
-        <details className="order-last">
-          <summary className="w-fit py-1 text-muted hover:text-ink">How to make a dump, and samples</summary>
-          <Guide />
-        </details>
-      ) : (
-        <Guide />
-      )}
       <Suspense>
         {isPasting && (
           <PasteDialog
@@ -89,42 +72,5 @@ export function Welcome({ compact }: { compact: boolean }): ReactElement {
         )}
       </Suspense>
     </>
-  );
-}
-
-function Guide(): ReactElement {
-  const { openWith } = useIntake();
-  return (
-    <div className="mt-2 grid gap-6 lg:grid-cols-[3fr_2fr]">
-      <section className="flex min-w-0 flex-col gap-2">
-        <h2 className="font-semibold">Make a dump</h2>
-        <dl className="panel flex flex-1 flex-col justify-between gap-2 p-4">
-          {COMMANDS.map(([label, command]) => (
-            <div key={label} className="grid items-center gap-x-3 gap-y-0.5 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
-              <dt className="text-muted">{label}</dt>
-              <dd>
-                <CommandLine command={command} label={`the command for ${label}`} />
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </section>
-      <section className="flex flex-col gap-2">
-        <h2 className="font-semibold">Or try a sample</h2>
-        {SAMPLES.map(({ name, Icon, title, text }) => (
-          <button
-            key={name}
-            className="panel flex flex-1 items-center gap-3 px-4 py-3 text-left hover:border-accent"
-            onClick={() => openWith(() => engine("openSample", name))}
-          >
-            <Icon className="size-5! text-accent" aria-hidden />
-            <span>
-              <span className="block font-medium">{title}</span>
-              <span className="text-muted">{text}</span>
-            </span>
-          </button>
-        ))}
-      </section>
-    </div>
   );
 }

@@ -1,5 +1,6 @@
 import { CornerDownRight } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import type { TabProps } from "@/components/container/tab-props";
 import { Incomplete, Unrecorded } from "@/components/container/unrecorded";
 import { useView } from "@/components/hooks/use-view";
 import { SearchBox } from "@/components/ui/controls";
@@ -7,21 +8,24 @@ import { Copyable } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
+import { Referents } from "@/components/ui/referents";
 import { Empty } from "@/components/ui/states";
 import { Middle, NotRecorded, Value } from "@/components/ui/text";
 import type { MountUse } from "@/lib/analysis/container/mounts";
-import type { Report } from "@/lib/browser/worker/reports";
+import type { Referent } from "@/lib/analysis/dashboard/references";
 import { isAnonymousVolume } from "@/lib/model/container";
 import { plural } from "@/lib/util/units";
 
 const MOST_USERS = 8;
 
 const modeOf = ({ readOnly }: MountUse): string => (readOnly === null ? "" : readOnly ? "read-only" : "read-write");
-const backingOf = ({ type, name, source }: MountUse): string | null =>
+const sourceOf = ({ type, name, source }: MountUse): string | null =>
   type === "volume" ? (name ?? source) : (source ?? name);
 
-function Origin(mount: MountUse): ReactNode {
-  const source = backingOf(mount);
+type Row = MountUse & { backing: Referent[] };
+
+function Origin(mount: Row): ReactNode {
+  const source = sourceOf(mount);
   return (
     <Copyable text={mount.source ?? source} label={`the source of ${mount.destination}`}>
       {source ? (
@@ -32,6 +36,7 @@ function Origin(mount: MountUse): ReactNode {
         <NotRecorded />
       )}
       {mount.options.length > 0 && <p className="mono text-muted">{mount.options.join(",")}</p>}
+      <Referents referents={mount.backing} />
     </Copyable>
   );
 }
@@ -50,7 +55,7 @@ function Users({ flags, variables }: MountUse): ReactNode {
   );
 }
 
-const COLUMNS: Column<MountUse>[] = [
+const COLUMNS: Column<Row>[] = [
   {
     id: "destination",
     header: "Destination",
@@ -77,7 +82,7 @@ const COLUMNS: Column<MountUse>[] = [
     id: "source",
     header: "Source",
     className: "max-md:hidden",
-    value: (mount) => `${backingOf(mount) ?? ""} ${mount.source ?? ""}`,
+    value: (mount) => `${sourceOf(mount) ?? ""} ${mount.source ?? ""}`,
     cell: (mount) => <Origin {...mount} />,
   },
   {
@@ -87,7 +92,9 @@ const COLUMNS: Column<MountUse>[] = [
     value: ({ type }) => type ?? "",
     cell: (mount) =>
       mount.type ? (
-        <span className="wrap-anywhere">{isAnonymousVolume(mount) ? "anonymous volume" : mount.type}</span>
+        <span className="wrap-anywhere">
+          {isAnonymousVolume(mount) ? "anonymous volume" : mount.type.replace("persistentVolumeClaim", "claim")}
+        </span>
       ) : (
         <NotRecorded />
       ),
@@ -123,8 +130,12 @@ const COLUMNS: Column<MountUse>[] = [
   },
 ];
 
-export function MountsTab({ report }: { report: Report }): ReactElement {
-  const { container, mounts } = report;
+export function MountsTab({ report, surroundings }: TabProps): ReactElement {
+  const { container } = report;
+  const mounts = useMemo(
+    () => report.mounts.map((mount) => ({ ...mount, backing: surroundings?.backings.get(mount.destination) ?? [] })),
+    [report, surroundings],
+  );
   const view = useView();
   const hint =
     mounts.length > 0 &&

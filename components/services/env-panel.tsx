@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { useMemo, type ReactElement } from "react";
+import type { TabProps } from "@/components/container/tab-props";
 import { Incomplete, Unrecorded } from "@/components/container/unrecorded";
 import { useView } from "@/components/hooks/use-view";
 import { Check, SearchBox } from "@/components/ui/controls";
@@ -7,14 +8,16 @@ import { Copyable } from "@/components/ui/copy";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
+import { Filled, Referents } from "@/components/ui/referents";
 import { Empty } from "@/components/ui/states";
-import { Value } from "@/components/ui/text";
+import { Inline, Value } from "@/components/ui/text";
 import type { Service } from "@/lib/analysis/container/services/service";
-import type { Report } from "@/lib/browser/worker/reports";
-import type { EnvVar } from "@/lib/model/container";
+import type { Referent } from "@/lib/analysis/dashboard/references";
+import type { FilledVariable } from "@/lib/analysis/dashboard/surroundings";
+import type { Ref } from "@/lib/model/source";
 import { plural } from "@/lib/util/units";
 
-interface Variable extends EnvVar {
+interface Variable extends FilledVariable {
   service: Service | undefined;
   isOverridden: boolean;
 }
@@ -27,23 +30,30 @@ const COLUMNS: Column<Variable>[] = [
     header: "Name",
     className: "w-[42%]",
     value: ({ name }) => name,
-    cell: ({ name, isOverridden }) => (
+    cell: ({ name, isOverridden, image }) => (
       <>
-        <Value text={name} /> {isOverridden && <span className="tag bg-warn-soft text-warn">set again below</span>}
+        <Value text={name} /> {isOverridden && <span className="tag bg-warn-soft text-warn">set again below</span>}{" "}
+        {image && <span className="tag">{image === "same" ? "from the image" : "overrides the image"}</span>}
       </>
     ),
   },
   {
     id: "value",
     header: "Value",
-    value: ({ value, from }) => value ?? from ?? "",
-    cell: ({ name, value, from }) => (
-      <Copyable text={value} label={name}>
-        {value === null ? (
-          <span className="wrap-anywhere text-muted">{from ? `From ${from}` : "Named, with no value"}</span>
+    value: ({ value, from, filled }) => filled ?? value ?? from ?? "",
+    cell: ({ name, value, from, filled, referent }) => (
+      <Copyable text={filled ?? value} label={name}>
+        {value === null && filled !== undefined && <Value text={filled} />}
+        {referent ? (
+          <Referents referents={[referent]} />
+        ) : value === null ? (
+          <p className="wrap-anywhere text-muted">
+            <Inline text={from ? `From ${from}` : "Named, with no value"} />
+          </p>
         ) : (
           <Value text={value} />
         )}
+        {value !== null && filled !== undefined && <Filled value={filled} />}
       </Copyable>
     ),
   },
@@ -70,10 +80,12 @@ const COLUMNS: Column<Variable>[] = [
 ];
 
 /** The variables. With `service`, only those behind it. */
-export function EnvPanel({ report, service }: { report: Report; service?: Service }): ReactElement {
-  const { container, services } = report;
+export function EnvPanel({ report, surroundings, service }: TabProps & { service?: Service }): ReactElement {
+  const { container } = report;
+  const services: Service[] = surroundings?.services ?? report.services;
   const view = useView();
-  const { env, envFrom } = container;
+  const env: FilledVariable[] | null = container.env && (surroundings?.variables ?? container.env);
+  const imports: { from: string; at: Ref; referent?: Referent }[] = surroundings?.imports ?? container.envFrom;
   const [query, current] = [view.get("q"), view.get("row")];
   const all = useMemo(() => {
     const serviceOf = new Map(services.flatMap((service) => service.variables.map((name) => [name, service] as const)));
@@ -142,12 +154,20 @@ export function EnvPanel({ report, service }: { report: Report; service?: Servic
         ) : (
           <Unrecorded what="its environment" report={report} />
         )}
-        {envFrom.map(({ from, at }) => (
-          <p key={at} className="flex justify-between gap-2 border-t px-4 py-2.5 wrap-anywhere">
-            Also every key of {from}.
+        {imports.map(({ from, at, referent }) => (
+          <div key={at} className="flex justify-between gap-2 border-t px-4 py-2.5 wrap-anywhere">
+            <div>
+              {referent?.state === "found" ? "With" : "Also"} every key of <Inline text={from} />.
+              {referent && <Referents referents={[referent]} />}
+            </div>
             <SourceLink at={at} label={from} />
-          </p>
+          </div>
         ))}
+        {all.some(({ filled, ref }) => ref && filled !== undefined) && (
+          <p className="border-t px-4 py-2.5 text-xs text-muted">
+            A ConfigMap&apos;s values are those in the dump. A container keeps the ones that it was started with.
+          </p>
+        )}
         <Incomplete report={report} list="env" />
       </Panel>
     </div>

@@ -1,16 +1,18 @@
 import clsx from "clsx";
-import { Box } from "lucide-react";
+import { ArrowRight, Box } from "lucide-react";
 import type { ReactElement } from "react";
+import { PlaceLink } from "@/components/ui/links";
+import { Inline } from "@/components/ui/text";
 import { isLoopback, type Service, type ServicePort } from "@/lib/analysis/container/services/service";
+import type { Resolution } from "@/lib/analysis/dashboard/surroundings";
 import { plural } from "@/lib/util/units";
+import { Behind, Broken } from "./resolution";
 
-const ROW = 76;
-/** With more services than fit on a screen, the container stays level with the first few. */
-const CENTRED_ROWS = 6;
+export type ShownService = Service & { resolution?: Resolution };
 
 interface Props {
   name: string;
-  services: Service[];
+  services: ShownService[];
   selected: Service | undefined;
   onSelect: (service: Service) => void;
 }
@@ -22,78 +24,81 @@ function basisOf({ origin, variables, flags }: Service): string {
   const declared = origin === "compose" ? "depends_on" : origin === "link" ? "--link" : "";
   return [
     declared,
-    variables.length > 0 && plural(variables.length, "variable"),
+    variables.length > 1 ? plural(variables.length, "variable") : variables[0],
     flags.length > 1 ? plural(flags.length, "flag") : flags[0],
   ]
     .filter(Boolean)
     .join(", ");
 }
 
+/** From the container to each address, and on to what answers it. */
 export function ServiceGraph({ name, services, selected, onSelect }: Props): ReactElement {
-  const height = services.length * ROW;
-  const centre = (Math.min(services.length, CENTRED_ROWS) * ROW) / 2;
   return (
-    <div
-      role="group"
-      aria-label="Services"
-      tabIndex={0}
-      className="grid max-h-[75vh] grid-cols-[auto_minmax(1.25rem,1fr)_minmax(0,22rem)] overflow-y-auto px-4 py-3"
-    >
-      <div className="flex items-center" style={{ height: 2 * centre }}>
-        <div
-          className="flex max-w-40 items-center gap-2 rounded-lg border border-edge bg-sunken p-2.5 font-medium"
-          title={name}
-        >
-          <Box className="text-muted" aria-hidden />
-          <span className="line-clamp-3 text-xs wrap-anywhere max-sm:sr-only">{name}</span>
-        </div>
-      </div>
-      <svg viewBox={`0 0 100 ${height}`} preserveAspectRatio="none" className="w-full" style={{ height }} aria-hidden>
+    <div role="group" aria-label="Services" tabIndex={0} className="max-h-[75vh] overflow-y-auto px-4 py-3">
+      <p className="flex w-fit max-w-full items-center gap-2 rounded-lg border border-edge bg-sunken px-2.5 py-1.5 font-medium">
+        <Box className="text-muted" aria-hidden />
+        <span className="truncate">
+          <Inline text={name} />
+        </span>
+      </p>
+      <ul className="ml-4.5">
         {services.map((service, i) => {
-          const y = (i + 0.5) * ROW;
-          return (
-            <path
-              key={i}
-              d={`M0 ${centre} C50 ${centre} 50 ${y} 100 ${y}`}
-              fill="none"
-              vectorEffect="non-scaling-stroke"
-              strokeDasharray={service.origin === "kubelet" ? "4 4" : undefined}
-              className={service === selected ? "stroke-accent stroke-2" : "stroke-edge stroke-[1.25]"}
-            />
-          );
-        })}
-      </svg>
-      <ul>
-        {services.map((service, i) => {
+          const { origin, host, schemes, resolution } = service;
           const ports = service.ports.map(showPort).join(", ") || "port not given";
+          const wire = clsx(resolution?.broken ? "border-bad" : "border-edge", origin === "kubelet" && "border-dashed");
           return (
-            <li key={i} className="flex items-center" style={{ height: ROW }}>
+            <li
+              key={i}
+              className="group relative grid items-start gap-x-2 gap-y-1.5 pt-2.5 pl-5 sm:grid-cols-[minmax(0,1fr)_1rem_minmax(0,1fr)]"
+            >
+              <span className="absolute inset-y-0 left-0 border-l border-edge group-last:h-7" />
+              <span className={clsx("absolute top-7 left-0 w-5 border-t", wire)} />
               <button
                 aria-pressed={service === selected}
                 onClick={() => onSelect(service)}
-                title={`${service.host} ${ports}`}
+                title={`${host} ${ports}`}
                 className={clsx(
-                  "w-full min-w-0 rounded-lg border px-3 py-1.5 text-left",
-                  service === selected ? "border-accent bg-accent-soft" : "hover:border-edge",
+                  "min-w-0 rounded-lg border px-3 py-1.5 text-left",
+                  service === selected
+                    ? "border-accent bg-accent-soft"
+                    : resolution?.broken
+                      ? "border-bad/50"
+                      : "hover:border-edge",
                 )}
               >
                 <span className="flex items-baseline justify-between gap-2">
-                  <span className="truncate font-medium">{service.name}</span>
+                  <span className="truncate font-medium">
+                    <Inline text={service.name} />
+                  </span>
                   <span className="max-w-1/2 shrink-0 truncate text-xs text-muted">{basisOf(service)}</span>
                 </span>
-                <span className="block truncate font-mono text-xs text-muted">
-                  {service.host !== service.name
-                    ? service.host
-                    : isLoopback(service.host)
-                      ? "its own network"
-                      : service.schemes.join(", ")}
+                <span className="block truncate font-mono text-xs">
+                  <span className="text-muted">{host !== service.name ? host : schemes.join(", ")}</span> {ports}
                 </span>
-                <span className="block truncate font-mono text-xs">{ports}</span>
               </button>
+              {resolution && <ArrowRight className="mt-2.5 text-muted max-sm:hidden" aria-hidden />}
+              {resolution && <Answer host={host} {...resolution} />}
             </li>
           );
         })}
       </ul>
+    </div>
+  );
+}
+
+function Answer({ host, service, behind, broken }: Resolution & { host: string }): ReactElement {
+  return (
+    <div className="flex min-w-0 flex-col gap-0.5 sm:pt-2">
+      {service && (
+        <p className="text-muted">
+          Service <PlaceLink place={service} />
+        </p>
+      )}
+      <Behind nodes={behind} />
+      <Broken broken={broken} />
+      {!service && behind.length === 0 && !broken && (
+        <p className="text-muted">{isLoopback(host) ? "Its own network" : "Not in this dump"}</p>
+      )}
     </div>
   );
 }

@@ -1,19 +1,20 @@
 import type { ReactElement } from "react";
+import type { TabProps } from "@/components/container/tab-props";
 import { Unrecorded } from "@/components/container/unrecorded";
 import { useView } from "@/components/hooks/use-view";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
-import type { Report } from "@/lib/browser/worker/reports";
 import { EnvPanel } from "./env-panel";
-import { ServiceGraph } from "./service-graph";
+import { ServiceGraph, type ShownService } from "./service-graph";
 
-export function ServicesTab({ report }: { report: Report }): ReactElement {
+export function ServicesTab({ report, surroundings }: TabProps): ReactElement {
   const view = useView();
-  const { services, summary, container } = report;
+  const { summary, container } = report;
+  const services: ShownService[] = surroundings?.services ?? report.services;
   const selected = services.find(({ name }) => name === view.get("service"));
   const has = (origin: string): boolean => services.some((service) => service.origin === origin);
   return (
-    <div className="grid items-start gap-4 lg:grid-cols-2">
+    <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
       <Panel title="Service map" hint={services.length > 0 && "Select a service to see its variables"}>
         {services.length > 0 ? (
           <>
@@ -39,7 +40,7 @@ export function ServicesTab({ report }: { report: Report }): ReactElement {
           <Unrecorded what="its environment" report={report} />
         )}
       </Panel>
-      <EnvPanel report={report} service={selected} />
+      <EnvPanel report={report} surroundings={surroundings} service={selected} />
     </div>
   );
 }

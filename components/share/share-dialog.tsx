@@ -7,7 +7,7 @@ import { Check } from "@/components/ui/controls";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorCallout, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
-import { defaultTitle } from "@/lib/analysis/gist";
+import { titleOfContainers } from "@/lib/analysis/title";
 import type { Expiry } from "@/lib/api/expiry";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
@@ -196,8 +196,9 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
 }
 
 /** A title that was made from all of a snapshot's containers may name one that stays behind. */
-function titleOfPart({ title, summaries }: Side["overview"], sources: number[]): string {
-  const [generated, isGoing] = [defaultTitle(summaries), new Set(sources)];
-  if (title !== generated && !title.startsWith(`${generated} `)) return title;
-  return defaultTitle(summaries.filter(({ key }) => isGoing.has(positionIn(key)))) + title.slice(generated.length);
+function titleOfPart({ title, summaries, gist }: Side["overview"], sources: number[]): string {
+  const isGoing = new Set(sources);
+  const going = summaries.filter(({ key }) => isGoing.has(positionIn(key)));
+  if (going.length === summaries.length || (title !== gist.title && !title.startsWith(`${gist.title} `))) return title;
+  return titleOfContainers(going) + title.slice(gist.title.length);
 }

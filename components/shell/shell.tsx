@@ -13,8 +13,8 @@ import {
 } from "react";
 import { usePreference } from "@/components/hooks/use-preference";
 import { IntakeProvider, useIntake } from "@/components/intake/intake";
-import { PageLink } from "@/components/ui/links";
 import { IconButton } from "@/components/ui/icon-button";
+import { PageLink } from "@/components/ui/links";
 import { currentCommands, isTyping, useCommands } from "./commands";
 
 const loadPalette = () => import("./palette");
@@ -81,7 +81,7 @@ function Header(): ReactElement {
     // The dialog is still loading, and the keys are meant for it.
     if (dialog && !isModified) return typeAhead(event);
     const command =
-      isModified || isTyping(event) || (shortcuts === "off" && event.key !== "?")
+      isModified || event.altKey || isTyping(event) || (shortcuts === "off" && event.key !== "?")
         ? undefined
         : currentCommands(false).find(({ key }) => key === event.key);
     if (isModified && event.key === "k") setDialog("palette");

@@ -4,23 +4,28 @@ import { lazy, startTransition, Suspense, useEffect, useState, type ReactElement
 import { ContainerHead } from "@/components/container/container-head";
 import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
-import { FleetView } from "@/components/fleet/fleet-view";
+import { DashboardView } from "@/components/dashboard/dashboard-view";
+import { Headlines } from "@/components/dashboard/problems";
 import { useAsync } from "@/components/hooks/use-async";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useDropTarget } from "@/components/intake/intake";
 import { useCommands } from "@/components/shell/commands";
 import { Trail } from "@/components/ui/links";
+import { PageHead } from "@/components/ui/panel";
 import { Failure, Loading } from "@/components/ui/states";
+import { Inline } from "@/components/ui/text";
 import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
+import type { Gist } from "@/lib/analysis/gist";
 import type { Summary } from "@/lib/analysis/summary";
 import { engine } from "@/lib/browser/engine";
 
+const ResourceView = lazy(() => import("@/components/dashboard/resource-view"));
 const DroppedDialog = lazy(() => import("./dropped-dialog"));
 
 interface Props {
   id: string;
   /** Rendered by the server, so that a permalink gives its answer before anything else has loaded. */
-  preview?: { summary: Summary; verdict: Verdict } | null;
+  preview?: { gist: Gist; container: { summary: Summary; verdict: Verdict } | null } | null;
 }
 
 /** The one viewer of local and shared snapshots. */
@@ -30,6 +35,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   const [dropped, setDropped] = useState<string>();
   const { data: overview, error, reload } = useAsync(`${id} ${revision}`, () => engine("visit", id));
   const key = view.get("c") ?? (overview?.summaries.length === 1 ? "0" : null);
+  const position = view.get("c") === null ? view.get("r") : null;
   const refresh = (): void => setRevision((count) => count + 1);
   // At first the table follows the heading in a task of its own, so that neither blocks the page for long. After Back
   // it must be there at once, or the browser cannot restore the scroll position.
@@ -63,17 +69,32 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
       group: "Containers",
       label: title,
       hint: [workload?.pod ?? workload?.group, headline].filter(Boolean).join(" · "),
-      run: () => goTo(view.href({ c: key, tab: null })),
+      run: () => goTo(view.href({ c: key, r: null, tab: null })),
     })),
   );
 
   if (error) return <Failure error={error} retry={reload} />;
-  const waiting = preview && (key ?? "0") === preview.summary.key ? <Waiting {...preview} /> : <Loading />;
+  const waiting = position === null && preview ? <Waiting {...preview} containerKey={key} /> : <Loading />;
   if (!overview) return waiting;
   return (
     <>
-      {key === null ? (
-        <FleetView overview={overview} withTable={wasDrawn} revision={revision} onChange={refresh} />
+      {position !== null ? (
+        <Suspense fallback={<Loading />}>
+          <ResourceView
+            key={`${position} ${revision}`}
+            overview={overview}
+            position={Number(position)}
+            onChange={refresh}
+          />
+        </Suspense>
+      ) : key === null ? (
+        <DashboardView
+          overview={overview}
+          withTable={wasDrawn}
+          revision={revision}
+          onChange={refresh}
+          waiting={waiting}
+        />
       ) : (
         <ContainerView
           key={key}
@@ -97,11 +118,25 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   );
 }
 
-function Waiting({ summary, verdict }: { summary: Summary; verdict: Verdict }): ReactElement {
+function Waiting({
+  gist,
+  container,
+  containerKey,
+}: NonNullable<Props["preview"]> & { containerKey: string | null }): ReactElement {
   return (
     <>
-      <ContainerHead summary={summary} trail={<Trail />} />
-      <VerdictCard verdict={verdict} summary={summary} />
+      {container?.summary.key === (containerKey ?? "0") && (
+        <>
+          <ContainerHead summary={container.summary} trail={<Trail />} />
+          <VerdictCard {...container} />
+        </>
+      )}
+      {!container && containerKey === null && gist.cause && (
+        <>
+          <PageHead trail={<Trail />} title={<Inline text={gist.title} />} />
+          <Headlines headlines={[gist.cause]} />
+        </>
+      )}
       <Loading />
     </>
   );

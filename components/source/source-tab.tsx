@@ -9,13 +9,31 @@ import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import type { Report } from "@/lib/browser/worker/reports";
-import { stringify } from "@/lib/util/json";
+import { stringify, type JsonObject } from "@/lib/util/json";
 import { treeLines, type TreeLine } from "./tree-lines";
 
-export function SourceTab({ report }: { report: Report }): ReactElement {
+export function SourceTab({ report: { container, documentNames } }: { report: Report }): ReactElement {
+  const { source, traits } = container;
+  return (
+    <SourcePanel
+      documents={source.documents}
+      names={documentNames}
+      hint={traits.isFromText && `The text of ${traits.label}, as JSON`}
+    />
+  );
+}
+
+interface Props {
+  documents: JsonObject[];
+  names: string[];
+  hint?: string;
+  /** What the address cites is shown by another panel of the page. */
+  isTargetElsewhere?: boolean;
+}
+
+export function SourcePanel({ documents, names, hint, isTargetElsewhere }: Props): ReactElement {
   const view = useView();
-  const { documents } = report.container.source;
-  const [target, query] = [view.get("at") ?? "", view.get("q") ?? ""];
+  const [target, query] = [isTargetElsewhere ? "" : (view.get("at") ?? ""), view.get("q") ?? ""];
   const wanted = Number(view.get("document") ?? target.split("/")[1] ?? 0);
   const index = wanted in documents ? wanted : 0;
   const document = documents[index] ?? null;
@@ -37,7 +55,7 @@ export function SourceTab({ report }: { report: Report }): ReactElement {
         <Segmented
           label="Document"
           value={String(index)}
-          options={report.documentNames.map((name, i) => [String(i), name] as const)}
+          options={names.map((name, i) => [String(i), name] as const)}
           onChange={(chosen) => view.set({ document: chosen, at: null })}
         />
       )}
@@ -56,11 +74,7 @@ export function SourceTab({ report }: { report: Report }): ReactElement {
     </>
   );
   return (
-    <Panel
-      title="Source"
-      hint={report.container.traits.isFromText && `The text of ${report.container.traits.label}, as JSON`}
-      tools={tools}
-    >
+    <Panel title="Source" hint={hint} tools={tools}>
       {lines.length === 0 && <Empty title="Nothing matches this search" />}
       <div className="py-2">
         <ul ref={attach} aria-label="Fields" style={{ paddingTop: spaceAbove, paddingBottom: spaceBelow }}>
@@ -73,9 +87,10 @@ export function SourceTab({ report }: { report: Report }): ReactElement {
                   key={line.ref}
                   ref={measure}
                   data-index={i}
+                  tabIndex={i === current ? -1 : undefined}
                   aria-current={i === current || undefined}
                   className={clsx(
-                    "mono pr-3",
+                    "mono pr-3 outline-none",
                     i === current ? "bg-accent-soft ring-1 ring-accent ring-inset" : "hover:bg-sunken/60",
                   )}
                   style={{ paddingLeft: 12 + Math.min(line.depth, 12) * 16 }}

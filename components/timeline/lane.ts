@@ -7,12 +7,14 @@ export interface Span {
   /** Null if its end is not known. */
   to: number | null;
   look: "run" | "failed" | "waiting";
+  /** Where replicas share a lane, which of them it is of. */
+  row?: number;
   label: string;
 }
 
 export interface Mark {
   time: number;
-  look: "plain" | "failed" | "end";
+  look: "plain" | "failed" | "end" | "restart" | "rollout" | "node";
   label: string;
 }
 
@@ -22,6 +24,8 @@ export interface Lane {
   marks: Mark[];
   /** Nothing is known of the time between its spans. */
   gapsUnknown?: boolean;
+  /** It counts only in the brush. */
+  isHidden?: boolean;
 }
 
 /** A lane for the runs, and one each for probes and events if there are any. */

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { useView } from "@/components/hooks/use-view";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { SourceLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
@@ -70,6 +71,7 @@ const COLUMNS: Column<Line>[] = [
 
 export function StateTimeline({ timeline }: { timeline: Timeline }): ReactElement {
   const { moments, unrecordedRuns } = timeline;
+  const cited = useView().get("at");
   const lanes = lanesOf(timeline);
   const lines = moments.map((moment, i) => ({
     ...moment,
@@ -86,7 +88,13 @@ export function StateTimeline({ timeline }: { timeline: Timeline }): ReactElemen
           <TimeChart lanes={lanes} />
         </div>
       )}
-      <DataTable label="Moments" rows={lines} columns={COLUMNS} empty={<Empty title="This dump records no times" />} />
+      <DataTable
+        label="Moments"
+        rows={lines}
+        columns={COLUMNS}
+        isCurrent={({ at }) => `${cited}/`.startsWith(`${at}/`)}
+        empty={<Empty title="This dump records no times" />}
+      />
     </Panel>
   );
 }

@@ -5,6 +5,7 @@ import { useEffect, useState, type PointerEvent, type ReactElement, type ReactNo
 import { IconButton } from "@/components/ui/icon-button";
 import { clockOf, useZone, type Zone } from "@/components/ui/time";
 import { formatDuration } from "@/lib/util/units";
+import { Brush } from "./brush";
 import type { Lane } from "./lane";
 import { Track, type Range } from "./track";
 
@@ -16,11 +17,13 @@ interface Props {
   lanes: Lane[];
   /** Room for long lane names. */
   wideLabels?: boolean;
+  /** For a chart that opens on a part of its time. It gets a brush, and its owner keeps the range. */
+  window?: { range: Range; onChange: (range: Range) => void; until: number };
   /** Controls that stand at a time, in a lane of their own. */
   pins?: { label: string; items: { time: number; content: ReactNode }[] };
 }
 
-function wholeRange({ lanes, pins }: Props): Range {
+function wholeRange({ lanes, pins, window }: Props): Range {
   const times = [
     ...lanes.flatMap(({ spans, marks }) => [
       ...spans.flatMap(({ from, to }) => [from, to ?? from]),
@@ -30,6 +33,13 @@ function wholeRange({ lanes, pins }: Props): Range {
   ];
   const [first, last] = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
 
+  if (window) {
+    const margin = Math.max((window.until - first) * 0.02, 5000);
+    return [
+      Math.min(first - margin, window.range[0]),
+      Math.max(Math.max(last, window.until) + margin, window.range[1]),
+    ];
+  }
   const isOpen = lanes.some(({ spans }) => spans.some(({ to }) => to === null));
   const length = Math.max(last - first, isOpen ? 60_000 : 1000);
   return [first - length * 0.02, first + length * (isOpen ? 1.25 : 1.02)];
@@ -44,9 +54,9 @@ function tickLabel(time: number, step: number, zone: Zone): string {
 
 /** Lanes on one real time axis. Dragging across it zooms in, and so do its buttons. */
 export function TimeChart(props: Props): ReactElement {
-  const { lanes, wideLabels, pins } = props;
+  const { lanes, wideLabels, pins, window } = props;
   const zone = useZone();
-  const [zoomed, setZoomed] = useState<Range>();
+  const [ownRange, setOwnRange] = useState<Range>();
   const [drag, setDrag] = useState<Range>();
   const [axis, setAxis] = useState<HTMLElement | null>(null);
   const [width, setWidth] = useState(600);
@@ -57,7 +67,9 @@ export function TimeChart(props: Props): ReactElement {
   }, [axis]);
 
   const whole = wholeRange(props);
-  const range = zoomed ?? whole;
+  const range = window?.range ?? ownRange ?? whole;
+  const zoomed = range[0] > whole[0] || range[1] < whole[1];
+  const setZoomed = (part: Range | undefined): void => (window ? window.onChange(part ?? whole) : setOwnRange(part));
   const [start, end] = range;
   const length = end - start;
   const show = (from: number, size: number): void => {
@@ -87,7 +99,7 @@ export function TimeChart(props: Props): ReactElement {
   const ticksPerLabel = Math.ceil(labelWidth / ((step / length) * width)) || 1;
   const row = clsx(
     "grid items-center gap-x-3",
-    wideLabels ? "grid-cols-[6rem_minmax(0,1fr)] sm:grid-cols-[13rem_minmax(0,1fr)]" : "grid-cols-[3rem_minmax(0,1fr)]",
+    wideLabels ? "grid-cols-[6rem_minmax(0,1fr)] sm:grid-cols-[16rem_minmax(0,1fr)]" : "grid-cols-[3rem_minmax(0,1fr)]",
   );
   const buttons = [
     { label: "Earlier", Icon: ChevronLeft, disabled: start <= whole[0], run: () => show(start - length / 2, length) },
@@ -104,6 +116,18 @@ export function TimeChart(props: Props): ReactElement {
 
   return (
     <div className="px-4 pt-2 pb-1.5 select-none" onPointerLeave={endDrag}>
+      {window && (
+        <div className={row}>
+          <span className="text-xs text-muted">All {formatDuration(whole[1] - whole[0])}</span>
+          <Brush
+            whole={whole}
+            range={range}
+            width={width}
+            marks={lanes.flatMap(({ marks }) => marks)}
+            onChange={([from, to]) => show(from, to - from)}
+          />
+        </div>
+      )}
       <div className={clsx(row, "sticky top-0 z-10 bg-panel")}>
         <span />
         <div
@@ -140,27 +164,29 @@ export function TimeChart(props: Props): ReactElement {
           </div>
         </div>
       )}
-      {lanes.map((lane, i) => (
-        <div key={i} className={row}>
-          <div className="truncate text-xs/6 text-muted">{lane.label}</div>
-          <div className="relative h-9 cursor-crosshair overflow-hidden" {...dragging}>
-            {ticks.map((tick) => (
-              <span key={tick} className="absolute inset-y-0 border-l" style={{ left: `${percent(tick)}%` }} />
-            ))}
-            <Track lane={lane} range={range} width={width} />
-            {drag && (
-              <span
-                className="absolute inset-y-0 bg-accent/20"
-                style={{
-                  left: `${percent(Math.min(...drag))}%`,
-                  width: `${(Math.abs(drag[1] - drag[0]) / length) * 100}%`,
-                }}
-              />
-            )}
+      {lanes
+        .filter(({ isHidden }) => !isHidden)
+        .map((lane, i) => (
+          <div key={i} className={row}>
+            <div className="truncate text-xs/6 text-muted">{lane.label}</div>
+            <div className="relative h-9 cursor-crosshair overflow-hidden" {...dragging}>
+              {ticks.map((tick) => (
+                <span key={tick} className="absolute inset-y-0 border-l" style={{ left: `${percent(tick)}%` }} />
+              ))}
+              <Track lane={lane} range={range} width={width} />
+              {drag && (
+                <span
+                  className="absolute inset-y-0 bg-accent/20"
+                  style={{
+                    left: `${percent(Math.min(...drag))}%`,
+                    width: `${(Math.abs(drag[1] - drag[0]) / length) * 100}%`,
+                  }}
+                />
+              )}
+            </div>
           </div>
-        </div>
-      ))}
-      <div className="sticky bottom-0 flex items-center bg-panel text-xs text-muted">
+        ))}
+      <div className="sticky bottom-0 z-10 flex items-center bg-panel text-xs text-muted">
         <span className="mr-auto tabular-nums">
           The axis spans {formatDuration(length)} from{" "}
           <span className="whitespace-nowrap">
@@ -168,7 +194,7 @@ export function TimeChart(props: Props): ReactElement {
           </span>
         </span>
         {zoomed && (
-          <button className="link mr-2 h-6" onClick={() => setZoomed(undefined)}>
+          <button className="link mx-2 h-6 whitespace-nowrap" onClick={() => setZoomed(undefined)}>
             Show all
           </button>
         )}

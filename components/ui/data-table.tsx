@@ -13,7 +13,7 @@ import {
 } from "@tanstack/react-table";
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { useEffect, useMemo, useRef, type ReactElement, type ReactNode } from "react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
 import { useRows } from "@/components/hooks/use-rows";
 import { useView } from "@/components/hooks/use-view";
 import { groupBy } from "@/lib/util/group";
@@ -53,6 +53,8 @@ interface Props<Row> {
   filter?: string | null;
   /** Rows with the same key stand together under one heading. */
   group?: { keyOf: (row: Row) => string; heading: (key: string, rows: Row[]) => ReactNode };
+  /** Rows that stand under one, whatever the order. */
+  childrenOf?: (row: Row) => Row[];
   rowClass?: (row: Row) => string | false | undefined;
   /** The row to mark and scroll to. */
   isCurrent?: (row: Row) => boolean;
@@ -68,6 +70,7 @@ export function DataTable<Row>({
   sortKey,
   filter,
   group,
+  childrenOf,
   rowClass,
   isCurrent,
   nested,
@@ -105,27 +108,20 @@ export function DataTable<Row>({
   });
 
   const items = table.getRowModel().rows.map(({ original }) => original.item as Row);
+  const withChildren = (row: Row): { row: Row }[] => [row, ...(childrenOf?.(row) ?? [])].map((each) => ({ row: each }));
   const lines: ({ row: Row } | { heading: () => ReactNode })[] = group
     ? [...groupBy(items, group.keyOf)].flatMap(([key, members]) => [
         { heading: () => group.heading(key, members) },
-        ...members.map((row) => ({ row })),
+        ...members.flatMap(withChildren),
       ])
-    : items.map((row) => ({ row }));
+    : items.flatMap(withChildren);
   const current = isCurrent ? lines.findIndex((line) => "row" in line && isCurrent(line.row)) : -1;
   const { attach, measure, indexes, spaceAbove, spaceBelow } = useRows(nested ? 0 : lines.length, 37, current);
-  const isCurrentDrawn = indexes.includes(current);
-  const tableElement = useRef<HTMLTableElement>(null);
-  // After a jump, Tab goes on from the row and not from the top of the page.
-  useEffect(() => {
-    if (isCurrentDrawn && document.activeElement?.matches("body, main"))
-      tableElement.current?.querySelector<HTMLElement>("tr[aria-current]")?.focus({ preventScroll: true });
-  }, [current, isCurrentDrawn]);
 
   if (lines.length === 0)
     return <>{filter ? <Empty title="Nothing matches this search" /> : (empty ?? <Empty title="None" />)}</>;
   return (
     <table
-      ref={tableElement}
       className="w-full table-fixed border-separate border-spacing-0 text-left"
       aria-label={label}
       aria-rowcount={lines.length + 1}

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { CircleAlert, Info, LoaderCircle, SearchX, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
+import type { Loaded } from "@/components/hooks/use-async";
 import { Refusal } from "@/lib/model/refusal";
 import { Prose } from "./text";
 
@@ -92,4 +93,16 @@ export function ErrorCallout({ error }: { error: Error | undefined }): ReactNode
       </Callout>
     )
   );
+}
+
+/** What a view shows once the worker has answered. The answer before stays while a filter is worked out. */
+export function Await<Data>({
+  loaded: { data, error, reload },
+  children,
+}: {
+  loaded: Loaded<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactNode {
+  if (error) return <Failure error={error} retry={reload} />;
+  return data === undefined ? <Loading /> : children(data);
 }

@@ -2,7 +2,9 @@ import clsx from "clsx";
 import { CircleAlert, CircleCheck, CircleMinus, CircleX, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Severity } from "@/lib/analysis/container/rules/rule";
-import { toneOf, type VerdictCode } from "@/lib/analysis/container/verdict/codes";
+import { toneOf, type Tone, type VerdictCode } from "@/lib/analysis/container/verdict/codes";
+import type { Standing } from "@/lib/analysis/dashboard/standing";
+import { Inline } from "./text";
 
 // Each has a shape of its own, so that colour is never the only signal.
 const TONES = {
@@ -18,18 +20,47 @@ const SEVERITIES = {
   info: { Icon: Info, colour: "text-muted" },
 };
 
-export function VerdictIcon({ code, className }: { code: VerdictCode; className?: string }): ReactElement {
-  const { Icon, icon } = TONES[toneOf(code)];
+export function ToneIcon({ tone, className }: { tone: Tone; className?: string }): ReactElement {
+  const { Icon, icon } = TONES[tone];
   return <Icon className={clsx(icon, className)} aria-hidden />;
 }
 
-export function VerdictLabel({ verdict, headline }: { verdict: VerdictCode; headline: string }): ReactElement {
+export function VerdictLabel({
+  verdict,
+  headline,
+  ready,
+}: {
+  verdict: VerdictCode;
+  headline: string;
+  ready?: boolean | null;
+}): ReactElement {
+  return <StandingLabel tone={toneOf(verdict, ready)} label={headline} />;
+}
+
+/** Only the culprit is in red type. A victim keeps the icon, and says whose fault it is. */
+export function StandingLabel({ tone, label, because, isCulprit, isPast }: Standing): ReactElement {
   return (
-    <span className={clsx("inline-flex items-start gap-1.5 align-top", TONES[toneOf(verdict)].text)}>
-      <VerdictIcon code={verdict} className="mt-0.5" />
-      {headline}
+    <span className="inline-flex items-start gap-1.5 align-top">
+      <ToneIcon tone={tone} className="mt-0.5" />
+      <span className="min-w-0 wrap-anywhere">
+        <span className={clsx(!because && TONES[tone].text)}>{label}</span> {isCulprit && <CauseTag />}
+        {because && (
+          <span className="text-muted">
+            because of <Inline text={because} />
+          </span>
+        )}
+        {isPast && (
+          <span className="tag" title="It was stopped or replaced, or ended over a day before">
+            past
+          </span>
+        )}
+      </span>
     </span>
   );
+}
+
+export function CauseTag(): ReactElement {
+  return <span className="tag bg-bad font-medium text-panel">cause</span>;
 }
 
 export function SeverityIcon({ severity, className }: { severity: Severity; className?: string }): ReactElement {

@@ -97,11 +97,19 @@ export function Prose({ text }: { text: string }): ReactNode {
 }
 
 /** Keeps both ends of an id or a path, since either may be the telling part. */
-export function Middle({ text, tail = 12 }: { text: string; tail?: number }): ReactElement {
+export function Middle({
+  text,
+  tail = 12,
+  title = text,
+}: {
+  text: string;
+  tail?: number;
+  title?: string;
+}): ReactElement {
   if (text.includes("[redacted-") || text.search(INVISIBLE) >= 0) return <Value text={text} />;
   const cut = Math.max(text.length - tail, 0);
   return (
-    <span className="inline-flex max-w-full min-w-0 align-bottom font-mono text-code whitespace-pre" title={text}>
+    <span className="inline-flex max-w-full min-w-0 align-bottom font-mono text-code whitespace-pre" title={title}>
       <span className="truncate whitespace-pre">{text.slice(0, cut)}</span>
       <span className="shrink-0">{text.slice(cut)}</span>
     </span>

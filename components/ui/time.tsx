@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { usePreference } from "@/components/hooks/use-preference";
 import type { Instant } from "@/lib/util/time";
+import { formatDuration } from "@/lib/util/units";
 import { Segmented } from "./controls";
 
 export type Zone = "utc" | "local";
@@ -69,5 +70,20 @@ export function Expiry({ at }: { at: Instant | null }): ReactElement {
         "Never expires"
       )}
     </span>
+  );
+}
+
+/** A time as its distance from the moment that the snapshot shows, never from the reader's clock. */
+export function Before({ time, now }: { time: number; now: number }): ReactElement {
+  const zone = useZone();
+  const ms = Math.max(Math.round((now - time) / 1000) * 1000, 0);
+  return (
+    <time
+      dateTime={new Date(time).toISOString()}
+      title={`${clockOf(time, zone).slice(0, 19)} ${zoneName(time, zone)}`}
+      className="whitespace-nowrap text-muted tabular-nums"
+    >
+      {formatDuration(ms)} before
+    </time>
   );
 }

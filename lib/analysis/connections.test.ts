@@ -1,20 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { containerOf, docker, readJson } from "@/fixtures/helpers";
+import { containerOf, docker } from "@/fixtures/helpers";
 import { kubeletEnv } from "@/lib/samples/inspect-entry";
-import { crashLoopEntry, shopStack } from "@/lib/samples/samples";
+import { crashLoopEntry } from "@/lib/samples/samples";
 import { linkedArgs } from "./container/arg-links";
 import { mountUses } from "./container/mounts";
 import { placeOfMatch } from "./container/search";
 import { showPorts } from "./container/services/service";
 import { servicesOf } from "./container/services/services";
-import { sharedMounts } from "./shared-mounts";
-import { stackOf } from "./stack";
 
 const argsOf = (...cmd) =>
   linkedArgs(docker({ cmd }), []).map(({ kind, name, value }) => [kind === "flag" ? name : kind, value]);
 const services = (blueprint) =>
   servicesOf(docker(blueprint)).map(({ name, ports }) => `${name} ${showPorts(ports)}`.trim());
-const nameOf = ({ name }) => name;
 
 describe("args", () => {
   test("every way to write a flag", () => {
@@ -117,29 +114,6 @@ describe("services", () => {
 });
 
 describe("a whole dump", () => {
-  test("the stack map resolves hosts and marks an edge to what is down", async () => {
-    const { containers } = await readJson(shopStack(true));
-    const edges = stackOf(containers, nameOf).edges.map(({ from, to, problem }) => `${from} ${to} ${problem}`);
-    expect(edges).toEqual(
-      expect.arrayContaining([
-        "shop-proxy-1 shop-web-1 down",
-        "shop-web-1 shop-db-1 null",
-        "shop-web-1 outside:pay.example.com null",
-      ]),
-    );
-    expect(sharedMounts(containers, nameOf)).toMatchObject([
-      { source: "shop_media", users: [{ readOnly: true }, { readOnly: false }, { readOnly: false }] },
-    ]);
-  });
-
-  test("an edge across networks is marked", () => {
-    const containers = [
-      docker({ name: "web", network: "front", env: { DB_HOST: "db" } }),
-      docker({ name: "db", network: "back" }),
-    ];
-    expect(stackOf(containers, nameOf).edges).toMatchObject([{ from: "web", to: "db", problem: "no-shared-network" }]);
-  });
-
   test("a search says where it matched, and never with what", () => {
     const container = docker({ env: { TOKEN: "hunter2" }, mounts: ["/var/run/docker.sock:/s"] });
     expect(["docker.sock", "HUNTER", "absent"].map((query) => placeOfMatch(container, query))).toEqual([

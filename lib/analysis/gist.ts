@@ -1,15 +1,16 @@
-import { isBroken, toneOf, type Tone } from "./container/verdict/codes";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { unique } from "@/lib/util/group";
+import { causesOf, headlineOf } from "./causes/causes";
+import { sceneOf } from "./causes/scene";
+import { isBroken, rankOf, toneOf } from "./container/verdict/codes";
 import type { Summary } from "./summary";
-
-const TONE_ORDER: Tone[] = ["bad", "warn", "ok", "neutral"];
+import { listOfGroups, titleOfContainers } from "./title";
 
 /** Lower for a container that needs attention sooner. */
-export function urgencyOf({ verdict, critical, warning }: Pick<Summary, "verdict" | "critical" | "warning">): number {
+function urgencyOf({ verdict, critical, warning }: Pick<Summary, "verdict" | "critical" | "warning">): number {
   const tone = toneOf(verdict);
   const findings = critical > 0 ? 0 : warning > 0 ? 1 : 2;
-  return tone === "bad" || tone === "warn"
-    ? TONE_ORDER.indexOf(tone) * 3 + findings
-    : 6 + findings * 2 + (tone === "ok" ? 0 : 1);
+  return tone === "bad" || tone === "warn" ? rankOf(tone) * 3 + findings : 6 + findings * 2 + (tone === "ok" ? 0 : 1);
 }
 
 /** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
@@ -32,7 +33,8 @@ const NO_CONTAINERS = {
   warning: 0,
 } as const;
 
-export function gistOf(summaries: Summary[]): Gist {
+export function gistOf(snapshot: Snapshot, summaries: Summary[]): Gist {
+  const [cause] = causesOf(snapshot);
   const { title, image, verdict, headline } = summaries.reduce<Pick<Summary, keyof typeof NO_CONTAINERS>>(
     (worst, summary) => (urgencyOf(summary) < urgencyOf(worst) ? summary : worst),
     summaries[0] ?? NO_CONTAINERS,
@@ -40,34 +42,43 @@ export function gistOf(summaries: Summary[]): Gist {
   return {
     count: summaries.length,
     broken: summaries.filter((summary) => isBroken(summary.verdict)).length,
-    title: defaultTitle(summaries),
+    title: titleOf(snapshot, summaries),
     name: title,
     image,
     verdict,
     headline,
+    ...(cause && { cause: headlineOf(cause) }),
   };
 }
 
-/** A name for a snapshot that was given none. */
-export function defaultTitle(summaries: Summary[]): string {
-  const [first] = summaries;
-  if (!first || summaries.length === 1) return first?.title ?? NO_CONTAINERS.title;
-  const isShared = (part: "pod" | "group"): boolean =>
-    summaries.every(({ workload }) => workload?.[part] && workload[part] === first.workload?.[part]);
-  if (isShared("pod")) return first.workload?.pod ?? "";
-  return isShared("group") ? (first.workload?.group ?? "") : `${first.title} and ${summaries.length - 1} more`;
+function titleOf(snapshot: Snapshot, summaries: Summary[]): string {
+  const scene = sceneOf(snapshot);
+  const [host, otherHost] = scene.all("host");
+  if (summaries.length === 1 && scene.units.length === 1) return titleOfContainers(summaries);
+  if (host && !otherHost) {
+    const [project, other] = unique(summaries.map(({ workload }) => workload?.group));
+    return project && !other && summaries.every(({ workload }) => workload)
+      ? `${project} on ${host.name}`
+      : `Host ${host.name}`;
+  }
+  const isKubernetes = scene.units.every(({ reference }) => reference.kind !== "container");
+  if (!isKubernetes || scene.namespaces().length === 0 || (scene.units.length === 1 && scene.all("Pod").length === 1))
+    return titleOfContainers(summaries);
+  const names = listOfGroups(scene.namespaces());
+  return scene.namespaces().length > 1 && scene.all("Node").length > 0 ? `Cluster: ${names}` : names;
 }
 
 /** The words that a search of snapshots looks through. */
 export function searchTextOf(summaries: Summary[]): string {
   const words = new Set(
-    summaries.flatMap(({ title, image, workload, headline }) => [
+    summaries.flatMap(({ title, id, image, workload, headline }) => [
       title,
+      id,
       image,
       workload?.group,
       workload?.pod,
       headline,
     ]),
   );
-  return [...words].filter(Boolean).join(" ").toLowerCase().slice(0, 20_000);
+  return [...words].filter(Boolean).join(" ").toLowerCase();
 }

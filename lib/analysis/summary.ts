@@ -1,4 +1,4 @@
-import { displayName, hasEnded, type Container, type Status, type Workload } from "@/lib/model/container";
+import { displayName, hasEnded, readinessOf, type Container, type Status, type Workload } from "@/lib/model/container";
 import { keysOf } from "@/lib/model/keys";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Instant } from "@/lib/util/time";
@@ -21,6 +21,8 @@ export interface Summary {
   formatLabel: string;
   workload: Workload | null;
   status: Status | null;
+  /** Whether it passes as ready for traffic, where that is asked of it. */
+  ready: boolean | null;
   exitCode: number | null;
   restartCount: number | null;
   createdAt: Instant | null;
@@ -47,6 +49,7 @@ export function summaryOf(container: Container, key: string): Summary {
     formatLabel: traits.label,
     workload,
     status: state.status,
+    ready: readinessOf(container),
     exitCode: hasEnded(state) || state.exitCode ? state.exitCode : null,
     restartCount: state.restartCount,
     createdAt: state.createdAt,

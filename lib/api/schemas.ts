@@ -178,6 +178,7 @@ export const summary = z.object({
   formatLabel: z.string(),
   workload,
   status,
+  ready: z.boolean().nullable(),
   exitCode: z.number().nullable(),
   restartCount: z.number().nullable(),
   createdAt: time,
@@ -202,11 +203,22 @@ const snapshotInfo = z.object({
 });
 
 export const snapshot = snapshotInfo.extend(analysis.shape);
+/** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
+export const gist = z.object({
+  cause: z.string().optional().describe("The first cause in a few words, if there is one."),
+  count: z.number(),
+  broken: z.number(),
+  title: z.string(),
+  name: z.string(),
+  image: text,
+  verdict: z.enum(VERDICT_CODES),
+  headline: z.string(),
+});
 export const snapshotIndex = snapshotInfo.extend({
   summaries: z.array(summary),
   files: z.array(fileUse),
   notices: z.array(notice),
-  hasCauses: z.boolean(),
+  gist,
   mayHoldSecrets: z.boolean().describe("It was not redacted, or its maker kept a value."),
 });
 export const createdSnapshot = z.object({ id: z.string(), url: z.string(), deleteToken: z.string(), expiresAt });
@@ -277,17 +289,6 @@ export const pageQuery = z.object({
   order: z.enum(["newest", "oldest"]).default("newest"),
 });
 
-/** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
-export const gist = z.object({
-  cause: z.string().optional().describe("The first cause in a few words, if there is one."),
-  count: z.number(),
-  broken: z.number(),
-  title: z.string(),
-  name: z.string(),
-  image: text,
-  verdict: z.enum(VERDICT_CODES),
-  headline: z.string(),
-});
 export const collection = z.object({
   id: z.string(),
   name: z.string(),

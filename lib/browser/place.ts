@@ -1,5 +1,5 @@
 /** Where a snapshot is kept. A local one is only in this browser, and can still be added to. */
-export type Place = "local" | "shared";
+export type SnapshotPlace = "local" | "shared";
 
 const LOCAL_PREFIX = "local-";
 
@@ -9,5 +9,5 @@ export const PLACES = {
 };
 
 export const localId = (random: string): string => LOCAL_PREFIX + random;
-export const placeOf = (id: string): Place => (id.startsWith(LOCAL_PREFIX) ? "local" : "shared");
+export const placeOf = (id: string): SnapshotPlace => (id.startsWith(LOCAL_PREFIX) ? "local" : "shared");
 export const pathOf = (id: string): string => PLACES[placeOf(id)].pathOf(id);

@@ -1,3 +1,4 @@
+import { hasReference, withExpandedVariables } from "@/lib/analysis/container/expansion";
 import { injectorOf } from "@/lib/analysis/container/mounts";
 import { injectedServices } from "@/lib/analysis/container/services/injected";
 import { hasGeneratedHostname } from "@/lib/compare/setting-facts";
@@ -14,7 +15,6 @@ import { GENERATED_LABEL } from "@/lib/runtimes/common/workload";
 import { formatFor } from "@/lib/runtimes/registry";
 import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/units";
-import { hasReference, withExpandedVariables } from "./expansion";
 
 const EXPECTED = ["user", "restartPolicy", "memory", "cpus", "privileged", "capAdd", "networkMode"] as const;
 

@@ -94,6 +94,8 @@ export interface EnvVar {
   from?: string;
   /** The same, for a ConfigMap or a Secret. */
   ref?: { kind: "ConfigMap" | "Secret"; name: string; key: string };
+  /** What the field of its Pod that it is taken from holds in the dump. */
+  fieldValue?: string;
   at: Ref;
 }
 
@@ -272,6 +274,11 @@ export function blankContainer(traits: Traits, source: Source): Container {
 
 export function isAlive({ status }: Pick<State, "status">): boolean {
   return status === "running" || status === "paused";
+}
+
+/** Whether it is ready for traffic. Null for one that never gets any. */
+export function readinessOf({ state, workload }: Container): boolean | null {
+  return workload?.role === "init" || workload?.role === "ephemeral" ? null : state.ready;
 }
 
 /** Whether `exitCode` belongs to a run that has ended. Engines write 0 there for a container that is up. */

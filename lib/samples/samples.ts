@@ -2,11 +2,8 @@ import type { JsonObject } from "@/lib/util/json";
 import { MIB } from "@/lib/util/units";
 import { composeLabels, inspectEntry, kubeletEnv, madeUpId, type Blueprint } from "./inspect-entry";
 
-export interface SampleDump {
-  title: string;
-  capturedAt: string;
-  entries: JsonObject[];
-}
+/** Made here, or an archive in public/samples that was captured on a real runtime. */
+export type SampleDump = { title: string } & ({ capturedAt: string; entries: JsonObject[] } | { file: string });
 
 const POD = "ledger-api-7d9f8c6b5d-x4k2p";
 const POD_UID = "5b1f0c2e-8d47-4a3b-9e61-2f7c9d0a4b58";
@@ -194,6 +191,8 @@ export function shopStack(deployed: boolean): JsonObject[] {
 }
 
 export const SAMPLES = {
+  cluster: () => [{ title: "Sample: a cluster incident", file: "cluster.tar.gz" }],
+  host: () => [{ title: "Sample: a host incident", file: "host.tar.gz" }],
   "crash-loop": () => [
     { title: "Sample: crash loop", capturedAt: "2026-03-12T09:16:00Z", entries: [crashLoopEntry()] },
   ],

@@ -1,6 +1,6 @@
 import { cache } from "react";
 import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
-import { gistOf, type Gist } from "@/lib/analysis/gist";
+import type { Gist } from "@/lib/analysis/gist";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
@@ -61,5 +61,9 @@ async function makePreview(row: SnapshotRow, key: string | undefined): Promise<P
     ...claim,
     evidence: claim.evidence.map((evidence) => ({ ...evidence, value: null })),
   }));
-  return { gist: gistOf([summary]), container: { summary, verdict: { ...verdict, claims, evidence: [] } } };
+  const { title: name, headline } = summary;
+  return {
+    gist: { ...gist, count: 1, name, headline },
+    container: { summary, verdict: { ...verdict, claims, evidence: [] } },
+  };
 }

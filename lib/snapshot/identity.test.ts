@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { docker, pod, podDocument, read, readJson } from "@/fixtures/helpers";
-import { sharedMounts } from "@/lib/analysis/shared-mounts";
+import { storageOf } from "@/lib/analysis/dashboard/storage";
 import { workloadKey } from "@/lib/model/workload";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { readText } from "./read";
+import { snapshotOf } from "./sources";
 
 const ownedBy = (kind, name) => ({ ownerReferences: [{ kind, name, controller: true }] });
 
@@ -31,13 +32,23 @@ test("a runtime's dump of a Pod's container joins the Pod's history", () => {
 
 describe("two Pods of one name share", () => {
   const mounting = (volume, namespace, nodeName) =>
-    pod(
+    podDocument(
       { volumeMounts: [{ name: "v", mountPath: "/v" }] },
       {},
       { metadata: { namespace }, spec: { nodeName, volumes: [{ name: "v", ...volume }] } },
     );
   const shared = (volume, [first, second]) =>
-    sharedMounts([mounting(volume, "a", first), mounting(volume, "b", second)], () => "").map(({ source }) => source);
+    storageOf(
+      snapshotOf({
+        sources: [mounting(volume, "a", first), mounting(volume, "b", second)].map((document) => ({
+          documents: [document],
+        })),
+        files: [],
+        notices: [],
+      }),
+    )
+      .filter(({ isShared }) => isShared)
+      .map(({ name }) => name);
 
   test("no emptyDir", () => expect(shared({ emptyDir: {} }, ["n1", "n1"])).toEqual([]));
   test("a host path only on one node", () => {

@@ -3,7 +3,6 @@ import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { SnapshotPage } from "@/components/snapshot/snapshot-page";
 import { previewOf } from "@/lib/server/preview";
-import { plural } from "@/lib/util/units";
 
 interface Props {
   params: Promise<{ id: string }>;
@@ -19,8 +18,8 @@ async function load({ params, searchParams }: Props): ReturnType<typeof previewO
 export async function generateMetadata(props: Props): Promise<Metadata> {
   const preview = await load(props);
   if (!preview || preview === "unavailable") return { title: "Snapshot" };
-  const { name, headline, count, cause } = preview.gist;
-  const title = count > 1 ? `${name} and ${plural(count - 1, "more container")}` : name;
+  const { name, title: whole, headline, count, cause } = preview.gist;
+  const title = count === 1 ? name : whole;
   return {
     title,
     openGraph: { title, description: (count === 1 ? undefined : cause) ?? headline, siteName: "Inspectdeck" },
@@ -30,5 +29,5 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 export default async function Page(props: Props): Promise<ReactElement> {
   const [{ id }, preview] = [await props.params, await load(props)];
   if (!preview) notFound();
-  return <SnapshotPage key={id} id={id} preview={preview === "unavailable" ? null : preview.container} />;
+  return <SnapshotPage key={id} id={id} preview={preview === "unavailable" ? null : preview} />;
 }

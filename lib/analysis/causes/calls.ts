@@ -2,11 +2,11 @@ import type { Container, EnvVar } from "@/lib/model/container";
 import type { Service } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
 import { groupBy, unique } from "@/lib/util/group";
-import { once } from "@/lib/util/lazy";
+import { memoised, once } from "@/lib/util/lazy";
+import { withExpandedVariables } from "../container/expansion";
 import { isLoopback } from "../container/services/service";
 import { servicesOf } from "../container/services/services";
 import type { Complaint } from "../logs/complaints";
-import { namesOf } from "../stack";
 import { cite } from "./fault";
 import type { Scene } from "./scene";
 import type { Unit } from "./units";
@@ -26,6 +26,8 @@ export interface Call {
   setting: string | null;
   /** The one that holds the port, if that is another. */
   portSetting?: string;
+  /** Every variable that is behind it. */
+  variables?: string[];
   /** It only says to start after the target. */
   isOrdering?: boolean;
   /** It stands in a mounted file, whose format is not known. */
@@ -36,6 +38,8 @@ export interface Call {
 
 export const CLUSTER_SUFFIX = /\.svc(\.[\w.-]+)?$/;
 const IN_FILE = /(?:\/\/|[\s"'=@])([a-z][\w.-]{0,200}):(\d{2,5})\b|\/\/([a-z][\w.-]{0,200})/g;
+
+export const callsIn = memoised((scene: Scene) => new Calls(scene));
 
 /** Who calls whom in a scene. */
 export class Calls {
@@ -69,11 +73,14 @@ export class Calls {
     const { scene } = this;
     const pod = scene.podOf(from);
     if (!pod) {
-      const named = (this.byName().get(host) ?? []).map(({ unit }) => unit);
+      const linked = from.settings.links?.find((link) => link.endsWith(`:${host}`))?.split(":")[0];
+      const named = (this.byName().get(linked?.toLowerCase() ?? host) ?? []).map(({ unit }) => unit);
       const related = named.filter(({ reference }) => reference.namespace === (from.workload?.group || null));
-      const units = unique(
-        related.length > 0 ? related : named.filter(({ containers }) => containers.some(({ name }) => name === host)),
-      );
+      // Another project's `db` is meant only if it is called exactly that, or is on one of the caller's networks.
+      const isMeant = ({ name, networks }: Container): boolean =>
+        name === (linked ?? host) ||
+        Boolean(networks?.some((theirs) => from.networks?.some((ours) => ours.name === theirs.name)));
+      const units = unique(related.length > 0 ? related : named.filter(({ containers }) => containers.some(isMeant)));
       return units[0] && { name: units[0].name, units };
     }
     const [first = "", second, third, ...more] = host.replace(CLUSTER_SUFFIX, "").split(".");
@@ -93,8 +100,7 @@ export class Calls {
   }
 
   private inSettings(container: Container): Call[] {
-    const { command, settings, at } = container;
-    return servicesOf({ env: this.envOf(container), command, settings, at })
+    return servicesOf(this.filledIn(container))
       .filter(({ origin }) => origin !== "kubelet")
       .flatMap(({ host, ports, variables, flags, at: refs }): Call | Call[] => {
         const names = [...variables, ...flags];
@@ -103,12 +109,20 @@ export class Calls {
           host,
           setting: names.filter((name) => name !== portSetting).join(" and ") || null,
           portSetting,
+          variables,
           isOrdering: names.length === 0,
           target: this.resolve(container, host),
           evidence: cite(container, ...refs),
         };
         return ports.length > 0 ? ports.map(({ port }) => ({ ...call, port })) : { ...call, port: null };
       });
+  }
+
+  /** As the program gets it, as far as the dump shows: with its ConfigMaps' values, and `$(NAME)` filled in. */
+  filledIn(container: Container): Container {
+    return container.traits.isDeclaration
+      ? withExpandedVariables({ ...container, env: this.envOf(container) })
+      : container;
   }
 
   /** With the values that it takes from ConfigMaps in the dump. */
@@ -120,7 +134,8 @@ export class Calls {
       .flatMap(({ name, prefix, at }) => entriesOf(name).map(({ key, value }) => ({ name: prefix + key, value, at })));
     const single = (container.env ?? []).map((variable) => {
       const { ref } = variable;
-      if (ref?.kind !== "ConfigMap") return variable;
+      if (ref?.kind !== "ConfigMap")
+        return variable.fieldValue ? { ...variable, value: variable.fieldValue } : variable;
       return { ...variable, value: entriesOf(ref.name).find(({ key }) => key === ref.key)?.value ?? null };
     });
     return [...whole, ...single];
@@ -166,4 +181,10 @@ export class Calls {
       ({ name }) => name,
     ),
   );
+}
+
+function namesOf({ name, id, workload, networks, settings }: Container): string[] {
+  const addresses = networks?.flatMap((network) => [...network.aliases, ...network.addresses]) ?? [];
+  const names = workload?.kind === "pod" ? [] : [name, workload?.name, settings.hostname, id?.slice(0, 12)];
+  return unique([...names, ...addresses].flatMap((text) => text?.toLowerCase() || []));
 }

@@ -8,7 +8,7 @@ import { memoised } from "@/lib/util/lazy";
 import { listOf, plural } from "@/lib/util/units";
 import { CAUSE_CODES, CAUSES, type CauseCode } from "./codes";
 import { Diagnosis, type Case, type Victim } from "./diagnosis";
-import { Scene } from "./scene";
+import { sceneOf } from "./scene";
 
 export interface Affected extends Reference {
   /** What it calls, where it suffers through that. */
@@ -40,18 +40,17 @@ export interface Involvement {
 export interface Investigation {
   causes: Cause[];
   involvements: Map<Container, Involvement>;
-  /** A container to look at for each subject and victim, by its `referenceKey`. */
-  patients: Map<string, Container>;
+  /** Those who suffer from each cause, its subject among them. */
+  victims: Victim[][];
 }
 
 const MAX_CAUSES = 200;
 const MAX_EVIDENCE = 12;
 
 export const investigate = memoised((snapshot: Snapshot): Investigation => {
-  const cases = new Diagnosis(new Scene(snapshot)).run().sort(byRank).slice(0, MAX_CAUSES);
+  const cases = new Diagnosis(sceneOf(snapshot)).run().sort(byRank).slice(0, MAX_CAUSES);
   const positionOf = positionsOf(snapshot);
   const involvements = new Map<Container, Involvement>();
-  const patients = new Map<string, Container>();
   const causes = cases.map(({ fault, victims }) => {
     const others = [...victims.values()]
       .filter(({ unit }) => referenceKey(unit.reference) !== referenceKey(fault.subject))
@@ -69,9 +68,7 @@ export const investigate = memoised((snapshot: Snapshot): Investigation => {
         positionOf,
       ).slice(0, MAX_EVIDENCE),
     };
-    for (const { unit, containers, via, link, evidence } of victims.values()) {
-      const patient = containers[0] ?? unit.containers[0];
-      if (patient) patients.set(referenceKey(unit.reference), patient);
+    for (const { containers, via, link, evidence } of victims.values()) {
       const involvement = {
         cause,
         account: fault.summary,
@@ -83,7 +80,7 @@ export const investigate = memoised((snapshot: Snapshot): Investigation => {
     }
     return cause;
   });
-  return { causes, involvements, patients };
+  return { causes, involvements, victims: cases.map(({ victims }) => [...victims.values()]) };
 });
 
 /** The likeliest and gravest first. Empty when nothing is wrong. */

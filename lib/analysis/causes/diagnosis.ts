@@ -4,7 +4,7 @@ import type { Citation } from "@/lib/model/source";
 import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { isAboutCall, type Complaint } from "../logs/complaints";
-import { Calls, type Call, type Target } from "./calls";
+import { Calls, callsIn, type Call, type Target } from "./calls";
 import { cite, type Fault, type Patient } from "./fault";
 import { currentPods, freshComplaints, isIll, isStarting, lastComplaints } from "./illness";
 import { addressFault, credentialsFault, unaddressedRefusal } from "./rules/addresses";
@@ -24,7 +24,7 @@ import type { Unit } from "./units";
 export interface Victim {
   unit: Unit;
   /** What it calls, if the fault is not its own. */
-  via: { name: string; depth: number } | null;
+  via: { name: string; depth: number; unit: Unit | undefined } | null;
   /** `logs`: its log names what it cannot reach. `points`: it fails, and is set to call it. `complains`: it looks well. */
   link: "direct" | "logs" | "points" | "complains";
   containers: Container[];
@@ -39,6 +39,7 @@ export interface Case {
 interface Blame {
   found: Case;
   depth: number;
+  unit?: Unit;
 }
 
 type Rule = (scene: Scene, patient: Patient) => Fault | undefined;
@@ -61,7 +62,7 @@ export class Diagnosis {
   private depth = 0;
 
   constructor(private readonly scene: Scene) {
-    this.calls = new Calls(scene);
+    this.calls = callsIn(scene);
   }
 
   run(): Case[] {
@@ -89,7 +90,7 @@ export class Diagnosis {
     const known = found.victims.get(victim.unit);
     if (known) known.containers.push(...victim.containers);
     else found.victims.set(victim.unit, { ...victim, containers: [...victim.containers] });
-    return { found, depth: victim.via?.depth ?? 0 };
+    return { found, depth: victim.via?.depth ?? 0, unit: victim.unit };
   }
 
   private own(fault: Fault, unit: Unit, containers: Container[]): Blame {
@@ -269,7 +270,7 @@ export class Diagnosis {
       (complaint || fault.code === "service-selects-nothing")
     )
       blame.found.fault = { ...fault, isProven: true };
-    const via = { name: target?.name ?? fault.subject.name, depth: blame.depth + 1 };
+    const via = { name: target?.name ?? fault.subject.name, depth: blame.depth + 1, unit: blame.unit };
     return this.suffer(blame.found, {
       unit,
       via,

@@ -54,7 +54,14 @@ export class Scene {
   /** Whether the absence of such an object means something: its kind was captured there. */
   lists({ kind, namespace }: Omit<Reference, "name">): boolean {
     if (this.snapshot.notices.some(({ code }) => code === PARTIAL_SHARE.code)) return false;
-    return this.scopes.has(`${kind}/${namespace ?? ""}`);
+    return this.scopes.has(`${kind}/${namespace ?? ""}`) || this.wasCollected(kind, namespace);
+  }
+
+  /** The capture script lists one namespace, and says which kinds it got, even if there was none of them. */
+  private wasCollected(kind: string, namespace: string | null): boolean {
+    const [capture, another] = this.all("capture");
+    const [only, other] = this.namespaces();
+    return !another && !other && only === namespace && Boolean(capture?.collected.includes(`${kind.toLowerCase()}s`));
   }
 
   unitOf(member: Container | Pod): Unit | undefined {
@@ -103,6 +110,8 @@ export class Scene {
 
   readonly servicesOf = (unit: Unit): Service[] => (this.fronts().get(unit) ?? []).map(({ service }) => service);
 
+  readonly namespaces = once(() => unique(this.units.flatMap(({ reference }) => reference.namespace ?? [])));
+
   private readonly endpoints = once(() =>
     groupBy(
       [...this.all("Endpoints"), ...this.all("EndpointSlice")],
@@ -131,6 +140,8 @@ export class Scene {
     ),
   );
 }
+
+export const sceneOf = memoised((snapshot: Snapshot) => new Scene(snapshot));
 
 export const isLive = ({ isBeingDeleted, phase }: Pod): boolean =>
   !isBeingDeleted && phase !== "Succeeded" && phase !== "Failed";

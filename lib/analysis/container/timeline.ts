@@ -90,7 +90,7 @@ export function timelineOf({ state, events, traits, workload, at }: Container): 
       kind: "event",
       time: event.time,
       age: event.age,
-      label: eventLabel(event),
+      label: `Event: ${eventName(event)}`,
       detail: event.message ?? "",
       failed: event.warning,
       at: event.at,
@@ -133,6 +133,6 @@ function latestTimes(oldestFirst: ContainerEvent[], state: Container["state"]): 
     .reverse();
 }
 
-function eventLabel({ action, exitCode, signal }: ContainerEvent): string {
-  return `Event: ${action}${signal === undefined ? "" : ` (${signalName(signal)})`}${exitCode === undefined ? "" : ` (exit ${exitCode})`}`;
+export function eventName({ action, exitCode, signal }: ContainerEvent): string {
+  return `${action}${signal === undefined ? "" : ` (${signalName(signal)})`}${exitCode === undefined ? "" : ` (exit ${exitCode})`}`;
 }

@@ -5,7 +5,7 @@ import { snapshotOf } from "@/lib/snapshot/sources";
 import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
 import { stringify } from "@/lib/util/json";
 import { changeItem, getDump, getItem, type LibraryItem } from "../library";
-import { summariesFor, type Reader } from "./reader";
+import { indexFor, type Reader } from "./reader";
 
 const SOURCES_PER_STEP = 200;
 /** A larger snapshot is shown at once and saved meanwhile. */
@@ -42,7 +42,7 @@ export const localReader: Reader = {
       capturedAt,
       capturedAtGiven,
       expiresAt: null,
-      summaries: summariesFor(snapshot),
+      ...indexFor(snapshot),
       files: snapshot.files,
       notices,
     };

@@ -1,17 +1,44 @@
 import { expose } from "comlink";
-import { causes } from "./causes";
 import { changesBetween, comparePair, compareSets, comparisonMarkdown, matrix, matrixMarkdown } from "./comparisons";
+import {
+  dashboard,
+  findings,
+  logs,
+  logsOf,
+  problems,
+  resource,
+  resources,
+  search,
+  serviceMap,
+  storage,
+  surroundings,
+  timeline,
+} from "./dashboard";
 import { carryRefusals } from "./errors";
 import { observations, workloads } from "./histories";
 import { addFiles, attachLog, open, openHandoff, openSample } from "./open";
-import { exportText, report, search, stack } from "./reports";
+import { exportText, report } from "./reports";
 import { previewShare, redactedFile, share } from "./sharing";
 import { overview, visit } from "./snapshots";
 
 // Dumps stay in this worker. The page gets summaries and one container's report at a time, already masked.
 const api = {
   ...{ open, openSample, openHandoff, addFiles, attachLog },
-  ...{ overview, visit, report, search, stack, causes, exportText, workloads, observations },
+  ...{ overview, visit, report, exportText, workloads, observations },
+  ...{
+    dashboard,
+    problems,
+    search,
+    serviceMap,
+    timeline,
+    storage,
+    findings,
+    logs,
+    logsOf,
+    resources,
+    resource,
+    surroundings,
+  },
   ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, matrix, matrixMarkdown },
   ...{ previewShare, redactedFile, share },
 };

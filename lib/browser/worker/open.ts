@@ -1,4 +1,3 @@
-import { defaultTitle } from "@/lib/analysis/gist";
 import { call } from "@/lib/api/client";
 import { tailOfBlob } from "@/lib/files/log-tail";
 import type { InputFile } from "@/lib/files/unpack";
@@ -6,13 +5,13 @@ import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { workloadKey } from "@/lib/model/workload";
 import { setLog } from "@/lib/runtimes/common/attachments";
-import type { SampleName } from "@/lib/samples/samples";
+import type { SampleDump, SampleName } from "@/lib/samples/samples";
 import { envelopeOf } from "@/lib/snapshot/envelope";
 import { readSnapshot, readText } from "@/lib/snapshot/read";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { listOf, plural } from "@/lib/util/units";
 import { listItems } from "../library";
-import { summariesFor } from "./reader";
+import { indexFor } from "./reader";
 import { addLocal, containerFor, freshSnapshot, replaceLocal } from "./snapshots";
 
 export type PickedFile = InputFile & { content: Blob };
@@ -42,7 +41,7 @@ export async function open(
   const ids: string[] = [];
   const labels = labelsOf(files);
   for (const [i, own] of separate.entries()) {
-    ids.push(await addLocal(own, { title: `${defaultTitle(summariesFor(own))} (${labels[i]})` }));
+    ids.push(await addLocal(own, { title: `${indexFor(own).gist.title} (${labels[i]})` }));
     // A history is ordered by the time of opening, so no two may share a millisecond.
     await new Promise((resolve) => setTimeout(resolve, 2));
   }
@@ -72,11 +71,19 @@ export async function openSample(name: SampleName): Promise<string[]> {
   const { SAMPLES } = await import("@/lib/samples/samples");
   const items = await listItems().catch(() => []);
   const ids: string[] = [];
-  for (const { title, capturedAt, entries } of SAMPLES[name]()) {
-    const known = items.find((item) => item.kind === "local" && item.title === title);
-    ids.push(known?.id ?? (await addLocal(await readText(JSON.stringify(entries)), { title, capturedAt })));
+  for (const sample of SAMPLES[name]()) {
+    const known = items.find((item) => item.kind === "local" && item.title === sample.title);
+    ids.push(known?.id ?? (await addLocal(await readSample(sample), sample)));
   }
   return ids;
+}
+
+async function readSample(sample: SampleDump): Promise<Snapshot> {
+  if ("entries" in sample) return readText(JSON.stringify(sample.entries));
+  const response = await fetch(`/samples/${sample.file}`).catch(() => undefined);
+  if (!response?.ok)
+    throw new Refusal("unavailable", "The sample could not be fetched. Check that the server runs, then try again.");
+  return readSnapshot([{ path: sample.file, content: await response.blob() }]);
 }
 
 export async function openHandoff(id: string): Promise<string[]> {

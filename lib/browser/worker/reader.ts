@@ -1,4 +1,4 @@
-import { gistOf, searchTextOf } from "@/lib/analysis/gist";
+import { gistOf, searchTextOf, type Gist } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/analysis/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import type { Notice } from "@/lib/model/refusal";
@@ -8,13 +8,14 @@ import { workloadKey } from "@/lib/model/workload";
 import { unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import type { LibraryItem } from "../library";
-import { placeOf, type Place } from "../place";
+import { placeOf, type SnapshotPlace } from "../place";
 
 /** A snapshot at a glance. */
 export interface Overview extends SnapshotInfo {
-  place: Place;
+  place: SnapshotPlace;
   title: string;
   summaries: Summary[];
+  gist: Gist;
   files: FileUse[];
   notices: Notice[];
 }
@@ -33,6 +34,11 @@ export interface Reader {
 
 export const summariesFor = memoised((snapshot: Snapshot) => summariesOf(snapshot));
 
+export const indexFor = memoised((snapshot: Snapshot): Pick<Overview, "summaries" | "gist"> => ({
+  summaries: summariesFor(snapshot),
+  gist: gistOf(snapshot, summariesFor(snapshot)),
+}));
+
 export function itemOf({
   id,
   title,
@@ -41,6 +47,7 @@ export function itemOf({
   capturedAtGiven,
   expiresAt,
   summaries,
+  gist,
 }: Omit<Overview, "files" | "notices" | "place">): LibraryItem {
   return {
     id,
@@ -51,7 +58,7 @@ export function itemOf({
     capturedAt,
     capturedAtGiven,
     expiresAt,
-    gist: gistOf(summaries),
+    gist,
     searchText: searchTextOf(summaries),
     workloads: unique(summaries.map(workloadKey)),
     summaryVersion: SUMMARY_VERSION,

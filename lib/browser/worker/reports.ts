@@ -2,29 +2,21 @@ import { investigate } from "@/lib/analysis/causes/causes";
 import { linkedArgs, type LinkedArg } from "@/lib/analysis/container/arg-links";
 import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
 import { mountUses, type MountUse } from "@/lib/analysis/container/mounts";
-import { placeOfMatch } from "@/lib/analysis/container/search";
 import type { Service } from "@/lib/analysis/container/services/service";
 import { servicesOf } from "@/lib/analysis/container/services/services";
 import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
 import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
-import { fatalLines, type FatalLine } from "@/lib/analysis/logs/fatal-lines";
-import { sharedMounts, type SharedMount } from "@/lib/analysis/shared-mounts";
-import { stackOf, type Stack } from "@/lib/analysis/stack";
+import { markedLogs, type MarkedLog } from "@/lib/analysis/dashboard/logs";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
-import type { Container, ListName, Log } from "@/lib/model/container";
-import { containerAt, keysOf } from "@/lib/model/keys";
+import type { Container, ListName } from "@/lib/model/container";
+import { containerAt, positionsOf } from "@/lib/model/keys";
 import type { NextStep } from "@/lib/model/step";
 import { formatFor, nextStep } from "@/lib/runtimes/registry";
-import { troubledSnapshot } from "./causes";
+import { troubledSnapshot } from "./dashboard";
 import { maskFor } from "./masking";
 import { containerFor, snapshotFor } from "./snapshots";
-
-export interface MarkedLog extends Log {
-  isPrevious: boolean;
-  fatalLines: FatalLine[];
-}
 
 /** Everything that the views show of one container. */
 export interface Report {
@@ -65,16 +57,16 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
   return {
     container,
     summary: summaryOf(container, key),
-    verdict: itself ? verdictOf(itself, investigate(troubled).involvements.get(itself)) : verdictOf(container),
+    verdict: itself
+      ? verdictOf(itself, investigate(troubled).involvements.get(itself), positionsOf(troubled))
+      : verdictOf(container),
     findings: findingsOf(container),
     timeline: timelineOf(container),
     args: linkedArgs(container, services),
     commandLine: container.command?.argv.map(shellWord).join(" ") ?? "",
     services,
     mounts: mountUses(container),
-    logs: [container.log, container.previousLog].flatMap((log, i) =>
-      log ? { ...log, isPrevious: i === 1, fatalLines: fatalLines(log.lines) } : [],
-    ),
+    logs: markedLogs(container),
     fullerDump: nextStep(container, { do: "fuller-dump" }),
     gaps: gapsOf(container),
     documentNames: container.source.documents.map(({ attachment }, i) =>
@@ -96,27 +88,6 @@ function gapsOf(container: Container): Report["gaps"] {
       .filter(([list]) => container[list])
       .map(([list, gap]) => [list, formatFor(container).gapIn?.(container, list) ?? GAPS[gap]]),
   );
-}
-
-/** For each container that has the text in its env, args, mounts or labels: where. */
-export async function search(id: string, query: string): Promise<Map<string, string>> {
-  const dump = await snapshotFor(id);
-  const keyOf = keysOf(dump);
-  return new Map(
-    dump.containers.flatMap((container) => {
-      const place = placeOfMatch(container, query);
-      return place ? [[keyOf(container), place] as const] : [];
-    }),
-  );
-}
-
-export async function stack(id: string): Promise<Stack & { sharedMounts: SharedMount[] }> {
-  const dump = await snapshotFor(id);
-  const containers = dump.containers.map((await maskFor([id])).container);
-  const keys = dump.containers.map(keysOf(dump));
-  const byContainer = new Map(containers.map((container, i) => [container, keys[i]]));
-  const keyOf = (container: Container): string => byContainer.get(container) ?? "";
-  return { ...stackOf(containers, keyOf), sharedMounts: sharedMounts(containers, keyOf) };
 }
 
 /** A snapshot, or one container of it. */

@@ -1,4 +1,3 @@
-import { defaultTitle } from "@/lib/analysis/gist";
 import { call, callJson } from "@/lib/api/client";
 import type { SnapshotIndex } from "@/lib/api/schemas";
 import { parseSource } from "@/lib/snapshot/envelope";
@@ -8,18 +7,18 @@ import { getItem } from "../library";
 import type { Reader } from "./reader";
 
 const apiPath = (id: string): string => `v1/snapshots/${encodeURIComponent(id)}`;
-const known = new Map<string, Pick<SnapshotIndex, "mayHoldSecrets" | "hasCauses">>();
+const known = new Map<string, Pick<SnapshotIndex, "mayHoldSecrets" | "gist">>();
 
 async function indexOf(id: string): Promise<SnapshotIndex> {
   const index = await callJson<SnapshotIndex>("", `${apiPath(id)}/index`);
-  known.set(id, { mayHoldSecrets: index.mayHoldSecrets, hasCauses: index.hasCauses });
+  known.set(id, { mayHoldSecrets: index.mayHoldSecrets, gist: index.gist });
   return index;
 }
 
 export const sharedReader: Reader = {
   async overview(id) {
     const [index, item] = await Promise.all([indexOf(id), getItem(id).catch(() => undefined)]);
-    return { ...index, place: "shared", title: item?.title ?? index.title ?? defaultTitle(index.summaries) };
+    return { ...index, place: "shared", title: item?.title ?? index.title ?? index.gist.title };
   },
   whole: async (id) =>
     readSnapshot([{ path: "", content: await (await call("", `${apiPath(id)}/source`)).blob() }], { lazy: true }),
@@ -27,5 +26,5 @@ export const sharedReader: Reader = {
   source: async (id, position) =>
     parseSource(await (await call("", `${apiPath(id)}/sources/${position}`)).text(), ENVELOPE_VERSION),
   mayHoldSecrets: async (id) => (known.get(id) ?? (await indexOf(id))).mayHoldSecrets,
-  mayHaveCauses: async (id) => (known.get(id) ?? (await indexOf(id))).hasCauses,
+  mayHaveCauses: async (id) => (known.get(id) ?? (await indexOf(id))).gist.cause !== undefined,
 };

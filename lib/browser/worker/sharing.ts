@@ -1,4 +1,3 @@
-import { summariesOf } from "@/lib/analysis/summary";
 import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { Refusal } from "@/lib/model/refusal";
@@ -12,7 +11,7 @@ import { listOf } from "@/lib/util/units";
 import { changeItem } from "../library";
 import { deleteLink } from "../links";
 import { placeOf } from "../place";
-import { itemOf } from "./reader";
+import { indexFor, itemOf } from "./reader";
 import { snapshotFor } from "./snapshots";
 
 /** A snapshot to share, as the dialog shows it. Nothing else of it goes. */
@@ -95,10 +94,10 @@ export async function share(
   // Reading the result first means that a removal which breaks a document is reported before anything is sent.
   const ready = (await readyToSend(parts, choices)).map((part) => ({
     ...part,
-    summaries: summariesOf(snapshotOf(part)),
+    index: indexFor(snapshotOf(part)),
   }));
   const created: SharedLink[] = [];
-  for (const [i, { title = "", note, summaries, ...envelope }] of ready.entries()) {
+  for (const [i, { title = "", note, index, ...envelope }] of ready.entries()) {
     const { id = "", capturedAt } = parts[i] ?? {};
     const link = await uploadOrUndo(created, new Blob([writeEnvelope(envelope)]), {
       ...options,
@@ -114,7 +113,7 @@ export async function share(
       note: note || null,
       capturedAt: capturedAt ?? new Date().toISOString(),
       capturedAtGiven: capturedAt !== undefined,
-      summaries,
+      ...index,
     });
     const isRemembered = await changeItem(link.id, () => ({
       ...item,

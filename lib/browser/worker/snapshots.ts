@@ -1,4 +1,3 @@
-import { defaultTitle } from "@/lib/analysis/gist";
 import type { Container } from "@/lib/model/container";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
@@ -6,12 +5,12 @@ import { captureTime, type Snapshot } from "@/lib/model/snapshot";
 import { readSource } from "@/lib/snapshot/sources";
 import { randomId } from "@/lib/util/random";
 import { changeItem, type LibraryItem } from "../library";
-import { localId, placeOf, type Place } from "../place";
+import { localId, placeOf, type SnapshotPlace } from "../place";
 import { isUnsaved, localReader, saveLocal } from "./local-reader";
-import { itemOf, summariesFor, type Overview, type Reader } from "./reader";
+import { indexFor, itemOf, type Overview, type Reader } from "./reader";
 import { sharedReader } from "./shared-reader";
 
-const READERS: Record<Place, Reader> = { local: localReader, shared: sharedReader };
+const READERS: Record<SnapshotPlace, Reader> = { local: localReader, shared: sharedReader };
 const MAX_CACHED = 6;
 
 const readerOf = (id: string): Reader => READERS[placeOf(id)];
@@ -65,17 +64,17 @@ export async function addLocal(
   { title, capturedAt = captureTime(snapshot) }: { title?: string; capturedAt?: string } = {},
 ): Promise<string> {
   const id = localId(randomId(12));
-  const summaries = summariesFor(snapshot);
+  const index = indexFor(snapshot);
   const time = { capturedAt: capturedAt ?? new Date().toISOString(), capturedAtGiven: capturedAt !== undefined };
   await keep(
-    itemOf({ id, title: title ?? defaultTitle(summaries), note: null, expiresAt: null, summaries, ...time }),
+    itemOf({ id, title: title ?? index.gist.title, note: null, expiresAt: null, ...index, ...time }),
     snapshot,
   );
   return id;
 }
 
 export async function replaceLocal(id: string, snapshot: Snapshot): Promise<void> {
-  await keep(itemOf({ ...(await overview(id)), summaries: summariesFor(snapshot) }), snapshot);
+  await keep(itemOf({ ...(await overview(id)), ...indexFor(snapshot) }), snapshot);
 }
 
 function keep(item: LibraryItem, snapshot: Snapshot): Promise<void> {

@@ -1,5 +1,4 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { causesOf, headlineOf } from "@/lib/analysis/causes/causes";
 import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { sightingOf } from "@/lib/history/observe";
@@ -64,7 +63,7 @@ export function packSnapshot(
   const derived = derive(dump, described, !isRedacted);
   const files = pack(dump.files);
   const parts = [...sources, files, derived.summaries, ...derived.sightings.map(({ sighting }) => sighting)];
-  const bytes = parts.reduce((sum, { length }) => sum + length, 0);
+  const bytes = parts.reduce((sum, { length }) => sum + length, derived.columns.search_text.length);
   return {
     columns: { ...described, notices: stringify(dump.notices), stored_bytes: bytes },
     sources,
@@ -83,7 +82,6 @@ export interface Derived {
 
 export function derive(dump: Snapshot, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
   const summaries = summariesOf(dump);
-  const [cause] = causesOf(dump);
   const searchText = collection_id
     ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries)}`.toLowerCase())
     : "";
@@ -96,7 +94,7 @@ export function derive(dump: Snapshot, { title, note, collection_id }: Described
   return {
     columns: {
       summary_version: SUMMARY_VERSION,
-      gist: stringify({ ...gistOf(summaries), ...(cause && { cause: headlineOf(cause) }) }),
+      gist: stringify(gistOf(dump, summaries)),
       search_text: searchText,
       may_hold_secrets: Number(mayHoldSecrets),
     },

@@ -43,5 +43,11 @@ export const VERDICTS = {
 export type VerdictCode = keyof typeof VERDICTS;
 export const VERDICT_CODES = Object.keys(VERDICTS) as VerdictCode[];
 
-export const toneOf = (code: VerdictCode): Tone => VERDICTS[code].tone;
+export const toneOf = (code: VerdictCode, ready?: boolean | null): Tone =>
+  code === "running" && ready === false ? "warn" : VERDICTS[code].tone;
+
+const TONE_ORDER: Tone[] = ["bad", "warn", "ok", "neutral"];
+
+/** Lower for what needs attention sooner. */
+export const rankOf = (tone: Tone): number => TONE_ORDER.indexOf(tone);
 export const isBroken = (code: VerdictCode): boolean => toneOf(code) === "bad";

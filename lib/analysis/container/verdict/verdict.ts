@@ -1,5 +1,6 @@
 import type { Container } from "@/lib/model/container";
 import { evidenceFor, type Evidence } from "@/lib/model/evidence";
+import type { Source } from "@/lib/model/source";
 import type { NextStep } from "@/lib/model/step";
 import { nextStep } from "@/lib/runtimes/registry";
 import type { Involvement } from "../../causes/causes";
@@ -47,7 +48,12 @@ function withCause(judgement: Judgement, involvement: Involvement | undefined): 
   };
 }
 
-export function verdictOf(container: Container, involvement?: Involvement): Verdict {
+/** With `positionOf`, a claim may also cite what surrounds the container. */
+export function verdictOf(
+  container: Container,
+  involvement?: Involvement,
+  positionOf?: (source: Source) => number,
+): Verdict {
   const { code, headline, claims: unordered, next } = withCause(judge(container), involvement);
   const claims = unordered.toSorted((a, b) => CLAIM_KINDS.indexOf(a.kind) - CLAIM_KINDS.indexOf(b.kind));
   const stated = claims.filter(({ kind }) => kind === "happened" || kind === "cause");
@@ -59,7 +65,11 @@ export function verdictOf(container: Container, involvement?: Involvement): Verd
       container.source,
       claims.flatMap(({ at }) => at),
     ),
-    claims: claims.map(({ kind, text, at }) => ({ kind, text, evidence: evidenceFor(container.source, at) })),
+    claims: claims.map(({ kind, text, at }) => ({
+      kind,
+      text,
+      evidence: evidenceFor(container.source, at, positionOf),
+    })),
     next: next && nextStep(container, next),
   };
 }

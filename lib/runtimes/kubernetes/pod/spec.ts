@@ -1,5 +1,6 @@
 import type { Command, Container, EnvVar, Mount, Port } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
+import { valueAt, type Json } from "@/lib/util/json";
 import { numberOf } from "../../common/fields";
 import type { PodContainer, PodDocument } from "./schema";
 
@@ -24,8 +25,8 @@ export function declaredCommand(spec: PodContainer | undefined, at: Ref): Comman
   };
 }
 
-export function declaredEnv(spec: PodContainer, at: Ref): EnvVar[] {
-  return (spec.env ?? []).map((variable, i) => variableOf(variable, `${at}/env/${i}`));
+export function declaredEnv(spec: PodContainer, at: Ref, pod: PodDocument): EnvVar[] {
+  return (spec.env ?? []).map((variable, i) => variableOf(variable, `${at}/env/${i}`, pod));
 }
 
 export function declaredImports(spec: PodContainer | undefined, at: Ref): Container["envFrom"] {
@@ -73,7 +74,7 @@ export function declaredPorts(spec: PodContainer, at: Ref): Port[] {
   });
 }
 
-function variableOf({ name, value, valueFrom }: Variable, at: Ref): EnvVar {
+function variableOf({ name, value, valueFrom }: Variable, at: Ref, pod: PodDocument): EnvVar {
   if (!valueFrom) return { name, value: String(value ?? ""), at };
   const { secretKeyRef: secret, configMapKeyRef: configMap, fieldRef, resourceFieldRef } = valueFrom;
   const from = secret
@@ -88,7 +89,15 @@ function variableOf({ name, value, valueFrom }: Variable, at: Ref): EnvVar {
   const named = secret ?? configMap;
   const ref =
     named && ({ kind: secret ? "Secret" : "ConfigMap", name: named.name ?? "", key: named.key ?? "" } as const);
-  return { name, value: null, from, ...(ref && { ref }), at };
+  const fieldValue = fieldRef?.fieldPath && fieldOf(pod, fieldRef.fieldPath);
+  return { name, value: null, from, ...(ref && { ref }), ...(fieldValue && { fieldValue }), at };
+}
+
+/** Such as `spec.nodeName` or `metadata.labels['app']`. */
+function fieldOf(pod: PodDocument, path: string): string | undefined {
+  const [, dotted = "", key] = /^([\w.]+)(?:\['(.+)'\])?$/.exec(path) ?? [];
+  const value = valueAt(pod as Json, ...dotted.split("."), ...(key ? [key] : []));
+  return typeof value === "string" ? value : undefined;
 }
 
 function backingOf(volume: Volume): Pick<Mount, "type" | "source"> {

@@ -21,7 +21,7 @@ export const GET = route<{ id: string }>("snapshot index", "read", async (_, { i
     ...infoOf(row),
     files: await store.snapshots.files(row),
     notices: noticesOf(row),
-    hasCauses: (JSON.parse((derived?.columns ?? row).gist) as Gist).cause !== undefined,
+    gist: JSON.parse((derived?.columns ?? row).gist) as Gist,
     mayHoldSecrets: (derived?.columns ?? row).may_hold_secrets === 1,
   }).slice(0, -1);
   const summaries = unpack(derived?.summaries ?? (await store.snapshots.packedSummaries(row)));

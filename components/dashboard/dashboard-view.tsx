@@ -1,0 +1,119 @@
+import { lazy, Suspense, type ReactElement } from "react";
+import { useAsync } from "@/components/hooks/use-async";
+import { useTitle } from "@/components/hooks/use-title";
+import { goTo, useView } from "@/components/hooks/use-view";
+import { useCommands } from "@/components/shell/commands";
+import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
+import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
+import { Tabs, useTab, type Tab } from "@/components/ui/controls";
+import { CRUMB, Trail } from "@/components/ui/links";
+import { PageHead } from "@/components/ui/panel";
+import { Failure, Loading } from "@/components/ui/states";
+import { Inline } from "@/components/ui/text";
+import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
+import type { Summary } from "@/lib/analysis/summary";
+import { engine } from "@/lib/browser/engine";
+import type { Overview } from "@/lib/browser/worker/reader";
+import { plural } from "@/lib/util/units";
+import { Calm, Headlines, ProblemList } from "./problems";
+import { WorkloadsTab } from "./workloads-tab";
+
+const TimelineTab = lazy(() => import("./timeline-tab"));
+const MapTab = lazy(() => import("./map-tab"));
+const StorageTab = lazy(() => import("./storage-tab"));
+const FindingsTab = lazy(() => import("./findings-tab"));
+const LogsTab = lazy(() => import("./logs-tab"));
+const ResourcesTab = lazy(() => import("./resources-tab"));
+
+const WAIT_UP_TO = 200;
+
+interface Props {
+  overview: Overview;
+  revision: number;
+  withTable: boolean;
+  onChange: () => void;
+  waiting: ReactElement;
+}
+
+function tabsOf(summaries: Summary[], { workloads, resources }: Dashboard): Tab[] {
+  return [
+    { id: "containers", label: "Workloads", count: workloads.length },
+    { id: "timeline", label: "Timeline" },
+    { id: "map", label: "Map" },
+    { id: "shared", label: "Mounts" },
+    ...(summaries.some(({ hasLog }) => hasLog) ? [{ id: "logs", label: "Logs" }] : []),
+    ...(resources > 0 ? [{ id: "resources", label: "Resources", count: resources }] : []),
+    { id: "findings", label: "Findings" },
+  ];
+}
+
+/** The page of a whole snapshot: what is wrong, and then every way to look into it. */
+export function DashboardView({ overview, revision, withTable, onChange, waiting }: Props): ReactElement {
+  const { id, title, summaries } = overview;
+  const view = useView();
+  const loaded = useAsync(`${id} ${revision}`, () => engine("dashboard", id));
+  const dashboard = loaded.data;
+  const problems = useAsync(`${id} ${revision} ${withTable}`, async () =>
+    withTable || summaries.length <= WAIT_UP_TO ? engine("problems", id) : undefined,
+  );
+  const tabs = dashboard ? tabsOf(summaries, dashboard) : [];
+  const tab = useTab(tabs);
+  useTitle(title);
+  useCommands(
+    tabs.map(({ id, label }, i) => ({
+      group: "Views",
+      label,
+      key: String(i + 1),
+      run: () => goTo(view.href({ tab: i === 0 ? null : id })),
+    })),
+  );
+
+  const failed = [loaded, problems].find(({ error }) => error);
+  if (failed?.error) return <Failure error={failed.error} retry={failed.reload} />;
+  // Rows must not move under the pointer when the cards arrive. In a large snapshot those take too long to wait for.
+  if (!dashboard || (!problems.data && summaries.length <= WAIT_UP_TO)) return waiting;
+  const { headlines, workloads, facts } = dashboard;
+
+  return (
+    <>
+      <PageHead
+        trail={
+          <Trail>
+            <span className={CRUMB}>{title}</span>
+            <Whereabouts overview={overview} />
+          </Trail>
+        }
+        title={<Inline text={title} />}
+        badges={
+          <p className="text-muted">
+            {headlines.length > 0 && (
+              <strong className="font-semibold text-bad">{plural(headlines.length, "problem")} · </strong>
+            )}
+            <Inline text={facts.join(" · ")} />
+          </p>
+        }
+        actions={<SnapshotActions overview={overview} onChange={onChange} />}
+      />
+      {headlines.length === 0 ? (
+        <Calm workloads={workloads} summaries={summaries} />
+      ) : problems.data ? (
+        <ProblemList problems={problems.data} />
+      ) : (
+        <Headlines headlines={headlines} />
+      )}
+      <SnapshotNotes overview={overview} />
+      <Tabs tabs={tabs} />
+      <div key={revision} className="flex min-h-[60vh] flex-col gap-4">
+        <Suspense fallback={<Loading />}>
+          {tab === "containers" && withTable && <WorkloadsTab id={id} summaries={summaries} dashboard={dashboard} />}
+          {tab === "timeline" && <TimelineTab id={id} />}
+          {tab === "map" && <MapTab id={id} />}
+          {tab === "shared" && <StorageTab id={id} />}
+          {tab === "logs" && <LogsTab id={id} />}
+          {tab === "resources" && <ResourcesTab id={id} />}
+          {tab === "findings" && <FindingsTab id={id} />}
+        </Suspense>
+      </div>
+    </>
+  );
+}

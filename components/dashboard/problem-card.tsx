@@ -1,0 +1,116 @@
+import clsx from "clsx";
+import { ArrowRight, ArrowUpRight, ChevronDown } from "lucide-react";
+import type { ReactElement } from "react";
+import { Few } from "@/components/ui/few";
+import { evidenceName, PlaceLink, ViewLink, viewOf } from "@/components/ui/links";
+import { Line } from "@/components/ui/panel";
+import { ToneIcon } from "@/components/ui/status";
+import { Inline, Prose } from "@/components/ui/text";
+import { CAUSES } from "@/lib/analysis/causes/codes";
+import type { Quote } from "@/lib/analysis/dashboard/places";
+import type { Effect, Problem } from "@/lib/analysis/dashboard/problems";
+import { clip } from "@/lib/util/units";
+
+const QUOTES_AT_FIRST = 3;
+const EFFECTS_AT_FIRST = 3;
+const CHIP = "inline-flex min-h-6 max-w-full items-center gap-1 rounded-md border px-2 text-xs font-medium";
+
+export function ProblemCard({ problem, isOpen }: { problem: Problem; isOpen: boolean }): ReactElement {
+  const { code, confidence, summary, fix, subject, effects, quotes } = problem;
+  const isProven = confidence === "proven";
+  return (
+    <article className={clsx("panel overflow-hidden", isProven ? "border-bad/35" : "border-warn/35")}>
+      <details open={isOpen} className="group">
+        <summary
+          className={clsx("flex gap-2.5 px-4 py-2.5 -outline-offset-2", isProven ? "bg-bad-soft" : "bg-warn-soft")}
+        >
+          <ToneIcon tone={isProven ? "bad" : "warn"} className="mt-0.5 size-5! max-sm:hidden" />
+          <div className="min-w-0 flex-1">
+            <h2 className={clsx("text-xs/6 font-semibold", isProven ? "text-bad" : "text-warn")}>
+              {isProven ? "Cause" : "Likely cause"} · {CAUSES[code].headline}
+              {subject.namespace && (
+                <span className="font-normal wrap-anywhere">
+                  {" "}
+                  in <Inline text={subject.namespace} />
+                </span>
+              )}
+            </h2>
+            <p className="max-w-5xl font-semibold wrap-anywhere sm:text-base">
+              <Prose text={summary} />
+            </p>
+          </div>
+          <ChevronDown className="mt-1 text-muted group-open:rotate-180" aria-hidden />
+        </summary>
+        <div className="grid gap-x-8 gap-y-2 border-t px-4 py-3 leading-6 lg:grid-cols-2">
+          <dl className="flex min-w-0 flex-col gap-2">
+            <Line label="Fix">
+              <Prose text={fix} />
+            </Line>
+            <Line label={effects.length > 0 ? "Affects" : "Where"}>
+              <Branch effect={{ place: subject, effects }} isRoot />
+            </Line>
+          </dl>
+          {quotes.length > 0 && (
+            <div role="group" aria-label="Evidence" className="flex min-w-0 flex-col gap-1">
+              <Few items={quotes} most={QUOTES_AT_FIRST}>
+                {(quote, i) => <Quotation key={i} {...quote} />}
+              </Few>
+            </div>
+          )}
+        </div>
+      </details>
+    </article>
+  );
+}
+
+/** One who suffers, and to its right those who suffer through it. */
+function Branch({ effect: { place, effects }, isRoot }: { effect: Effect; isRoot?: boolean }): ReactElement {
+  const to = viewOf(place);
+  const look = clsx(CHIP, isRoot ? "border-bad/50 bg-bad-soft" : "border-edge/50", to && "hover:border-accent");
+  const content = (
+    <>
+      {isRoot && place.kind !== "container" && <span className="font-normal text-muted">{place.kind}</span>}{" "}
+      <span className="truncate">
+        <Inline text={place.name} />
+      </span>
+    </>
+  );
+  return (
+    <div className="flex min-w-0 flex-wrap items-start gap-1.5">
+      {to ? (
+        <ViewLink to={to} toTop className={look}>
+          {content}
+        </ViewLink>
+      ) : (
+        <span className={look}>{content}</span>
+      )}
+      {effects.length > 0 && (
+        <div className="flex min-w-0 flex-col gap-1">
+          <Few items={effects} most={EFFECTS_AT_FIRST}>
+            {(effect, i) => (
+              <div key={i} className="flex min-w-0 items-start gap-1.5">
+                <ArrowRight className="mt-1.25 size-3.5! text-muted" role="img" aria-label="affects" />
+                <Branch effect={effect} />
+              </div>
+            )}
+          </Few>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Quotation({ place, type, at, text }: Quote): ReactElement {
+  return (
+    <p className={clsx("border-l-2 pl-3 text-xs/6 wrap-anywhere", type !== "field" && "border-edge")}>
+      <PlaceLink place={place} at={at} className="mr-2 text-accent hover:underline">
+        {place.kind !== "container" && `${place.kind} `}
+        <Inline text={place.name} /> · {evidenceName(at)}
+        <ArrowUpRight className="inline size-3!" aria-hidden />
+      </PlaceLink>
+      <span className="font-mono">
+        <Inline text={clip(text, 240)} />
+      </span>
+    </p>
+  );
+}

@@ -1,0 +1,85 @@
+import { LoaderCircle } from "lucide-react";
+import type { ReactElement } from "react";
+import { useIsBelow } from "@/components/hooks/use-is-below";
+import { Few } from "@/components/ui/few";
+import { ToneIcon } from "@/components/ui/status";
+import { Inline } from "@/components/ui/text";
+import type { Problem } from "@/lib/analysis/dashboard/problems";
+import { isTroubled } from "@/lib/analysis/dashboard/standing";
+import type { WorkloadRow } from "@/lib/analysis/dashboard/workloads";
+import type { Summary } from "@/lib/analysis/summary";
+import { formatCount, listOf, plural } from "@/lib/util/units";
+import { ProblemCard } from "./problem-card";
+
+const SHOWN_AT_FIRST = 3;
+
+/** With several, the later ones start folded, so that every cause's sentence is in view. */
+export function ProblemList({ problems }: { problems: Problem[] }): ReactElement {
+  const isNarrow = useIsBelow("lg");
+  const opened = problems.length === 1 ? 1 : isNarrow ? 0 : problems.length === 2 ? 2 : 1;
+  return (
+    <section aria-label="Problems" className="flex flex-col gap-2">
+      <Few items={problems} most={SHOWN_AT_FIRST}>
+        {(problem, i) => <ProblemCard key={i} problem={problem} isOpen={i < opened} />}
+      </Few>
+    </section>
+  );
+}
+
+/** Causes in words that need no masking, for as long as their cards are being made. */
+export function Headlines({ headlines }: { headlines: string[] }): ReactElement {
+  return (
+    <section aria-label="Problems" aria-busy className="flex flex-col gap-2">
+      {headlines.slice(0, SHOWN_AT_FIRST).map((headline, i) => (
+        <p
+          key={i}
+          className="panel flex items-center gap-2.5 border-bad/35 bg-bad-soft px-4 py-5.5 font-semibold wrap-anywhere sm:text-base"
+        >
+          <ToneIcon tone="bad" className="size-5!" />
+          <span className="min-w-0 flex-1">
+            <Inline text={headline} />
+          </span>
+          <LoaderCircle className="text-muted motion-safe:animate-spin" aria-hidden />
+        </p>
+      ))}
+    </section>
+  );
+}
+
+/** No cause was found. It says "nothing is failing" only if the dump shows that. */
+export function Calm({ workloads, summaries }: { workloads: WorkloadRow[]; summaries: Summary[] }): ReactElement {
+  const troubled = workloads.filter(isTroubled);
+  const past = workloads.flatMap(({ members }) => members).filter(({ isPast }) => isPast).length;
+  const stateless = summaries.filter(({ verdict }) => verdict === "unknown").length;
+  const isBlank = stateless === summaries.length;
+  const running = summaries.filter(({ status }) => status === "running").length;
+  const title = isBlank
+    ? "This dump records no container's state"
+    : troubled.length > 0
+      ? "No cause of failure was found"
+      : running > 0
+        ? "Nothing is failing"
+        : "Nothing is running";
+  const remarks = [
+    !isBlank &&
+      `${formatCount(running)} of ${plural(summaries.length, "container")} ${running === 1 ? "is" : "are"} running.`,
+    troubled.length > 0 &&
+      `Look at ${listOf(
+        troubled.map(({ place, label }) => `${place.name} (${label.replace(/^./, (first) => first.toLowerCase())})`),
+        3,
+      )}.`,
+    past > 0 && `${formatCount(past)} failed earlier, and ${past === 1 ? "was" : "were"} stopped, replaced or left so.`,
+    !isBlank && stateless > 0 && `No state is recorded for ${formatCount(stateless)}.`,
+  ];
+  return (
+    <section aria-label="Problems" className="panel flex gap-2.5 px-4 py-3">
+      <ToneIcon tone={troubled.length > 0 ? "warn" : running > 0 ? "ok" : "neutral"} className="mt-0.5 size-5!" />
+      <p className="min-w-0 wrap-anywhere">
+        <strong className="mr-2 text-base font-semibold">{title}</strong>{" "}
+        <span className="text-muted">
+          <Inline text={remarks.filter(Boolean).join(" ")} />
+        </span>
+      </p>
+    </section>
+  );
+}

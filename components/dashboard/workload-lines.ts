@@ -1,0 +1,137 @@
+import { isTroubled, type Standing } from "@/lib/analysis/dashboard/standing";
+import type { Member, WorkloadRow } from "@/lib/analysis/dashboard/workloads";
+import type { Summary } from "@/lib/analysis/summary";
+import { groupBy, unique } from "@/lib/util/group";
+
+export type Replica = Member & { summary: Summary };
+
+/** A row of the table: a workload, the part of one that is in a group, or one container under either. */
+export interface WorkloadLine {
+  id: string;
+  workload: WorkloadRow;
+  standing: Standing;
+  replicas: Replica[];
+  isReplica: boolean;
+  /** False if a filter or a group took some of its containers away. */
+  isWhole: boolean;
+  group: string;
+}
+
+export interface Filters {
+  query: string;
+  /** The containers that the worker found the query in. */
+  matches: Map<string, string> | undefined;
+  namespace: string | null;
+  state: string | null;
+  /** These three have no control. Older links hold them. */
+  status: string | null;
+  verdict: string | null;
+  severity: string | null;
+}
+
+export const STATES: Record<string, { label: string; test: (standing: Standing) => boolean }> = {
+  failing: { label: "Failing", test: ({ tone }) => tone === "bad" },
+  attention: { label: "Failing or not ready", test: isTroubled },
+  well: { label: "Running well", test: ({ tone }) => tone === "ok" },
+  idle: { label: "Not running", test: ({ tone }) => tone === "neutral" },
+};
+
+type GroupOf = (workload: WorkloadRow, replica: Replica | undefined) => string | null | undefined;
+
+export const GROUPINGS: Record<string, { none: string; of: GroupOf }> = {
+  namespace: { none: "Others", of: ({ namespace }) => namespace },
+  node: { none: "On no node", of: (_, replica) => replica?.node },
+  image: { none: "Image not recorded", of: ({ images }, replica) => replica?.summary.image ?? images[0] },
+  pod: { none: "In no Pod", of: (_, replica) => replica?.summary.workload?.pod },
+};
+
+const includes = (query: string, ...texts: (string | null | undefined)[]): boolean =>
+  texts.some((text) => text?.toLowerCase().includes(query));
+
+export function linesOf(
+  workloads: WorkloadRow[],
+  summaries: Map<string, Summary>,
+  filters: Filters,
+  grouping: string | null,
+): WorkloadLine[] {
+  const { query, matches, namespace, state, status, verdict, severity } = filters;
+  const isInState = STATES[state ?? ""]?.test ?? (() => true);
+  const { none = "", of: groupOf = () => "" } = GROUPINGS[grouping ?? ""] ?? {};
+  return workloads.flatMap((workload): WorkloadLine[] => {
+    if (namespace && workload.namespace !== namespace) return [];
+    const isNamed = includes(
+      query,
+      workload.place.name,
+      workload.namespace,
+      workload.kind,
+      workload.label,
+      ...workload.images,
+    );
+    const all = workload.members.flatMap((member) => {
+      const summary = summaries.get(member.key);
+      return summary ? { ...member, summary } : [];
+    });
+    // A workload can fail while each of its containers is well, as when Pods are missing.
+    const isOwnState = !all.some(({ tone }) => tone === workload.tone);
+    const replicas = all.filter(
+      ({ summary, ...member }) =>
+        (isNamed ||
+          matches?.has(member.key) ||
+          includes(
+            query,
+            summary.title,
+            summary.name,
+            summary.id,
+            summary.image,
+            summary.workload?.pod,
+            member.node,
+            member.label,
+          )) &&
+        isInState(isOwnState ? workload : member) &&
+        (!status || summary.status === status) &&
+        (!verdict || summary.verdict === verdict) &&
+        (!severity || summary.critical > 0 || (severity === "warning" && summary.warning > 0)),
+    );
+    const line = (group: string, own: Replica[]): WorkloadLine => {
+      const isWhole = own.length === all.length;
+      return {
+        id: `${workload.id}`,
+        workload,
+        standing: isWhole ? workload : (own[0] ?? workload),
+        replicas: own,
+        isReplica: false,
+        isWhole,
+        group,
+      };
+    };
+    if (all.length === 0)
+      return isNamed && isInState(workload) && !(status ?? verdict ?? severity)
+        ? [line(groupOf(workload, undefined) ?? none, [])]
+        : [];
+    return [...groupBy(replicas, (replica) => groupOf(workload, replica) ?? none)].map(([group, own]) =>
+      line(group, own),
+    );
+  });
+}
+
+export const replicaLines = (line: WorkloadLine): WorkloadLine[] =>
+  line.replicas.map((replica) => ({ ...line, standing: replica, replicas: [replica], isReplica: true }));
+
+/** When one of its containers last started or ended. */
+export function lastChange({ replicas }: WorkloadLine): number {
+  return replicas.reduce(
+    (latest, { summary: { createdAt, startedAt, finishedAt } }) =>
+      Math.max(latest, ...[createdAt, startedAt, finishedAt].map((time) => Date.parse(time ?? "") || 0)),
+    0,
+  );
+}
+
+export function restartsOf({ replicas }: WorkloadLine): number | null {
+  const counts = replicas.flatMap(({ summary }) => summary.restartCount ?? []);
+  return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null;
+}
+
+export const nodesOf = ({ replicas }: WorkloadLine): string[] => unique(replicas.flatMap(({ node }) => node ?? []));
+
+export const imagesOf = ({ replicas, workload }: WorkloadLine): string[] =>
+  replicas.length > 0 ? unique(replicas.flatMap(({ summary }) => summary.image ?? [])) : workload.images;

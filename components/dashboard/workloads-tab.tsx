@@ -1,0 +1,300 @@
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import { useAsync } from "@/components/hooks/use-async";
+import { useQuery, useView } from "@/components/hooks/use-view";
+import { FilterSelect, SearchBox } from "@/components/ui/controls";
+import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
+import { NAME_LINK, PlaceLink, Scope } from "@/components/ui/links";
+import { Panel } from "@/components/ui/panel";
+import { Empty, Loading } from "@/components/ui/states";
+import { StandingLabel } from "@/components/ui/status";
+import { Inline, Middle, shortImage } from "@/components/ui/text";
+import { Before } from "@/components/ui/time";
+import { urgencyOf } from "@/lib/analysis/dashboard/standing";
+import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
+import type { Summary } from "@/lib/analysis/summary";
+import { engine } from "@/lib/browser/engine";
+import { naturalOrder, unique } from "@/lib/util/group";
+import { formatCount, plural } from "@/lib/util/units";
+import { PickedBar } from "./picked-bar";
+import {
+  GROUPINGS,
+  imagesOf,
+  lastChange,
+  linesOf,
+  nodesOf,
+  replicaLines,
+  restartsOf,
+  STATES,
+  type WorkloadLine,
+} from "./workload-lines";
+
+export function WorkloadsTab({
+  id,
+  summaries,
+  dashboard,
+}: {
+  id: string;
+  summaries: Summary[];
+  dashboard: Dashboard;
+}): ReactElement {
+  const { workloads, now, isCaptureTime } = dashboard;
+  const view = useView();
+  const query = useQuery();
+  const { data: matches, loading } = useAsync(query, async () => (query ? engine("search", id, query) : undefined));
+  const byKey = useMemo(() => new Map(summaries.map((summary) => [summary.key, summary])), [summaries]);
+  const [namespace, state, status, verdict, severity] = [
+    view.get("namespace"),
+    view.get("state"),
+    view.get("status"),
+    view.get("verdict"),
+    view.get("severity"),
+  ];
+  const grouping = view.get("group")?.replace("project", "namespace") ?? null;
+  const lines = useMemo(
+    () => linesOf(workloads, byKey, { query, matches, namespace, state, status, verdict, severity }, grouping),
+    [workloads, byKey, query, matches, namespace, state, status, verdict, severity, grouping],
+  );
+  const listed = (name: string): string[] => unique(view.get(name)?.split(",") ?? []);
+  const [picked, toggled] = [listed("picked").filter((key) => byKey.has(key)), listed("open")];
+  const setPicked = (keys: string[]): void => view.set({ picked: keys.join() });
+  // A lone workload has nothing to be folded among.
+  const isOpen = (line: WorkloadLine): boolean =>
+    line.replicas.length > 1 && toggled.includes(line.id) !== (workloads.length === 1);
+  const toggle = ({ id }: WorkloadLine): void =>
+    view.set({ open: (toggled.includes(id) ? toggled.filter((other) => other !== id) : [...toggled, id]).join() });
+
+  const namespaces = useMemo(
+    () => unique(workloads.flatMap((workload) => workload.namespace ?? [])).sort(naturalOrder),
+    [workloads],
+  );
+  const hasPods = summaries.some(({ workload }) => workload?.pod);
+  const scope = hasPods ? "namespace" : "project";
+  const columns: Column<WorkloadLine>[] = [
+    {
+      ...pickColumn<WorkloadLine>(
+        picked,
+        setPicked,
+        (line) => (isOpen(line) && !line.isReplica ? null : (line.replicas[0]?.key ?? null)),
+        nameOf,
+      ),
+      className: "w-9",
+    },
+    {
+      id: "name",
+      header: "Workload",
+      value: ({ workload }) => workload.place.name,
+      cell: (line) => (
+        <Name
+          line={line}
+
+          match={query && matches?.get(line.replicas[0]?.key ?? "")}
+        >
+          {line.replicas.length > 1 && (
+            <button
+              className="icon-button -my-0.5 size-6!"
+              aria-expanded={isOpen(line)}
+              aria-label={`The ${line.replicas.length} containers of ${nameOf(line)}`}
+              onClick={() => toggle(line)}
+            >
+              <ChevronRight className={clsx(isOpen(line) && "rotate-90")} aria-hidden />
+            </button>
+          )}
+        </Name>
+      ),
+    },
+    {
+      id: "namespace",
+      header: hasPods ? "Namespace" : "Project",
+      className: "w-[11%] max-lg:hidden",
+      isFilled: ({ workload }) => Boolean(workload.place.namespace) && grouping !== "namespace",
+      value: ({ workload }) => workload.namespace ?? "",
+      cell: ({ workload: { namespace }, isReplica }) =>
+        !isReplica && (
+          <span className="block truncate text-muted" title={namespace ?? ""}>
+            <Inline text={namespace ?? ""} />
+          </span>
+        ),
+    },
+    {
+      id: "ready",
+      header: "Ready",
+      className: "w-14",
+      value: ({ workload: { ready } }) => (ready ? ready.count - ready.wanted : 1),
+      cell: ({ workload: { ready }, isWhole, isReplica }) =>
+        ready &&
+        isWhole &&
+        !isReplica && (
+          <span className={clsx("tabular-nums", ready.count < ready.wanted ? "font-semibold" : "text-muted")}>
+            {ready.count}/{ready.wanted}
+          </span>
+        ),
+    },
+    {
+      id: "verdict",
+      header: "State",
+      className: "w-[44%] md:w-[27%]",
+      value: ({ standing }) => urgencyOf(standing),
+      cell: ({ standing }) => <StandingLabel {...standing} />,
+    },
+    {
+      id: "restarts",
+      header: "Restarts",
+      className: "w-18 max-md:hidden",
+      value: (line) => restartsOf(line) ?? -1,
+      cell: (line) => (
+        <span className={clsx("tabular-nums", !restartsOf(line) && "text-muted")}>
+          {restartsOf(line) === null ? "—" : formatCount(restartsOf(line) ?? 0)}
+        </span>
+      ),
+    },
+    {
+      id: "node",
+      header: "Node",
+      className: "w-[9%] max-lg:hidden",
+      isFilled: ({ replicas }) => replicas.some(({ node }) => node),
+      value: (line) => nodesOf(line).join(),
+      cell: (line) => <Several texts={nodesOf(line)} many="nodes" />,
+    },
+    {
+      id: "image",
+      header: "Image",
+      className: "w-[12%] max-xl:hidden",
+      value: (line) => imagesOf(line).join(),
+      cell: (line) => <Several texts={imagesOf(line)} many="images" />,
+    },
+    {
+      id: "since",
+      header: "Last change",
+      className: "w-32 max-md:hidden",
+      value: lastChange,
+      cell: (line) => lastChange(line) > 0 && <Before time={lastChange(line)} now={now} />,
+    },
+  ];
+
+  const groupings = [
+    ["namespace", `By ${scope}`],
+    ...(hasPods
+      ? ([
+          ["node", "By node"],
+          ["pod", "By Pod"],
+        ] as const)
+      : []),
+    ["image", "By image"],
+  ] as const;
+  const tools = (
+    <>
+      <SearchBox wide label={`Search names, ${hasPods ? "nodes, " : ""}env, args`} />
+      {(status ?? verdict ?? severity) && (
+        <button className="button" onClick={() => view.set({ status: null, verdict: null, severity: null })}>
+          Clear this link&apos;s filter
+        </button>
+      )}
+      <FilterSelect
+        name="state"
+        all="Any state"
+        options={Object.entries(STATES).map(([name, { label }]) => [name, label] as const)}
+      />
+      {namespaces.length > 1 && (
+        <FilterSelect
+          name="namespace"
+          all={`All ${scope}s`}
+          options={namespaces.map((name) => [name, name] as const)}
+        />
+      )}
+      <FilterSelect name="group" all="No groups" options={[...groupings]} />
+    </>
+  );
+  const shown = new Set(lines.map((line) => line.id)).size;
+  const hint =
+    shown < workloads.length
+      ? `${formatCount(shown)} of ${formatCount(workloads.length)}`
+      : now > 0 && `As of ${isCaptureTime ? "the capture" : "the last time recorded"}`;
+
+  return (
+    <Panel title="Workloads" hint={hint} tools={tools}>
+      <DataTable<WorkloadLine>
+        label="Workloads"
+        rows={lines}
+        columns={columns}
+        sortKey="sort"
+        childrenOf={(line) => (isOpen(line) ? replicaLines(line) : [])}
+        rowClass={({ isReplica }) => isReplica && "bg-ground"}
+        group={
+          grouping && grouping in GROUPINGS
+            ? {
+                keyOf: ({ group }) => group,
+                heading: (name, members) => (
+                  <>
+                    <Inline text={name} />{" "}
+                    <span className="font-normal text-muted">{plural(members.length, "workload")}</span>
+                  </>
+                ),
+              }
+            : undefined
+        }
+        empty={query && loading ? <Loading label="Searching" /> : <Empty title="No workload matches" />}
+      />
+      {picked.length > 0 && <PickedBar id={id} keys={picked} onClear={() => setPicked([])} />}
+    </Panel>
+  );
+}
+
+/** A workload of one container goes by that one's name, which is what a command line wants. */
+function nameOf({ workload, replicas: [first], isReplica }: WorkloadLine): string {
+  const { title, workload: own } = first?.summary ?? {};
+  if (own?.pod) return isReplica ? `${own.pod} ${title}` : workload.place.name;
+  return (isReplica || workload.members.length === 1 ? title : undefined) ?? workload.place.name;
+}
+
+function Name({
+  line,
+  match,
+  children,
+}: {
+  line: WorkloadLine;
+  match: string | undefined;
+  children: ReactNode;
+}): ReactElement {
+  const { workload, replicas, isReplica, isWhole } = line;
+  const [first] = replicas;
+  const place = first && (isReplica || !isWhole) ? { ...workload.place, key: first.key } : workload.place;
+  const { pod, role } = first?.summary.workload ?? {};
+  const isOneOfSeveral = isReplica && pod && (first?.summary.title !== workload.place.name || role);
+  const details = /^(Container|Compose service)$/.test(workload.kind) ? "" : workload.kind;
+  return (
+    <div className={clsx("flex gap-0.5", isReplica && "sm:pl-3")}>
+      <span className="-ml-2 w-6 shrink-0">{children}</span>
+      <div className="min-w-0">
+        <PlaceLink place={place} className={clsx(NAME_LINK, isReplica && "font-normal")}>
+          <Inline
+            text={isReplica && pod ? (workload.kind === "Pod" ? (first?.summary.title ?? "") : pod) : nameOf(line)}
+          />
+        </PlaceLink>{" "}
+        <span className="inline-block text-xs wrap-anywhere text-muted">
+          <Inline
+            text={isReplica ? (isOneOfSeveral && workload.kind !== "Pod" ? (first?.summary.title ?? "") : "") : details}
+          />
+        </span>{" "}
+        {!isReplica && (
+          <span className="lg:hidden">
+            <Scope place={place} />
+          </span>
+        )}
+        {isReplica && role && <span className="tag">{role}</span>}
+        {match && <p className="truncate text-xs text-accent">matches {match}</p>}
+      </div>
+    </div>
+  );
+}
+
+/** Of an image, only the last part of its name. Of a node's name, the end is what tells it apart. */
+function Several({ texts, many }: { texts: string[]; many: string }): ReactNode {
+  const only = shortImage(texts[0]?.split("/").at(-1) ?? "");
+  return (
+    <span className="block text-muted" title={texts.slice(0, 20).join("\n")}>
+      {texts.length > 1 ? `${texts.length} ${many}` : only && <Middle text={only} tail={6} title={texts[0]} />}
+    </span>
+  );
+}

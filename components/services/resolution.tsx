@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { Few } from "@/components/ui/few";
+import { NAME_LINK, PlaceLink } from "@/components/ui/links";
+import { ToneIcon } from "@/components/ui/status";
+import { Prose } from "@/components/ui/text";
+import { BREAKS, type Break } from "@/lib/analysis/dashboard/breaks";
+import type { MapNode } from "@/lib/analysis/dashboard/map";
+
+/** The workloads that answer an address. */
+export function Behind({ nodes }: { nodes: MapNode[] }): ReactNode {
+  return (
+    <Few items={nodes} most={3}>
+      {({ id, place, standing, ready }) => (
+        <p key={id} className="flex items-start gap-1.5">
+          {standing && <ToneIcon tone={standing.tone} className="mt-0.5" />}
+          <span className="min-w-0">
+            <PlaceLink place={place} className={NAME_LINK} />{" "}
+            <span className="text-xs whitespace-nowrap text-muted">
+              {ready ? `${ready.count}/${ready.wanted} ready` : standing?.label}
+            </span>
+          </span>
+        </p>
+      )}
+    </Few>
+  );
+}
+
+export function Broken({ broken }: { broken: Break | null }): ReactNode {
+  return (
+    broken && (
+      <p className="wrap-anywhere">
+        <span className="inline-block font-medium text-bad first-letter:uppercase">{BREAKS[broken.code]}.</span>{" "}
+        <span className="text-muted">
+          <Prose text={broken.detail} />
+        </span>
+      </p>
+    )
+  );
+}

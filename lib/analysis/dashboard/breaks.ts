@@ -1,0 +1,17 @@
+export const BREAKS = {
+  "no-such-name": "no such name",
+  "own-address": "its own address",
+  "dns-failure": "does not resolve",
+  "wrong-port": "wrong port",
+  "no-endpoints": "no endpoints",
+  "no-shared-network": "no shared network",
+  down: "target down",
+  refused: "credentials refused",
+  failing: "calls fail",
+};
+
+/** Why a call does not get through. */
+export interface Break {
+  code: keyof typeof BREAKS;
+  detail: string;
+}

@@ -1,0 +1,55 @@
+import type { Container, Log } from "@/lib/model/container";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Ref } from "@/lib/model/source";
+import { failingLogs } from "../causes/illness";
+import { fatalLines, type FatalLine } from "../logs/fatal-lines";
+import { placesIn, type Place } from "./places";
+import { byUrgency, isTroubled, type Standing } from "./standing";
+import { standingsIn } from "./standings";
+
+export interface MarkedLog extends Log {
+  isPrevious: boolean;
+  fatalLines: FatalLine[];
+}
+
+export interface LogRow {
+  place: Place;
+  pod: string | null;
+  standing: Standing;
+  /** With a query, how many lines have it. */
+  lines: number;
+  /** The log to open: the first that has the query, or the one that may say why it fails. */
+  at: Ref;
+}
+
+/** The current run's first. */
+export function markedLogs({ log, previousLog }: Container): MarkedLog[] {
+  return [log, previousLog].flatMap((each, i) =>
+    each ? { ...each, isPrevious: i === 1, fatalLines: fatalLines(each.lines) } : [],
+  );
+}
+
+/** The containers that have a log, the worst off first. */
+export function logRows(snapshot: Snapshot, query: string): LogRow[] {
+  const countIn = ({ lines }: Log): number =>
+    query ? lines.filter((line) => line.toLowerCase().includes(query)).length : lines.length;
+  return snapshot.containers
+    .flatMap((container): LogRow | [] => {
+      if (!container.log && !container.previousLog) return [];
+      const standing = standingsIn(snapshot).ofContainer(container);
+      const logs = isTroubled(standing)
+        ? failingLogs(container)
+        : [container.log ?? [], container.previousLog ?? []].flat();
+      const counts = logs.map(countIn);
+      const first = logs[counts.findIndex(Boolean)];
+      if (!first) return [];
+      return {
+        place: placesIn(snapshot).ofContainer(container),
+        pod: container.workload?.pod ?? null,
+        standing,
+        lines: counts.reduce((sum, count) => sum + count),
+        at: first.at,
+      };
+    })
+    .sort((a, b) => byUrgency(a.standing, b.standing));
+}

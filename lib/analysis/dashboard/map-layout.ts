@@ -1,0 +1,206 @@
+import { graphlib, layout } from "@dagrejs/dagre";
+import { groupBy, naturalOrder, unique } from "@/lib/util/group";
+import { clip } from "@/lib/util/units";
+import { BREAKS } from "./breaks";
+import type { MapEdge, MapNode, Route, ServiceMap } from "./map";
+import { isTroubled, urgencyOf } from "./standing";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface MapFilter {
+  namespace: string | null;
+  query: string;
+  /** The id of a node, of which only the neighbours are wanted. */
+  focus: string | null;
+}
+
+export interface DrawnMap {
+  /** At their top left corners. */
+  nodes: (MapNode & Point & typeof NODE_SIZE)[];
+  edges: (MapEdge & { points: Point[]; labelAt: Point })[];
+  routes: Route[];
+  /** The nodes to have in view at first. */
+  opening: string[];
+  namespaces: string[];
+  /** Workloads that are well and have no connection. */
+  alone: number;
+  /** Nodes that there was no room for. */
+  omitted: number;
+}
+
+const NODE_SIZE = { width: 208, height: 48 };
+const MAX_NODES = 300;
+const MAX_EDGES = 900;
+/** Above this, a label shows only on a broken edge, and the others take no room for one. */
+const MAX_LABELLED = 40;
+const CHARACTER_WIDTH = 6.6;
+const GAP = 56;
+
+export function drawMap({ nodes, edges, routes }: ServiceMap, { namespace, query, focus }: MapFilter): DrawnMap {
+  const wanted = new Set(
+    nodes
+      .filter((node) =>
+        focus
+          ? node.id === focus
+          : (!namespace || node.namespace === namespace) && node.place.name.toLowerCase().includes(query),
+      )
+      .map(({ id }) => id),
+  );
+  const ownRoutes = routes.filter(({ ids }) => ids.some((id) => wanted.has(id)));
+  const near = new Set(ownRoutes.flatMap(({ ids }) => ids));
+  const ownEdges = edges.filter(
+    ({ from, to }) =>
+      wanted.has(from) ||
+      wanted.has(to) ||
+      (from.startsWith("s") && near.has(from)) ||
+      (to.startsWith("s") && near.has(from) && near.has(to)),
+  );
+  const linked = new Set(ownEdges.flatMap(({ from, to }) => [from, to]));
+  const isAsked = Boolean(focus ?? query);
+  const shown = nodes.filter(
+    ({ id, standing }) => linked.has(id) || (wanted.has(id) && (isAsked || (standing && isTroubled(standing)))),
+  );
+
+  const hurt = new Set(ownEdges.flatMap(({ from, to, broken }) => (broken ? [from, to] : [])));
+  const isHurt = ({ id, standing }: MapNode): boolean => hurt.has(id) || (standing !== null && isTroubled(standing));
+  const urgency = ({ standing }: MapNode): number => urgencyOf(standing ?? { tone: "neutral", label: "" });
+  const kept = nearest(
+    shown.toSorted((a, b) => Number(isHurt(b)) - Number(isHurt(a)) || urgency(a) - urgency(b)),
+    ownEdges,
+  );
+  const ids = new Set(kept.flat().map(({ id }) => id));
+  const keptEdges = ownEdges
+    .filter(({ from, to }) => ids.has(from) && ids.has(to))
+    .sort((a, b) => Number(!a.broken) - Number(!b.broken))
+    .slice(0, MAX_EDGES);
+  const bySource = groupBy(keptEdges, ({ from }) => from);
+  const parts = kept.map((part) =>
+    place(
+      part,
+      part.flatMap(({ id }) => bySource.get(id) ?? []),
+      keptEdges.length <= MAX_LABELLED,
+    ),
+  );
+  const [worst] = kept[0] ?? [];
+  const around = keptEdges.filter(({ from, to }) => from === worst?.id || to === worst?.id);
+  const trouble = around.some(({ broken }) => broken) ? around.filter(({ broken }) => broken) : around;
+  return {
+    ...pack(parts),
+    routes: ownRoutes,
+    opening: worst && isHurt(worst) && !focus ? [worst.id, ...trouble.flatMap(({ from, to }) => [from, to])] : [],
+    namespaces: unique(nodes.flatMap((node) => node.namespace ?? [])).sort(naturalOrder),
+    alone: wanted.size - shown.filter(({ id }) => wanted.has(id)).length,
+    omitted: shown.length - ids.size,
+  };
+}
+
+/** The connected parts, walked outwards from the most urgent nodes until there is no more room. */
+function nearest(byUrgency: MapNode[], edges: MapEdge[]): MapNode[][] {
+  const waiting = new Map(byUrgency.map((node) => [node.id, node]));
+  const ends = groupBy(
+    edges.flatMap(({ from, to }) => [
+      { from, to },
+      { from: to, to: from },
+    ]),
+    ({ from }) => from,
+  );
+  const parts: MapNode[][] = [];
+  let room = MAX_NODES;
+  for (const first of waiting.values()) {
+    const part: MapNode[] = [];
+    const queue = [first.id];
+    for (const id of queue) {
+      const node = waiting.get(id);
+      if (!node || part.length === room) continue;
+      waiting.delete(id);
+      part.push(node);
+      for (const { to } of ends.get(id) ?? []) queue.push(to);
+    }
+    parts.push(part);
+    room -= part.length;
+    if (room === 0) break;
+  }
+  return parts;
+}
+
+type Part = Pick<DrawnMap, "nodes" | "edges"> & { width: number; height: number };
+
+function place(nodes: MapNode[], edges: MapEdge[], isLabelled: boolean): Part {
+  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 18, edgesep: 10, ranksep: 64 });
+  // Dagre keeps nodes in a plain object, so it is given numbers and never a name from a dump.
+  const numbers = new Map(nodes.map(({ id }, i) => [id, String(i)]));
+  const endsOf = ({ from, to }: MapEdge) => [numbers.get(from) ?? "", numbers.get(to) ?? ""] as const;
+  const labelled = edges.map((edge) => ({
+    ...edge,
+    label: edge.broken ? BREAKS[edge.broken] : isLabelled ? clip(edge.label, 24) : "",
+  }));
+  for (const number of numbers.values()) graph.setNode(number, { ...NODE_SIZE });
+  for (const edge of labelled)
+    graph.setEdge(...endsOf(edge), {
+      width: edge.label.length * CHARACTER_WIDTH,
+      height: edge.label ? 18 : 0,
+      labelpos: "c",
+    });
+  layout(graph);
+  const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
+  const centreOf = (number: string): Point => graph.node(number) as Point;
+  return {
+    width,
+    height,
+    nodes: nodes.map((node, i) => ({
+      ...node,
+      ...NODE_SIZE,
+      x: centreOf(String(i)).x - NODE_SIZE.width / 2,
+      y: centreOf(String(i)).y - NODE_SIZE.height / 2,
+    })),
+    edges: labelled.map((edge) => {
+      const [v, w] = endsOf(edge);
+      const { points, x, y } = graph.edge(v, w) as Partial<Point> & { points: Point[] };
+      return {
+        ...edge,
+        points: routeOf(centreOf(v), points.slice(1, -1), centreOf(w)),
+        labelAt: { x: x ?? 0, y: y ?? 0 },
+      };
+    }),
+  };
+}
+
+/**
+ * Dagre gives a point in each column that an edge passes, clear of its boxes. The edge keeps level beside those, and
+ * leaves and enters a box by its side, so it climbs only in the gaps.
+ */
+function routeOf(from: Point, between: Point[], to: Point): Point[] {
+  const half = (Math.sign(to.x - from.x) * NODE_SIZE.width) / 2;
+  const level = between.flatMap(({ x, y }, i) =>
+    i % 2 === 0
+      ? [{ x, y }]
+      : [
+          { x: x - half, y },
+          { x: x + half, y },
+        ],
+  );
+  return [{ x: from.x + half, y: from.y }, ...level, { x: to.x - half, y: to.y }];
+}
+
+/** In rows, to about the shape of a screen. */
+function pack(parts: Part[]): Pick<DrawnMap, "nodes" | "edges"> {
+  const area = parts.reduce((sum, { width, height }) => sum + (width + GAP) * (height + GAP), 0);
+  const rowWidth = Math.max(Math.sqrt(area * 2.2), 1100);
+  const packed: Pick<DrawnMap, "nodes" | "edges"> = { nodes: [], edges: [] };
+  let [left, top, rowHeight] = [0, 0, 0];
+  for (const { width, height, nodes, edges } of parts) {
+    if (left > 0 && left + width > rowWidth) [left, top, rowHeight] = [0, top + rowHeight + GAP / 2, 0];
+    const [dx, dy] = [left, top];
+    const moved = <P extends Point>(point: P): P => ({ ...point, x: point.x + dx, y: point.y + dy });
+    packed.nodes.push(...nodes.map(moved));
+    packed.edges.push(
+      ...edges.map((edge) => ({ ...edge, points: edge.points.map(moved), labelAt: moved(edge.labelAt) })),
+    );
+    left += width + GAP;
+    rowHeight = Math.max(rowHeight, height);
+  }
+  return packed;
+}

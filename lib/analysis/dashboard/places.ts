@@ -1,0 +1,119 @@
+import { displayName, type Container, type ContainerEvent } from "@/lib/model/container";
+import { evidenceFor, refOf, type Evidence } from "@/lib/model/evidence";
+import { keysOf, positionsOf } from "@/lib/model/keys";
+import type { Reference, Resource } from "@/lib/model/resource";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Citation, Ref, Source } from "@/lib/model/source";
+import { groupBy } from "@/lib/util/group";
+import { stringify } from "@/lib/util/json";
+import { memoised } from "@/lib/util/lazy";
+import { clip } from "@/lib/util/units";
+import { investigate } from "../causes/causes";
+import { sceneOf } from "../causes/scene";
+import type { Unit } from "../causes/units";
+import { eventName } from "../container/timeline";
+import { withoutTimestamp } from "../logs/timestamps";
+
+/** Something that the page can open: a container by its key, or else a resource by its source's position. */
+export interface Place {
+  kind: string;
+  name: string;
+  /** Given only in a snapshot that has several. */
+  namespace?: string;
+  key?: string;
+  position?: number;
+}
+
+/** A piece of evidence as a person reads it. */
+export interface Quote {
+  place: Place;
+  type: "field" | "event" | "log";
+  at: Ref;
+  text: string;
+}
+
+const MAX_QUOTE = 1000;
+
+export class Places {
+  readonly keyOf: (container: Container) => string;
+  readonly positionOf: (source: Source) => number;
+  private readonly containers: Map<Source, Container[]>;
+  private readonly resources: Map<Source, Resource>;
+  private readonly patients = new Map<Unit, Container>();
+
+  constructor(private readonly snapshot: Snapshot) {
+    this.keyOf = keysOf(snapshot);
+    this.positionOf = positionsOf(snapshot);
+    this.containers = groupBy(snapshot.containers, ({ source }) => source);
+    this.resources = new Map(snapshot.resources.map((resource) => [resource.source, resource]));
+    for (const { unit, containers } of investigate(snapshot).victims.flat())
+      if (containers[0] && !this.patients.has(unit)) this.patients.set(unit, containers[0]);
+  }
+
+  ofContainer(container: Container): Place {
+    return {
+      kind: "container",
+      name: displayName(container),
+      key: this.keyOf(container),
+      ...this.scope(container.workload?.group),
+    };
+  }
+
+  ofResource(resource: Resource): Place {
+    const { kind, name } = resource.kind === "Events" ? resource.subject : resource;
+    return { kind, name, position: this.positionOf(resource.source), ...this.scope(resource.namespace) };
+  }
+
+  /** It opens on the container that fails, if one does. */
+  ofUnit(unit: Unit): Place {
+    const { reference, name, containers, controllers } = unit;
+    const container = this.patients.get(unit) ?? containers.find(({ workload }) => !workload?.role) ?? containers[0];
+    const resource = controllers[0] ?? unit.pods[0];
+    const target = container
+      ? { key: this.keyOf(container) }
+      : resource && { position: this.positionOf(resource.source) };
+    return { kind: reference.kind, name, ...target, ...this.scope(reference.namespace) };
+  }
+
+  /** A container that stands for its replicas, named by its workload. */
+  ofMember(unit: Unit | undefined, container: Container): Place {
+    const place = this.ofContainer(container);
+    const isOneOfSeveral = unit?.pods[0] && unit.pods[0].containers.length > 1 && place.name !== unit.name;
+    return { ...place, name: isOneOfSeveral ? `${unit.name}/${place.name}` : (unit?.name ?? place.name) };
+  }
+
+  ofReference({ kind, namespace, name }: Reference): Place {
+    const resource = sceneOf(this.snapshot).find(kind as Resource["kind"], namespace, name);
+    return resource ? this.ofResource(resource) : { kind, name, ...this.scope(namespace) };
+  }
+
+  private scope(namespace: string | null | undefined): Pick<Place, "namespace"> {
+    return namespace && sceneOf(this.snapshot).namespaces().length > 1 ? { namespace } : {};
+  }
+
+  quoteOf(evidence: Evidence): Quote | undefined {
+    const source = this.snapshot.sources[evidence.source ?? -1];
+    if (!source) return undefined;
+    const [at, { value }] = [refOf(evidence), evidence];
+    const [containers = [], resource] = [this.containers.get(source), this.resources.get(source)];
+    const quote = (type: Quote["type"], place: Place | undefined, text: string): Quote | undefined =>
+      place && { type, place, at, text: clip(text, MAX_QUOTE) };
+    const isWithin = (part: { at: Ref } | null): boolean => part !== null && `${at}/`.startsWith(`${part.at}/`);
+    const text = typeof value === "string" ? value : stringify(value);
+    const writer = containers.find(({ log, previousLog }) => isWithin(log) || isWithin(previousLog));
+    if (writer) return quote("log", this.ofContainer(writer), withoutTimestamp(text));
+    const [only] = containers;
+    const place = resource ? this.ofResource(resource) : only && this.ofContainer(only);
+    const event = (resource ?? only)?.events.find(isWithin);
+    return event ? quote("event", place, eventText(event)) : quote("field", place, text);
+  }
+
+  quoteAt(citation: Citation | undefined): Quote | undefined {
+    const [evidence] = evidenceFor(null, [citation], this.positionOf);
+    return evidence && this.quoteOf(evidence);
+  }
+}
+
+export const placesIn = memoised((snapshot: Snapshot) => new Places(snapshot));
+
+const eventText = (event: ContainerEvent): string => [eventName(event), event.message].filter(Boolean).join(": ");

@@ -1,0 +1,98 @@
+import { readinessOf, type Container } from "@/lib/model/container";
+import { referenceKey, type Resource } from "@/lib/model/resource";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { memoised, once } from "@/lib/util/lazy";
+import { causesOf, investigate, type Cause } from "../causes/causes";
+import { CAUSES } from "../causes/codes";
+import type { Victim } from "../causes/diagnosis";
+import { currentPods, isIll } from "../causes/illness";
+import { Scene, sceneOf } from "../causes/scene";
+import type { Unit } from "../causes/units";
+import { toneOf } from "../container/verdict/codes";
+import { judge } from "../container/verdict/judge";
+import { byUrgency, type Standing } from "./standing";
+
+export class Standings {
+  private readonly scene: Scene;
+  private readonly suffering = new Map<Unit, { cause: Cause; victim: Victim }>();
+  private readonly names = new Map<Cause, string>();
+
+  constructor(private readonly snapshot: Snapshot) {
+    this.scene = sceneOf(snapshot);
+    const { causes, victims } = investigate(snapshot);
+    for (const [i, cause] of causes.entries())
+      for (const victim of victims[i] ?? []) {
+        if (!this.suffering.has(victim.unit)) this.suffering.set(victim.unit, { cause, victim });
+        if (isSubject(victim.unit, cause)) this.names.set(cause, victim.unit.name);
+      }
+  }
+
+  readonly ofContainer = memoised((container: Container): Standing => {
+    const { scene } = this;
+    const { code, headline: label } = judge(container);
+    const tone = toneOf(code, readinessOf(container));
+    const unit = scene.unitOf(container);
+    const cause = investigate(this.snapshot).involvements.get(container)?.cause;
+    if (cause && unit)
+      return { tone: "bad", label: tone === "ok" ? wellLooking(unit, cause) : label, ...this.blame(unit, cause) };
+    if (tone !== "bad") return { tone, label };
+    const pod = scene.podOf(container);
+    const isOver = pod && unit ? !this.currentPods(unit).has(pod) : !isIll(scene, container);
+    return isOver ? { tone: "neutral", label, isPast: true } : { tone, label };
+  });
+
+  readonly ofUnit = memoised((unit: Unit): Standing => {
+    const [worst] = unit.containers.map(this.ofContainer).sort(byUrgency);
+    const { cause, victim } = this.suffering.get(unit) ?? {};
+    if (!cause || worst?.tone === "bad") return worst ?? withoutPods(unit);
+    const blame = this.blame(unit, cause);
+    if (victim?.link === "complains") return { tone: "warn", label: "Logs failed calls", ...blame };
+    return {
+      tone: "bad",
+      label: blame.isCulprit ? CAUSES[cause.code].headline : worst ? "Pods are missing" : "No Pods",
+      ...blame,
+    };
+  });
+
+  /** Something that runs nothing itself is in trouble only as a cause's subject. */
+  ofResource(resource: Resource, label: string): Standing {
+    const cause = this.subjects().get(referenceKey(resource));
+    return cause === undefined ? { tone: "neutral", label } : { tone: "bad", label, isCulprit: true, cause };
+  }
+
+  private readonly subjects = once(
+    () =>
+      new Map(
+        causesOf(this.snapshot)
+          .map(({ subject }, i) => [referenceKey(subject), i] as const)
+          .reverse(),
+      ),
+  );
+
+  private blame(unit: Unit, cause: Cause): Pick<Standing, "because" | "isCulprit" | "cause"> {
+    const { kind, name } = cause.subject;
+    const rank = causesOf(this.snapshot).indexOf(cause);
+    return isSubject(unit, cause)
+      ? { cause: rank, isCulprit: true }
+      : { cause: rank, because: this.names.get(cause) ?? `${kind} ${name}` };
+  }
+
+  private readonly currentPods = memoised((unit: Unit) => new Set(currentPods(unit)));
+}
+
+export const standingsIn = memoised((snapshot: Snapshot) => new Standings(snapshot));
+
+const isSubject = ({ reference }: Unit, { subject }: Cause): boolean =>
+  referenceKey(reference) === referenceKey(subject);
+
+/** A lost node's containers stay "running" for ever, since nothing is left to report otherwise. */
+function wellLooking(unit: Unit, cause: Cause): string {
+  if (isSubject(unit, cause)) return CAUSES[cause.code].headline;
+  return cause.subject.kind === "Node" ? "Last seen running" : "Running, and failing";
+}
+
+function withoutPods({ controllers: [top] }: Unit): Standing {
+  if (top?.desired === 0 && top.kind !== "DaemonSet") return { tone: "neutral", label: "Scaled to 0" };
+  if (top?.current === 0) return { tone: top.desired ? "warn" : "neutral", label: "No Pods" };
+  return { tone: "neutral", label: "No Pods in the dump" };
+}

@@ -1,0 +1,81 @@
+import type { Container, Mount } from "@/lib/model/container";
+import { referenceKey } from "@/lib/model/resource";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { groupBy } from "@/lib/util/group";
+import { sceneOf } from "../causes/scene";
+import { injectorOf } from "../container/mounts";
+import { placesIn, type Place } from "./places";
+import { backingOf, type Referent } from "./references";
+
+export interface StorageUser {
+  place: Place;
+  destination: string;
+  readOnly: boolean | null;
+}
+
+/** One volume, claim, ConfigMap or host path, with the workloads that mount it. */
+export interface StorageRow {
+  name: string;
+  type: string | null;
+  namespace: string | null;
+  backing: Referent[];
+  isShared: boolean;
+  users: StorageUser[];
+}
+
+/** What makes two mounts the same storage. A Pod's scratch space belongs to its workload, so that replicas fold. */
+function identityOf(
+  { type, name, source }: Mount,
+  container: Container,
+  owner: string,
+): { name: string; namespace: string | null } | undefined {
+  const { workload, traits, settings } = container;
+  if (!traits.isDeclaration || type === "nfs") {
+    const own = type === "volume" ? name : source;
+    return own ? { name: own, namespace: null } : undefined;
+  }
+  if (type === "hostPath")
+    return { name: `${source} on ${settings.node ?? `the node of ${workload?.pod}`}`, namespace: null };
+  return { name: source ?? `${name} of ${owner}`, namespace: workload?.group ?? null };
+}
+
+/** The broken first, then the shared. What the kubelet and the engine mount in every container is left out. */
+export function storageOf(snapshot: Snapshot): StorageRow[] {
+  const [scene, places] = [sceneOf(snapshot), placesIn(snapshot)];
+  const uses = scene.units.flatMap((unit) =>
+    unit.containers.flatMap((container) =>
+      (container.mounts ?? []).flatMap((mount) => {
+        const identity = injectorOf(mount, container) ? undefined : identityOf(mount, container, unit.name);
+        return identity ? { identity, mount, container, unit } : [];
+      }),
+    ),
+  );
+  const rank = ({ backing, isShared }: StorageRow): number =>
+    backing.some(({ state }) => state === "broken") ? 0 : isShared ? 1 : 2;
+  return [...groupBy(uses, ({ identity, mount }) => `${mount.type} ${identity.namespace} ${identity.name}`).values()]
+    .map((group): StorageRow => {
+      const [{ identity, mount, container }] = group;
+      const users = [
+        ...groupBy(
+          group,
+          (use) =>
+            `${referenceKey(use.unit.reference)} ${use.container.workload?.name} ${use.mount.destination} ${use.mount.readOnly}`,
+        ).values(),
+      ].map(([use]) => ({
+        place: places.ofMember(use.unit, use.container),
+        destination: use.mount.destination,
+        readOnly: use.mount.readOnly,
+      }));
+      const isScratch = container.traits.isDeclaration && mount.source === null;
+      return {
+        ...identity,
+        type: mount.type,
+        backing: backingOf(snapshot, container, mount),
+        isShared: group.some(
+          (use) => use.container !== container && (!isScratch || use.container.source === container.source),
+        ),
+        users,
+      };
+    })
+    .sort((a, b) => rank(a) - rank(b));
+}

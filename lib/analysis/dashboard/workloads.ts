@@ -1,0 +1,155 @@
+import type { Container } from "@/lib/model/container";
+import type { Pod } from "@/lib/model/resource";
+import { captureTime, type Snapshot } from "@/lib/model/snapshot";
+import { unique } from "@/lib/util/group";
+import { listOf, plural } from "@/lib/util/units";
+import { causesOf, headlineOf } from "../causes/causes";
+import { currentPods } from "../causes/illness";
+import { Scene, sceneOf } from "../causes/scene";
+import type { Unit } from "../causes/units";
+import { placesIn, type Place } from "./places";
+import { listedResources } from "./resources";
+import { byUrgency, type Standing } from "./standing";
+import { standingsIn } from "./standings";
+
+export interface Member extends Standing {
+  /** The container's. */
+  key: string;
+  node: string | null;
+}
+
+export interface Readiness {
+  count: number;
+  wanted: number;
+}
+
+/** Replicas taken together. Like a summary, it holds nothing that needs masking. */
+export interface WorkloadRow extends Standing {
+  /** Its place among the snapshot's workloads, here and on the map. */
+  id: number;
+  place: Place;
+  /** In words: Deployment, Compose service. */
+  kind: string;
+  /** Or project, stack or ECS cluster. */
+  namespace: string | null;
+  ready: Readiness | null;
+  /** What its template asks for, if it has no containers to say. */
+  images: string[];
+  /** The worst first. */
+  members: Member[];
+}
+
+export interface Dashboard {
+  /** What the dump is, such as "Namespace" and "2 nodes". */
+  facts: string[];
+  /** When it was captured, or else the last time that it records. */
+  now: number;
+  isCaptureTime: boolean;
+  headlines: string[];
+  workloads: WorkloadRow[];
+  resources: number;
+}
+
+const KINDS = { compose: "Compose service", swarm: "Swarm service", task: "Task container", pod: "Pod container" };
+const GROUPS = { compose: "Compose project", swarm: "Swarm stack", task: "ECS cluster", pod: "Namespace" };
+
+export function dashboardOf(snapshot: Snapshot): Dashboard {
+  const scene = sceneOf(snapshot);
+  const [places, standings] = [placesIn(snapshot), standingsIn(snapshot)];
+  const membersOf = (containers: Container[]): Member[] =>
+    containers
+      .map((container) => ({
+        ...standings.ofContainer(container),
+        key: places.keyOf(container),
+        node: scene.podOf(container)?.node ?? null,
+      }))
+      .sort(byUrgency);
+  const rows = scene.units.map((unit, id): WorkloadRow => ({
+    ...standings.ofUnit(unit),
+    id,
+    place: places.ofUnit(unit),
+    kind: kindOf(unit),
+    namespace: unit.reference.namespace,
+    ready: readinessOfUnit(unit),
+    images:
+      unit.containers.length > 0
+        ? []
+        : (unit.controllers[0]?.template()?.containers.flatMap(({ image }) => image ?? []) ?? []),
+    members: membersOf(unit.containers),
+  }));
+  // They hold a Pod's network, and belong to no workload.
+  const sandboxes = snapshot.containers.filter((container) => !scene.unitOf(container));
+  if (sandboxes.length > 0)
+    rows.push({
+      id: rows.length,
+      place: { kind: "container", name: "Pod sandboxes" },
+      kind: "",
+      namespace: null,
+      ready: null,
+      images: [],
+      tone: "neutral",
+      label: plural(sandboxes.length, "container"),
+      members: membersOf(sandboxes),
+    });
+  return {
+    facts: factsOf(scene),
+    now: scene.now,
+    isCaptureTime: captureTime(snapshot) !== undefined,
+    headlines: causesOf(snapshot).map(headlineOf),
+    workloads: rows.sort(byUrgency),
+    resources: listedResources(snapshot).length,
+  };
+}
+
+function kindOf({ reference, containers: [first] }: Unit): string {
+  return reference.kind !== "container" ? reference.kind : first?.workload ? KINDS[first.workload.kind] : "Container";
+}
+
+export function readinessOfUnit(unit: Unit): Readiness | null {
+  const {
+    controllers: [top],
+    pods,
+    containers,
+    reference,
+  } = unit;
+  if (
+    reference.kind.endsWith("Job") ||
+    containers.some(({ state }) => state.status === null && !state.waiting && pods.length === 0)
+  )
+    return null;
+  if (pods.length === 0 && !top) {
+    const isUp = ({ state }: Container): boolean =>
+      state.status === "running" && (state.health?.status ?? "healthy") === "healthy";
+    const wanted = containers.filter(({ state }) => state.status !== "exited" || state.exitCode !== 0).length;
+    return wanted > 0 ? { count: containers.filter(isUp).length, wanted } : null;
+  }
+  const current = currentPods(unit);
+  const wanted = top?.desired ?? current.length;
+  if (top && top.ready !== null) return { count: top.ready, wanted };
+  const isRecorded = current.some(({ phase, conditions }) => phase !== null || conditions.length > 0);
+  return isRecorded ? { count: current.filter(isReady).length, wanted } : null;
+}
+
+/** The condition comes first: the control plane clears it when a node is lost, and leaves the containers as they were. */
+export function isReady({ conditions, containers }: Pod): boolean {
+  const condition = conditions.find(({ type }) => type === "Ready");
+  return condition
+    ? condition.status === "True"
+    : containers.every((container) => container.workload?.role || container.state.ready);
+}
+
+function factsOf(scene: Scene): string[] {
+  const { containers } = scene.snapshot;
+  const [kind = "pod", otherKind] = unique(containers.map(({ workload }) => workload?.kind ?? "none"));
+  const [groups, nodes, hosts] = [scene.namespaces().length, scene.all("Node").length, scene.all("host")];
+  const group = kind === "none" || otherKind || groups === 0 ? undefined : GROUPS[kind];
+  return [
+    group && (groups === 1 ? group : plural(groups, group.replace(/^N/, "n"))),
+    hosts.length === 1
+      ? hosts[0]?.facts.Engine
+      : !group && listOf(unique(containers.map(({ traits }) => traits.label)), 2),
+    nodes > 0 && plural(nodes, "node"),
+    scene.units.length !== containers.length && plural(scene.units.length, "workload"),
+    plural(containers.length, "container"),
+  ].flatMap((fact) => fact || []);
+}

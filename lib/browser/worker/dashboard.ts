@@ -1,0 +1,87 @@
+import { causesOf } from "@/lib/analysis/causes/causes";
+import { placeOfMatch } from "@/lib/analysis/container/search";
+import { findingGroups, type FindingGroup } from "@/lib/analysis/dashboard/finding-groups";
+import { incidentTimeline, type IncidentTimeline } from "@/lib/analysis/dashboard/incident-timeline";
+import { logRows, markedLogs, type LogRow, type MarkedLog } from "@/lib/analysis/dashboard/logs";
+import { mapOf } from "@/lib/analysis/dashboard/map";
+import type { DrawnMap, MapFilter } from "@/lib/analysis/dashboard/map-layout";
+import { problemsOf, type Problem } from "@/lib/analysis/dashboard/problems";
+import {
+  resourceReport,
+  resourceRows,
+  type ResourceReport,
+  type ResourceRow,
+} from "@/lib/analysis/dashboard/resources";
+import { storageOf, type StorageRow } from "@/lib/analysis/dashboard/storage";
+import { surroundingsOf, type Surroundings } from "@/lib/analysis/dashboard/surroundings";
+import { dashboardOf, type Dashboard } from "@/lib/analysis/dashboard/workloads";
+import { containerAt, keysOf } from "@/lib/model/keys";
+import { Refusal } from "@/lib/model/refusal";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { maskFor } from "./masking";
+import { containerFor, mayHaveCauses, snapshotFor } from "./snapshots";
+
+// What the page of a whole snapshot asks for. Only rows that quote nothing but names come from the unmasked snapshot.
+
+async function masked(id: string, reveal = false): Promise<Snapshot> {
+  return (await maskFor([id], reveal)).snapshot(await snapshotFor(id));
+}
+
+/** The masked snapshot, if it has causes. Masking a whole snapshot is slow, so a calm one is spared it. */
+export async function troubledSnapshot(id: string, reveal = false): Promise<Snapshot | undefined> {
+  const isTroubled = (await mayHaveCauses(id)) && causesOf(await snapshotFor(id)).length > 0;
+  return isTroubled ? masked(id, reveal) : undefined;
+}
+
+export const dashboard = async (id: string): Promise<Dashboard> => dashboardOf(await snapshotFor(id));
+
+export async function problems(id: string): Promise<Problem[]> {
+  const snapshot = await troubledSnapshot(id);
+  return snapshot ? problemsOf(snapshot) : [];
+}
+
+export async function serviceMap(id: string, filter: MapFilter): Promise<DrawnMap> {
+  const { drawMap } = await import("@/lib/analysis/dashboard/map-layout");
+  return drawMap(mapOf(await masked(id)), filter);
+}
+
+export const timeline = async (id: string, query: string): Promise<IncidentTimeline> =>
+  incidentTimeline(await masked(id), query);
+
+export const storage = async (id: string): Promise<StorageRow[]> => storageOf(await masked(id));
+
+export const findings = async (id: string): Promise<FindingGroup[]> => findingGroups(await masked(id));
+
+export const logs = async (id: string, query: string): Promise<LogRow[]> => logRows(await masked(id), query);
+
+export async function logsOf(id: string, key: string): Promise<MarkedLog[]> {
+  return markedLogs((await maskFor([id])).container(await containerFor(id, key)));
+}
+
+export const resources = async (id: string, query: string): Promise<ResourceRow[]> =>
+  resourceRows(await masked(id), query);
+
+export async function resource(id: string, position: number): Promise<ResourceReport> {
+  const report = resourceReport(await masked(id), position);
+  if (!report) throw new Refusal("not-found", "This snapshot has no such resource.");
+  return report;
+}
+
+export async function surroundings(id: string, key: string, reveal: boolean): Promise<Surroundings> {
+  const snapshot = await masked(id, reveal);
+  const container = containerAt(snapshot, key);
+  if (!container) throw new Refusal("not-found", "This snapshot has no such container.");
+  return surroundingsOf(snapshot, container);
+}
+
+/** For each container that has the text in its env, args, mounts or labels: where. */
+export async function search(id: string, query: string): Promise<Map<string, string>> {
+  const dump = await snapshotFor(id);
+  const keyOf = keysOf(dump);
+  return new Map(
+    dump.containers.flatMap((container) => {
+      const place = placeOfMatch(container, query);
+      return place ? [[keyOf(container), place] as const] : [];
+    }),
+  );
+}
