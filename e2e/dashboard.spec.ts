@@ -53,13 +53,13 @@ test("evidence opens where it stands, at an address of its own, here and from a 
 });
 
 test("an event that is quoted opens in its resource's events", async ({ page }) => {
-  await open(page, "incidents/cluster/quota/get.json.gz");
+  await open(page, "incidents/cluster/liveness-port/get.json.gz");
   await page
     .getByRole("group", { name: "Evidence" })
     .getByRole("link", { name: /· event/ })
     .first()
     .click();
-  await expect(cited(page)).toContainText(/FailedCreate.*exceeded quota/);
+  await expect(cited(page)).toContainText(/Unhealthy|Killing/);
 });
 
 test("a second click on a piece of evidence scrolls to it again, and takes the focus along", async ({ page }) => {

@@ -86,9 +86,8 @@ test("many containers open on a table, with the broken first", async ({ page }) 
   await expect(rows(page, "Workloads").first()).not.toContainText("Running");
   await page.getByRole("searchbox").fill("docker.sock");
   await expect(rows(page, "Workloads")).toHaveText([/exposed.*matches mount/]);
-  await page.getByRole("searchbox").fill("");
   // The filters of an older link still hold.
-  await page.goto(`${page.url()}#verdict=killed`);
+  await page.goto(`${page.url().split("#")[0]}?tab=containers#verdict=killed`);
   await button(page, "Workload").click();
   await expect(rows(page, "Workloads")).toHaveText([/^host-kill/, /^killed/, /^stop-timeout/]);
 });

@@ -1,5 +1,5 @@
 import { lazy, Suspense, type ReactElement } from "react";
-import { useAsync } from "@/components/hooks/use-async";
+import type { Loaded } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
@@ -12,10 +12,10 @@ import { Failure, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
-import { engine } from "@/lib/browser/engine";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { plural } from "@/lib/util/units";
 import { Calm, Headlines, ProblemList } from "./problems";
+import type { LoadedDashboard } from "./use-dashboard";
 import { WorkloadsTab } from "./workloads-tab";
 
 const TimelineTab = lazy(() => import("./timeline-tab"));
@@ -25,10 +25,9 @@ const FindingsTab = lazy(() => import("./findings-tab"));
 const LogsTab = lazy(() => import("./logs-tab"));
 const ResourcesTab = lazy(() => import("./resources-tab"));
 
-const WAIT_UP_TO = 200;
-
 interface Props {
   overview: Overview;
+  loaded: Loaded<LoadedDashboard | undefined>;
   revision: number;
   withTable: boolean;
   onChange: () => void;
@@ -48,14 +47,10 @@ function tabsOf(summaries: Summary[], { workloads, resources }: Dashboard): Tab[
 }
 
 /** The page of a whole snapshot: what is wrong, and then every way to look into it. */
-export function DashboardView({ overview, revision, withTable, onChange, waiting }: Props): ReactElement {
+export function DashboardView({ overview, loaded, revision, withTable, onChange, waiting }: Props): ReactElement {
   const { id, title, summaries } = overview;
   const view = useView();
-  const loaded = useAsync(`${id} ${revision}`, () => engine("dashboard", id));
-  const dashboard = loaded.data;
-  const problems = useAsync(`${id} ${revision} ${withTable}`, async () =>
-    withTable || summaries.length <= WAIT_UP_TO ? engine("problems", id) : undefined,
-  );
+  const { dashboard, problems } = loaded.data ?? {};
   const tabs = dashboard ? tabsOf(summaries, dashboard) : [];
   const tab = useTab(tabs);
   useTitle(title);
@@ -68,11 +63,9 @@ export function DashboardView({ overview, revision, withTable, onChange, waiting
     })),
   );
 
-  const failed = [loaded, problems].find(({ error }) => error);
-  if (failed?.error) return <Failure error={failed.error} retry={failed.reload} />;
-  // Rows must not move under the pointer when the cards arrive. In a large snapshot those take too long to wait for.
-  if (!dashboard || (!problems.data && summaries.length <= WAIT_UP_TO)) return waiting;
-  const { headlines, workloads, facts } = dashboard;
+  if (loaded.error) return <Failure error={loaded.error} retry={loaded.reload} />;
+  if (!dashboard) return waiting;
+  const { headlines, facts } = dashboard;
 
   return (
     <>
@@ -95,9 +88,9 @@ export function DashboardView({ overview, revision, withTable, onChange, waiting
         actions={<SnapshotActions overview={overview} onChange={onChange} />}
       />
       {headlines.length === 0 ? (
-        <Calm workloads={workloads} summaries={summaries} />
-      ) : problems.data ? (
-        <ProblemList problems={problems.data} />
+        <Calm dashboard={dashboard} summaries={summaries} />
+      ) : problems ? (
+        <ProblemList problems={problems} isFolded={tab !== "containers"} />
       ) : (
         <Headlines headlines={headlines} />
       )}

@@ -68,7 +68,9 @@ function BoxView({ data: { node } }: NodeProps<Box>): ReactElement {
         )}
       </span>
       <span className="truncate text-xs text-muted">
-        {standing?.isCulprit && <span className="font-semibold text-bad">Cause · </span>}
+        {standing?.isCulprit && (
+          <span className="font-semibold text-bad">{standing.isLikely ? "Likely cause" : "Cause"} · </span>
+        )}
         <Inline text={[place.namespace, standing?.label ?? "Not in this dump"].filter(Boolean).join(" · ")} />
       </span>
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
@@ -93,6 +95,15 @@ function ArrowView({ data }: EdgeProps<Arrow>): ReactElement | undefined {
         strokeDasharray={broken ? "5 4" : undefined}
       />
       <path d={`M${tip.x} ${tip.y} l${back} -4 v8 z`} fill="currentColor" />
+      {label && (
+        <rect
+          x={labelAt.x - label.length * 3.3}
+          y={labelAt.y - 7}
+          width={label.length * 6.6}
+          height={14}
+          className="fill-panel"
+        />
+      )}
       <text
         {...labelAt}
         dy="0.32em"
@@ -155,9 +166,7 @@ export function MapCanvas({ map, onFocus }: { map: DrawnMap; onFocus: (id: strin
   ];
   const [box, setBox] = useState<HTMLElement | null>(null);
   const fits = box !== null && Math.min(box.clientWidth / width, box.clientHeight / height) > READABLE;
-  const opening = (map.opening.length > 0 ? map.opening : map.nodes.slice(0, 1).map(({ id }) => id)).map((id) => ({
-    id,
-  }));
+  const opening = map.opening.slice(0, isNarrow ? 2 : undefined).map((id) => ({ id }));
   return (
     <div
       ref={setBox}
@@ -176,7 +185,7 @@ export function MapCanvas({ map, onFocus }: { map: DrawnMap; onFocus: (id: strin
             fitView
             fitViewOptions={{
               maxZoom: 1,
-              minZoom: isNarrow ? 0.55 : fits ? 0.6 : READABLE,
+              minZoom: isNarrow ? 0.45 : fits ? 0.6 : READABLE,
               padding: 0.06,
               nodes: fits ? undefined : opening,
             }}

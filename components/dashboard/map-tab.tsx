@@ -79,7 +79,7 @@ function ServiceMapView({ map, filter }: { map: DrawnMap; filter: MapFilter }): 
       cell: ({ service }) => service && <PlaceLink place={service} />,
     },
     {
-      id: "to",
+      id: "problem",
       header: "Reaches",
       value: ({ behind, broken }) => `${broken ? "" : "~"}${behind[0]?.place.name ?? ""}`,
       cell: (route) => (
@@ -121,7 +121,10 @@ function ServiceMapView({ map, filter }: { map: DrawnMap; filter: MapFilter }): 
   const hint = [
     focused ? `${focused.place.name} and its neighbours.` : nodes.length > 0 && "Click a box for its neighbours.",
     alone > 0 && `${plural(alone, "workload")} with no connection ${alone === 1 ? "is" : "are"} not drawn.`,
-    omitted > 0 && `There is no room for ${formatCount(omitted)} more: search for them.`,
+    omitted.nodes > 0 &&
+      `${formatCount(omitted.nodes)} more ${omitted.nodes === 1 ? "is" : "are"} further from the trouble: search, or walk there.`,
+    omitted.edges > 0 &&
+      `${plural(omitted.edges, "more edge")} would make a tangle, and ${omitted.edges === 1 ? "is" : "are"} in the table.`,
   ];
 
   return (

@@ -2,11 +2,12 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 import { useIsBelow } from "@/components/hooks/use-is-below";
 import { Few } from "@/components/ui/few";
+import { ViewLink } from "@/components/ui/links";
 import { ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import type { Problem } from "@/lib/analysis/dashboard/problems";
 import { isTroubled } from "@/lib/analysis/dashboard/standing";
-import type { WorkloadRow } from "@/lib/analysis/dashboard/workloads";
+import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
 import { formatCount, listOf, plural } from "@/lib/util/units";
 import { ProblemCard } from "./problem-card";
@@ -14,9 +15,9 @@ import { ProblemCard } from "./problem-card";
 const SHOWN_AT_FIRST = 3;
 
 /** With several, the later ones start folded, so that every cause's sentence is in view. */
-export function ProblemList({ problems }: { problems: Problem[] }): ReactElement {
+export function ProblemList({ problems, isFolded }: { problems: Problem[]; isFolded?: boolean }): ReactElement {
   const isNarrow = useIsBelow("lg");
-  const opened = problems.length === 1 ? 1 : isNarrow ? 0 : problems.length === 2 ? 2 : 1;
+  const opened = isFolded || (isNarrow && problems.length > 1) ? 0 : 1;
   return (
     <section aria-label="Problems" className="flex flex-col gap-2">
       <Few items={problems} most={SHOWN_AT_FIRST}>
@@ -47,7 +48,13 @@ export function Headlines({ headlines }: { headlines: string[] }): ReactElement 
 }
 
 /** No cause was found. It says "nothing is failing" only if the dump shows that. */
-export function Calm({ workloads, summaries }: { workloads: WorkloadRow[]; summaries: Summary[] }): ReactElement {
+export function Calm({
+  dashboard: { workloads, brokenConnections },
+  summaries,
+}: {
+  dashboard: Dashboard;
+  summaries: Summary[];
+}): ReactElement {
   const troubled = workloads.filter(isTroubled);
   const past = workloads.flatMap(({ members }) => members).filter(({ isPast }) => isPast).length;
   const stateless = summaries.filter(({ verdict }) => verdict === "unknown").length;
@@ -78,7 +85,12 @@ export function Calm({ workloads, summaries }: { workloads: WorkloadRow[]; summa
         <strong className="mr-2 text-base font-semibold">{title}</strong>{" "}
         <span className="text-muted">
           <Inline text={remarks.filter(Boolean).join(" ")} />
-        </span>
+        </span>{" "}
+        {brokenConnections > 0 && (
+          <ViewLink to={{ tab: "map" }} className="link">
+            The map has {plural(brokenConnections, "broken connection")}.
+          </ViewLink>
+        )}
       </p>
     </section>
   );

@@ -112,7 +112,7 @@ export default function ResourceView({
                 <span className="font-normal text-muted">{report.place.kind}</span> <Inline text={report.place.name} />
               </>
             }
-            badges={report.isCulprit && <CauseTag />}
+            badges={report.isCulprit && <CauseTag isLikely={report.isLikely} />}
             actions={<SnapshotActions overview={overview} onChange={onChange} />}
           >
             <p className="wrap-anywhere text-muted">

@@ -24,9 +24,9 @@ const COLUMNS: Column<ResourceRow>[] = [
     id: "name",
     header: "Name",
     value: ({ place }) => place.name,
-    cell: ({ place, isCulprit }) => (
+    cell: ({ place, isCulprit, isLikely }) => (
       <>
-        <PlaceLink place={place} className={NAME_LINK} /> {isCulprit && <CauseTag />}
+        <PlaceLink place={place} className={NAME_LINK} /> {isCulprit && <CauseTag isLikely={isLikely} />}
       </>
     ),
   },

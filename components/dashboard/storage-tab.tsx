@@ -64,7 +64,7 @@ const COLUMNS: Column<StorageRow>[] = [
       </>
     ),
   },
-  usersColumn("writers", "Can write", (readOnly) => !readOnly),
+  usersColumn("writers", "Not read-only", (readOnly) => !readOnly),
   usersColumn("readers", "Read-only", (readOnly) => readOnly === true),
 ];
 

@@ -42,7 +42,7 @@ function laneOf({ place, standing, runs, happenings }: WorkloadLane, now: number
         <span className="shrink-[9] truncate max-sm:hidden">
           <Inline text={place.key === undefined ? place.kind : (place.namespace ?? "")} />
         </span>
-        <span className="max-sm:hidden">{standing.isCulprit && <CauseTag />}</span>
+        <span className="max-sm:hidden">{standing.isCulprit && <CauseTag isLikely={standing.isLikely} />}</span>
       </span>
     ),
     spans: runs.map(({ from, to, failed, row, label }) => ({
@@ -130,7 +130,9 @@ function Incident({ lanes, omitted, untimed, opening, now }: IncidentTimeline): 
         .sort((a, b) => a.time - b.time),
     [lanes, from, to],
   );
+  const skipped = lanes.reduce((sum, lane) => sum + lane.skipped, 0);
   const gaps = [
+    skipped > 0 && `${plural(skipped, "entry", "entries")} of the busiest lanes left out.`,
     omitted > 0 && `${plural(omitted, "less urgent lane")} not drawn: filter to see them.`,
     untimed > 0 &&
       `${plural(untimed, "event")} with an age and no time ${untimed === 1 ? "is" : "are"} on ${untimed === 1 ? "its resource's page" : "their resources' pages"}.`,
@@ -161,7 +163,15 @@ function Incident({ lanes, omitted, untimed, opening, now }: IncidentTimeline): 
         tools={tools}
       >
         {lanes.length === 0 ? (
-          <Empty title={view.get("q") ? "No lane matches" : "This dump records no times"} />
+          <Empty
+            title={
+              view.get("q")
+                ? "No lane matches"
+                : omitted > 0
+                  ? "The most urgent lanes record no times"
+                  : "This dump records no times"
+            }
+          />
         ) : (
           <>
             <TimeChart

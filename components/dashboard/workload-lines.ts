@@ -33,16 +33,19 @@ export const STATES: Record<string, { label: string; test: (standing: Standing) 
   failing: { label: "Failing", test: ({ tone }) => tone === "bad" },
   attention: { label: "Failing or not ready", test: isTroubled },
   well: { label: "Running well", test: ({ tone }) => tone === "ok" },
-  idle: { label: "Not running", test: ({ tone }) => tone === "neutral" },
+  idle: { label: "Ended, idle or not recorded", test: ({ tone }) => tone === "neutral" },
 };
 
 type GroupOf = (workload: WorkloadRow, replica: Replica | undefined) => string | null | undefined;
 
 export const GROUPINGS: Record<string, { none: string; of: GroupOf }> = {
   namespace: { none: "Others", of: ({ namespace }) => namespace },
-  node: { none: "On no node", of: (_, replica) => replica?.node },
+  node: { none: "No node recorded", of: (_, replica) => replica?.node },
   image: { none: "Image not recorded", of: ({ images }, replica) => replica?.summary.image ?? images[0] },
-  pod: { none: "In no Pod", of: (_, replica) => replica?.summary.workload?.pod },
+  pod: {
+    none: "In no Pod",
+    of: ({ namespace }, replica) => replica?.summary.workload?.pod && `${namespace}/${replica.summary.workload.pod}`,
+  },
 };
 
 const includes = (query: string, ...texts: (string | null | undefined)[]): boolean =>

@@ -261,21 +261,23 @@ function Name({
   const [first] = replicas;
   const place = first && (isReplica || !isWhole) ? { ...workload.place, key: first.key } : workload.place;
   const { pod, role } = first?.summary.workload ?? {};
-  const isOneOfSeveral = isReplica && pod && (first?.summary.title !== workload.place.name || role);
-  const details = /^(Container|Compose service)$/.test(workload.kind) ? "" : workload.kind;
+  const title = first?.summary.title ?? "";
+  // A Pod's main container goes by the Pod's name. Any other goes by its own, with what tells that Pod apart.
+  const [name, details] =
+    !isReplica || !pod
+      ? [nameOf(line), isReplica || /^(Container|Compose service)$/.test(workload.kind) ? "" : workload.kind]
+      : title === workload.place.name && !role
+        ? [pod, ""]
+        : [title, pod === workload.place.name ? "" : `in …${pod.slice(pod.lastIndexOf("-"))}`];
   return (
     <div className={clsx("flex gap-0.5", isReplica && "sm:pl-3")}>
       <span className="-ml-2 w-6 shrink-0">{children}</span>
       <div className="min-w-0">
         <PlaceLink place={place} className={clsx(NAME_LINK, isReplica && "font-normal")}>
-          <Inline
-            text={isReplica && pod ? (workload.kind === "Pod" ? (first?.summary.title ?? "") : pod) : nameOf(line)}
-          />
+          <Inline text={name} />
         </PlaceLink>{" "}
         <span className="inline-block text-xs wrap-anywhere text-muted">
-          <Inline
-            text={isReplica ? (isOneOfSeveral && workload.kind !== "Pod" ? (first?.summary.title ?? "") : "") : details}
-          />
+          <Inline text={details} />
         </span>{" "}
         {!isReplica && (
           <span className="lg:hidden">

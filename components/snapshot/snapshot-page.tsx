@@ -6,6 +6,7 @@ import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
 import { DashboardView } from "@/components/dashboard/dashboard-view";
 import { Headlines } from "@/components/dashboard/problems";
+import { useDashboard } from "@/components/dashboard/use-dashboard";
 import { useAsync } from "@/components/hooks/use-async";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useDropTarget } from "@/components/intake/intake";
@@ -36,11 +37,13 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   const { data: overview, error, reload } = useAsync(`${id} ${revision}`, () => engine("visit", id));
   const key = view.get("c") ?? (overview?.summaries.length === 1 ? "0" : null);
   const position = view.get("c") === null ? view.get("r") : null;
+  const dashboard = useDashboard(overview, revision, overview !== undefined && key === null && position === null);
   const refresh = (): void => setRevision((count) => count + 1);
   // At first the table follows the heading in a task of its own, so that neither blocks the page for long. After Back
   // it must be there at once, or the browser cannot restore the scroll position.
   const [wasDrawn, setWasDrawn] = useState(false);
-  useEffect(() => startTransition(() => setWasDrawn(overview !== undefined)), [overview]);
+  const isLoaded = dashboard.data !== undefined;
+  useEffect(() => startTransition(() => setWasDrawn(isLoaded)), [isLoaded]);
 
   useDropTarget({
     hint: "Drop a dump to compare, or logs and events to add",
@@ -90,6 +93,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
       ) : key === null ? (
         <DashboardView
           overview={overview}
+          loaded={dashboard}
           withTable={wasDrawn}
           revision={revision}
           onChange={refresh}

@@ -38,15 +38,16 @@ export function VerdictLabel({
 }
 
 /** Only the culprit is in red type. A victim keeps the icon, and says whose fault it is. */
-export function StandingLabel({ tone, label, because, isCulprit, isPast }: Standing): ReactElement {
+export function StandingLabel({ tone, label, because, isCulprit, isLikely, isPast }: Standing): ReactElement {
   return (
     <span className="inline-flex items-start gap-1.5 align-top">
       <ToneIcon tone={tone} className="mt-0.5" />
       <span className="min-w-0 wrap-anywhere">
-        <span className={clsx(!because && TONES[tone].text)}>{label}</span> {isCulprit && <CauseTag />}
+        <span className={clsx(!because && TONES[tone].text)}>{label}</span>{" "}
+        {isCulprit && <CauseTag isLikely={isLikely} />}
         {because && (
           <span className="text-muted">
-            because of <Inline text={because} />
+            {isLikely && "likely "}because of <Inline text={because} />
           </span>
         )}
         {isPast && (
@@ -59,8 +60,12 @@ export function StandingLabel({ tone, label, because, isCulprit, isPast }: Stand
   );
 }
 
-export function CauseTag(): ReactElement {
-  return <span className="tag bg-bad font-medium text-panel">cause</span>;
+export function CauseTag({ isLikely }: { isLikely?: boolean }): ReactElement {
+  return (
+    <span className={clsx("tag font-medium text-panel", isLikely ? "bg-warn" : "bg-bad")}>
+      {isLikely && "likely "}cause
+    </span>
+  );
 }
 
 export function SeverityIcon({ severity, className }: { severity: Severity; className?: string }): ReactElement {

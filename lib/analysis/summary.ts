@@ -1,4 +1,12 @@
-import { displayName, hasEnded, readinessOf, type Container, type Status, type Workload } from "@/lib/model/container";
+import {
+  displayName,
+  hasEnded,
+  readinessOf,
+  withoutLogin,
+  type Container,
+  type Status,
+  type Workload,
+} from "@/lib/model/container";
 import { keysOf } from "@/lib/model/keys";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Instant } from "@/lib/util/time";
@@ -44,7 +52,7 @@ export function summaryOf(container: Container, key: string): Summary {
     id,
     name,
     title: displayName(container),
-    image,
+    image: image && withoutLogin(image),
     format: traits.format,
     formatLabel: traits.label,
     workload,

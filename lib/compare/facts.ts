@@ -5,6 +5,7 @@ import {
   hasEnded,
   isAlive,
   isAnonymousVolume,
+  isReadOnly,
   publishedAt,
   type Binding,
   type Container,
@@ -180,9 +181,7 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
     meaning: {
       source: isOnHost ? `${type === "volume" || type === "tmpfs" ? type : "path"} ${origin}` : null,
       "?volume": isPods ? `${type} ${origin}` : null,
-      // The kubelet mounts these read-only whatever the Pod says.
-      readOnly:
-        readOnly === null ? null : String(readOnly || /^(configMap|secret|projected|downwardAPI)$/.test(type ?? "")),
+      readOnly: readOnly === null ? null : String(isReadOnly(mount)),
       propagation: propagation?.replace(/^r?private$/, "") ?? "",
       [`?options of ${container.traits.tool}`]: options.toSorted().join(","),
     },

@@ -307,6 +307,11 @@ export function displayName({ name, id, workload }: Pick<Container, "name" | "id
   return name ?? id?.slice(0, 12) ?? "unnamed container";
 }
 
+/** The kubelet mounts some kinds of volume read-only whatever the Pod says. */
+export function isReadOnly({ type, readOnly }: Mount): boolean | null {
+  return /^(configMap|secret|projected|downwardAPI)$/.test(type ?? "") || readOnly;
+}
+
 export function isAnonymousVolume(mount: Mount): boolean {
   return mount.type === "volume" && /^[0-9a-f]{64}$/.test(mount.name ?? "");
 }
@@ -320,3 +325,6 @@ export function isStopCode(exitCode: number): boolean {
 export function hasFailed({ exitCode, oomKilled }: Pick<Run, "exitCode" | "oomKilled">): boolean {
   return Boolean(oomKilled || (exitCode && !isStopCode(exitCode)));
 }
+
+/** An image's name is shown unmasked, and a mistaken one may have a password in it. */
+export const withoutLogin = (image: string): string => image.replace(/^(\w+:\/\/)?[^/@]*:[^@]*@(?!sha\d+:)/, "$1");

@@ -104,6 +104,7 @@ export interface Service extends Base<"Service", "selector" | "ports"> {
   type: string;
   addresses: string[];
   isHeadless: boolean;
+  servesUnready: boolean;
   externalName: string | null;
   /** Null if its endpoints are kept by hand. */
   selector: Labels | null;

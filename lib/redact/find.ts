@@ -1,7 +1,7 @@
 import type { Source } from "@/lib/model/source";
 import { loadProviderScanner, type Scanner } from "@/lib/secrets/providers";
 import { merged, type Span } from "@/lib/secrets/span";
-import { namesIn } from "./places";
+import { assembledIn, namesIn } from "./places";
 import { Walker } from "./walk";
 
 /** What a search of some sources found. All of it is needed first, since a copy may stand before the secret itself. */
@@ -24,7 +24,7 @@ export class SecretFinder {
 
   find(sources: Source[]): Secrets {
     const reasons = new Map<string, string>();
-    for (const document of sources.flatMap(({ documents }) => documents)) {
+    for (const document of [...sources.flatMap(({ documents }) => documents), { words: assembledIn(sources) }]) {
       this.walker.walk(document, (text, spans) => {
         for (const { start, end, reason } of merged([...spans, ...this.scan(text)])) {
           const secret = text.slice(start, end);

@@ -14,9 +14,15 @@ import { Redactor } from "./redactor";
 export interface Mask {
   container: (container: Container) => Container;
   snapshot: (snapshot: Snapshot) => Snapshot;
+  /** For a command line or `NAME=value` entries that were put together from several sources. */
+  words: (words: string[]) => string[];
 }
 
-export const NO_MASK: Mask = { container: (container) => container, snapshot: (snapshot) => snapshot };
+export const NO_MASK: Mask = {
+  container: (container) => container,
+  snapshot: (snapshot) => snapshot,
+  words: (words) => words,
+};
 
 export async function maskOver(sources: Source[], scope?: string): Promise<Mask> {
   const finder = await SecretFinder.load();
@@ -24,6 +30,7 @@ export async function maskOver(sources: Source[], scope?: string): Promise<Mask>
   const redacted = memoised((source: Source) => redactor.source(source));
   const reading = memoised((source: Source) => readSource(redacted(source)));
   return {
+    words: (words) => redactor.source({ documents: [{ words }] }).documents[0]?.words as string[],
     container: (container) =>
       redacted(container.source) === container.source
         ? container

@@ -20,3 +20,8 @@ export const IMAGE_KEYS = ALL.flatMap(({ imageKeys }) => imageKeys ?? []);
 export function namesIn({ documents: [document = {}] }: Source): string[] {
   return ALL.flatMap(({ names }) => names?.(document) ?? []).filter((name) => typeof name === "string");
 }
+
+export function assembledIn(sources: Source[]): string[][] {
+  const documents = sources.flatMap(({ documents }) => documents.slice(0, 1));
+  return ALL.flatMap((places) => places.assembled?.(documents) ?? []);
+}

@@ -151,6 +151,8 @@ export interface NearMiss {
 
 /** The fields whose place says something about secrets. */
 export interface SecretPlaces {
+  /** Lists of words that it puts together from several places, where a value with an innocent name may become a password. */
+  assembled?(documents: JsonObject[]): string[][];
   /** Keys that sound secret and only name one, as in a Pod's `secretKeyRef: {name, key}`. */
   namingKeys?: string[];
   /** Maps whose keys are chosen by people. */

@@ -1,4 +1,4 @@
-import type { Container, Mount } from "@/lib/model/container";
+import { isReadOnly, type Container, type Mount } from "@/lib/model/container";
 import { naturalOrder } from "@/lib/util/group";
 import { flagsOf } from "./args";
 
@@ -50,6 +50,7 @@ export function mountUses(container: Container): MountUse[] {
   const uses = (container.mounts ?? [])
     .map((mount): MountUse => ({
       ...mount,
+      readOnly: isReadOnly(mount),
       injectedBy: injectorOf(mount, container),
       inside: null,
       depth: 0,

@@ -3,6 +3,7 @@ export const BREAKS = {
   "own-address": "its own address",
   "dns-failure": "does not resolve",
   "wrong-port": "wrong port",
+  "undeclared-port": "port not declared",
   "no-endpoints": "no endpoints",
   "no-shared-network": "no shared network",
   down: "target down",

@@ -1,4 +1,4 @@
-import { isAlive, type Container } from "@/lib/model/container";
+import { isAlive, publishedAt, type Container } from "@/lib/model/container";
 import type { Service } from "@/lib/model/resource";
 import { groupBy, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
@@ -13,7 +13,7 @@ import type { Unit } from "../causes/units";
 import { isLoopback } from "../container/services/service";
 import { isAboutCall, type Complaint } from "../logs/complaints";
 import type { Break } from "./breaks";
-import { readinessOfUnit } from "./workloads";
+import { readinessOfUnit } from "./readiness";
 
 /** All that a container is set to call at one host. */
 export interface Connection {
@@ -32,7 +32,7 @@ const OF_CAUSES: Partial<Record<CauseCode, Break["code"]>> = {
   "dns-failure": "dns-failure",
   "address-wrong-port": "wrong-port",
   "no-shared-network": "no-shared-network",
-  "service-wrong-port": "wrong-port",
+  "service-wrong-port": "undeclared-port",
   "service-wrong-protocol": "wrong-port",
   "service-selects-nothing": "no-endpoints",
   "scaled-to-zero": "no-endpoints",
@@ -97,7 +97,13 @@ function breakOf(scene: Scene, attempt: Attempt): Break | undefined {
       : addressFault(scene, { ...attempt, isIll: attempt.isIll || (target !== undefined && isAlive(container.state)) });
   const code = fault && OF_CAUSES[fault.code];
   if (code) return { code: isOwn ? "own-address" : code, detail: fault.summary };
-  return ofTarget ?? missingService(scene, attempt) ?? loggedBreak(complaint);
+  return (
+    ofTarget ??
+    missingPod(scene, call) ??
+    publishedPort(call) ??
+    missingService(scene, attempt) ??
+    loggedBreak(complaint)
+  );
 }
 
 function loggedBreak(complaint: Complaint | undefined): Break | undefined {
@@ -109,9 +115,33 @@ function loggedBreak(complaint: Complaint | undefined): Break | undefined {
   );
 }
 
-function missingService(scene: Scene, { unit, container, call }: Attempt): Break | undefined {
+/** A headless Service gives each of its Pods a name under its own. */
+function missingPod(scene: Scene, { host, target }: Call): Break | undefined {
+  const [first = "", second] = host.split(".");
+  if (!target?.service?.isHeadless || second !== target.name || !/^[a-z].*-\d+$/.test(first)) return undefined;
+  const pods = scene.podsBehind(target.service);
+  const isThere = pods.some(({ name, containers }) => name === first || containers[0]?.settings.hostname === first);
+  const isComplete = target.units.every((unit) => unit.controllers[0]?.current === unit.pods.length);
+  return isThere || !isComplete
+    ? undefined
+    : { code: "no-such-name", detail: `No Pod behind the Service ${second} is called ${first}.` };
+}
+
+function publishedPort({ port, target }: Call): Break | undefined {
+  const ports = target && !target.service ? (target.units[0]?.containers[0]?.ports ?? []) : [];
+  const inner = ports.find((each) => publishedAt(each).some((binding) => binding.port === String(port)));
+  if (!inner || ports.some((each) => each.port === port)) return undefined;
+  return {
+    code: "wrong-port",
+    detail: `${port} is the host's side of a published port. On the network, ${target?.name} has ${inner.port}.`,
+  };
+}
+
+function missingService(scene: Scene, { unit, container, call, isIll }: Attempt): Break | undefined {
   const [, namespace = unit.reference.namespace, ...rest] = call.host.replace(CLUSTER_SUFFIX, "").split(".");
+  // A search domain or a host alias may answer a bare name, so with a caller that is well it proves nothing.
   const isAbsent =
+    (isIll || CLUSTER_SUFFIX.test(call.host)) &&
     !call.target &&
     !isLoopback(call.host) &&
     !call.host.includes(":") &&
@@ -130,7 +160,8 @@ export function targetBreak(scene: Scene, { name, service, units }: Target, call
   const fault = service && faultsOfServices(scene)(service);
   const code = fault && OF_CAUSES[fault.code];
   if (code && (!fault.ports || !call?.port || fault.ports.includes(call.port))) return { code, detail: fault.summary };
-  if (units.length === 0 || !units.every(isDown)) return undefined;
+  const isServed = service?.servesUnready && scene.podsBehind(service).some(({ phase }) => phase === "Running");
+  if (isServed || !areDown(units)) return undefined;
   const hasDoneItsJob = units.every(({ containers }) =>
     containers.every(({ state }) => state.status === "exited" && state.exitCode === 0),
   );
@@ -140,6 +171,8 @@ export function targetBreak(scene: Scene, { name, service, units }: Target, call
     ? { code: "down", detail: `No Pod behind the Service ${name} is ready.` }
     : { code: "no-endpoints", detail: `The Service ${name} has no Pods to send to.` };
 }
+
+const areDown = memoised((units: Unit[]) => units.length > 0 && units.every(isDown));
 
 /** An engine routes to an unhealthy container all the same. */
 const isDown = memoised((unit: Unit): boolean =>

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { cluster } from "@/bench/cluster";
-import { read, readJson } from "@/fixtures/helpers";
+import { read, readJson, redact } from "@/fixtures/helpers";
+import { maskOver, NO_MASK } from "@/lib/redact/mask";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { shopStack } from "@/lib/samples/samples";
 import { gistOf, searchTextOf } from "../gist";
@@ -76,6 +77,26 @@ describe("workloads", () => {
     );
   });
 
+  test("what only a controller knows is not passed over as well", async () => {
+    const short = object("Deployment", "few", { spec: { replicas: 5 }, status: { replicas: 1, readyReplicas: 1 } });
+    const job = object("Job", "nightly", {
+      status: { conditions: [{ type: "Failed", status: "True", reason: "DeadlineExceeded" }] },
+    });
+    expect(rowsOf(await readJson([pod("a"), short, job]))).toEqual([
+      "few | 1/5 | Not all ready",
+      "nightly | Job failed: DeadlineExceeded",
+      "a | 1/1 | Running",
+    ]);
+  });
+
+  test("a password in an image's name is in no row", async () => {
+    const snapshot = await readJson([
+      pod("a", { image: "https://bob:hunter2@reg.example/x" }),
+      pod("b", { image: "x:1@sha256:abc" }),
+    ]);
+    expect(summariesOf(snapshot).map(({ image }) => image)).toEqual(["https://reg.example/x", "x:1@sha256:abc"]);
+  });
+
   test("a failure that is over is not red", async () => {
     const old = inspectEntry({
       name: "old",
@@ -112,7 +133,7 @@ test("a problem has its chain, and quotes that lead to a Service, a Pod and a lo
 describe("the map", () => {
   test.each([
     ["selector-typo/get.json.gz", ["api cache [] no-endpoints", "web api [api] down", "worker cache [] no-endpoints"]],
-    ["target-port/get.json.gz", ["web api [api] wrong-port"]],
+    ["target-port/get.json.gz", ["web api [api] undeclared-port"]],
     ["no-shared-network", ["worker cache [cache] no-shared-network"]],
     ["calm/get.json.gz", []],
     ["healthy", []],
@@ -121,7 +142,15 @@ describe("the map", () => {
   });
 
   test("each way in which an address can miss", async () => {
-    const caller = calling("db:5432", "db.n.svc:5433", "nowhere:80", "idle:81", "example.com:443", "sick:82");
+    const caller = calling(
+      "db:5432",
+      "db.n.svc:5433",
+      "nowhere.n.svc:80",
+      "legacy:80",
+      "idle:81",
+      "example.com:443",
+      "sick:82",
+    );
     expect(
       routesOf(
         await readJson([
@@ -138,13 +167,50 @@ describe("the map", () => {
       "app db.n.svc [db] wrong-port",
       "app example.com [] ok",
       "app idle [] no-endpoints",
-      "app nowhere [] no-such-name",
+      "app legacy [] ok",
+      "app nowhere.n.svc [] no-such-name",
       "app sick [sick] down",
     ]);
   });
 
   test("without Services in the dump, an unknown name is not called wrong", async () => {
     expect(breaksOf(await readJson([calling("nowhere:80"), pod("db")]))).toEqual([]);
+  });
+
+  test("a Service that publishes unready addresses still serves, and a name may end in a dot", async () => {
+    const open = service("db", 80);
+    open.spec.publishNotReadyAddresses = true;
+    expect(routesOf(await readJson([calling("db.n.svc.cluster.local.:80"), pod("db", {}, {}, false), open]))).toEqual([
+      "app db.n.svc.cluster.local [db] ok",
+    ]);
+  });
+
+  test("the host's side of a published port is the wrong one on the network", async () => {
+    const stack = [
+      inspectEntry({ name: "web", network: "n", env: { DB_ADDR: "db:15432" } }),
+      inspectEntry({ name: "db", network: "n", ports: { "5432/tcp": "15432" } }),
+    ];
+    expect(breaksOf(await readJson(stack))).toEqual(["web db [db] wrong-port"]);
+  });
+
+  test("a Pod whose readiness is not recorded is not called down", async () => {
+    expect(
+      breaksOf(await readJson([calling("db:80"), { ...pod("db"), status: { phase: "Running" } }, service("db", 80)])),
+    ).toEqual([]);
+  });
+
+  test("of a tangle only a part is drawn, the rest is counted, and the table has it all", async () => {
+    const tangle = Array.from({ length: 80 }, (_, i) =>
+      inspectEntry({
+        name: `c${i}`,
+        network: "n",
+        env: Object.fromEntries([7, 13, 31].map((step) => [`S${step}_HOST`, `c${(i * step + 1) % 80}`])),
+      }),
+    );
+    const map = mapOf(await readJson(tangle));
+    const { nodes, edges, omitted, routes } = drawMap(map, EVERYTHING);
+    expect([nodes.length, omitted.nodes, routes.length]).toEqual([30, 50, map.edges.length]);
+    expect(edges.length).toBeLessThan(60);
   });
 
   test("a stack: what is down, what is outside, and networks that are apart", async () => {
@@ -239,7 +305,7 @@ describe("references", () => {
       service("db", 5432),
       object("ConfigMap", "conf", { data: { host: "db" } }),
     ]);
-    const { variables, filledArgs, services } = surroundingsOf(snapshot, snapshot.containers[0]);
+    const { variables, filledArgs, services } = surroundingsOf(snapshot, snapshot.containers[0], NO_MASK.words);
     expect(variables.map(({ filled, referent }) => filled ?? named(referent))).toEqual([
       "db",
       "ConfigMap conf: no key other (broken)",
@@ -255,11 +321,59 @@ describe("references", () => {
     ]);
   });
 
+  test("a value that is filled in as a password is masked", async () => {
+    const snapshot = await readJson([
+      pod("app", {
+        env: [
+          { name: "P", value: "hunter2Zq" },
+          { name: "DB_PASSWORD", value: "$(P)" },
+        ],
+        args: ["--password=$(P)"],
+      }),
+    ]);
+    const { variables, filledArgs } = surroundingsOf(
+      snapshot,
+      snapshot.containers[0],
+      (await maskOver(snapshot.sources, "test")).words,
+    );
+    expect([variables[1].filled, ...Object.values(filledArgs)]).toEqual([
+      "[redacted-test-1]",
+      "--password=[redacted-test-1]",
+    ]);
+  });
+
+  test("and is removed where it comes from", async () => {
+    const env = [
+      { name: "P", value: "hunter2Zq" },
+      { name: "URL", value: "postgres://u:$(P)@db/x" },
+      { name: "DB_PASSWORD", valueFrom: { configMapKeyRef: { name: "conf", key: "d" } } },
+    ];
+    const { sources } = await readJson([
+      pod("app", { env }),
+      object("ConfigMap", "conf", { data: { d: "opensesame9" } }),
+    ]);
+    expect(JSON.stringify((await redact(sources)).sources)).not.toMatch(/hunter2Zq|opensesame9/);
+  });
+
+  test("a ConfigMap that one Pod can do without is missing if another needs it", async () => {
+    const mounting = (name, optional) =>
+      pod(
+        name,
+        { volumeMounts: [{ name: "v", mountPath: "/v" }] },
+        { volumes: [{ name: "v", configMap: { name: "gone", optional } }] },
+      );
+    const [{ backing }] = storageOf(
+      await readJson([mounting("a", true), mounting("b", false), object("ConfigMap", "other", { data: {} })]),
+    );
+    expect(backing.map(named)).toEqual(["ConfigMap gone: missing (broken)"]);
+  });
+
   test("what comes from the image is told from what was given", async () => {
     const snapshot = await incident("healthy");
     const { variables } = surroundingsOf(
       snapshot,
       snapshot.containers.find(({ workload }) => workload.name === "worker"),
+      NO_MASK.words,
     );
     expect(Object.fromEntries(variables.map(({ name, image }) => [name, image]))).toMatchObject({
       PATH: "same",

@@ -13,6 +13,8 @@ export interface WorkloadLane {
   runs: LaneRun[];
   /** In order of time. */
   happenings: Happening[];
+  /** How many more there are. */
+  skipped: number;
 }
 
 export interface IncidentTimeline {
@@ -63,7 +65,12 @@ export function incidentTimeline(snapshot: Snapshot, query = ""): IncidentTimeli
     .slice(0, MAX_LANES)
     .map(({ record, ...lane }) => {
       const { runs, happenings } = record();
-      return { ...lane, runs, happenings: happenings.sort((a, b) => a.time - b.time).slice(-MAX_HAPPENINGS) };
+      return {
+        ...lane,
+        runs,
+        happenings: thinned(happenings),
+        skipped: Math.max(happenings.length - MAX_HAPPENINGS, 0),
+      };
     })
     .filter(({ runs, happenings }) => runs.length + happenings.length > 0);
   return {
@@ -73,6 +80,21 @@ export function incidentTimeline(snapshot: Snapshot, query = ""): IncidentTimeli
     opening: openingOf(lanes, scene.now),
     now: scene.now,
   };
+}
+
+/** Of too many, routine events go first, and then those from the middle: how it began matters as much as how it stands. */
+function thinned(happenings: Happening[]): Happening[] {
+  const inOrder = happenings.sort((a, b) => a.time - b.time);
+  const weight = ({ type, failed }: Happening, i: number): number =>
+    (failed || type === "rollout" || type === "node" ? 0 : inOrder.length) + Math.min(i, inOrder.length - 1 - i);
+  const kept = new Set(
+    inOrder
+      .map((each, i) => ({ each, weight: weight(each, i) }))
+      .sort((a, b) => a.weight - b.weight)
+      .slice(0, MAX_HAPPENINGS)
+      .map(({ each }) => each),
+  );
+  return inOrder.filter((each) => kept.has(each));
 }
 
 function openingOf(lanes: WorkloadLane[], now: number): [number, number] {

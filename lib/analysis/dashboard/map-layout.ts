@@ -1,5 +1,6 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { groupBy, naturalOrder, unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
 import { clip } from "@/lib/util/units";
 import { BREAKS } from "./breaks";
 import type { MapEdge, MapNode, Route, ServiceMap } from "./map";
@@ -27,13 +28,16 @@ export interface DrawnMap {
   namespaces: string[];
   /** Workloads that are well and have no connection. */
   alone: number;
-  /** Nodes that there was no room for. */
-  omitted: number;
+  /** What there was no room for. */
+  omitted: { nodes: number; edges: number };
 }
 
 const NODE_SIZE = { width: 208, height: 48 };
 const MAX_NODES = 300;
-const MAX_EDGES = 900;
+/** The layout's time grows steeply with crossings, and a tangle cannot be read anyway. */
+const MAX_CROSS_LINKS = 30;
+const LARGE_PART = 60;
+const MAX_FAN = 7;
 /** Above this, a label shows only on a broken edge, and the others take no room for one. */
 const MAX_LABELLED = 40;
 const CHARACTER_WIDTH = 6.6;
@@ -49,7 +53,8 @@ export function drawMap({ nodes, edges, routes }: ServiceMap, { namespace, query
       )
       .map(({ id }) => id),
   );
-  const ownRoutes = routes.filter(({ ids }) => ids.some((id) => wanted.has(id)));
+  const isWanted = memoised((behind: MapNode[]) => behind.some(({ id }) => wanted.has(id)));
+  const ownRoutes = routes.filter(({ ids, behind }) => ids.some((id) => wanted.has(id)) || isWanted(behind));
   const near = new Set(ownRoutes.flatMap(({ ids }) => ids));
   const ownEdges = edges.filter(
     ({ from, to }) =>
@@ -67,63 +72,93 @@ export function drawMap({ nodes, edges, routes }: ServiceMap, { namespace, query
   const hurt = new Set(ownEdges.flatMap(({ from, to, broken }) => (broken ? [from, to] : [])));
   const isHurt = ({ id, standing }: MapNode): boolean => hurt.has(id) || (standing !== null && isTroubled(standing));
   const urgency = ({ standing }: MapNode): number => urgencyOf(standing ?? { tone: "neutral", label: "" });
-  const kept = nearest(
+  const kept = partsOf(
     shown.toSorted((a, b) => Number(isHurt(b)) - Number(isHurt(a)) || urgency(a) - urgency(b)),
     ownEdges,
+    focus !== null,
   );
   const ids = new Set(kept.flat().map(({ id }) => id));
-  const keptEdges = ownEdges
-    .filter(({ from, to }) => ids.has(from) && ids.has(to))
-    .sort((a, b) => Number(!a.broken) - Number(!b.broken))
-    .slice(0, MAX_EDGES);
-  const bySource = groupBy(keptEdges, ({ from }) => from);
-  const parts = kept.map((part) =>
-    place(
+  const between = ownEdges.filter(({ from, to }) => ids.has(from) && ids.has(to));
+  const bySource = groupBy(between, ({ from }) => from);
+  const edgesOfParts = kept.map((part) =>
+    untangled(
       part,
       part.flatMap(({ id }) => bySource.get(id) ?? []),
-      keptEdges.length <= MAX_LABELLED,
     ),
   );
-  const [worst] = kept[0] ?? [];
-  const around = keptEdges.filter(({ from, to }) => from === worst?.id || to === worst?.id);
-  const trouble = around.some(({ broken }) => broken) ? around.filter(({ broken }) => broken) : around;
+  const keptEdges = edgesOfParts.flat();
+  const parts = kept.map((part, i) => place(part, edgesOfParts[i] ?? [], keptEdges.length <= MAX_LABELLED));
+  const packed = pack(parts);
   return {
-    ...pack(parts),
+    ...packed,
     routes: ownRoutes,
-    opening: worst && isHurt(worst) && !focus ? [worst.id, ...trouble.flatMap(({ from, to }) => [from, to])] : [],
+    opening: openingOf(packed, focus ?? kept[0]?.[0]?.id),
     namespaces: unique(nodes.flatMap((node) => node.namespace ?? [])).sort(naturalOrder),
     alone: wanted.size - shown.filter(({ id }) => wanted.has(id)).length,
-    omitted: shown.length - ids.size,
+    omitted: { nodes: shown.length - ids.size, edges: between.length - keptEdges.length },
   };
 }
 
-/** The connected parts, walked outwards from the most urgent nodes until there is no more room. */
-function nearest(byUrgency: MapNode[], edges: MapEdge[]): MapNode[][] {
+/** The box, and those of its neighbours that fit on a screen with it. */
+function openingOf({ nodes, edges }: Pick<DrawnMap, "nodes" | "edges">, id: string | undefined): string[] {
+  const centre = nodes.find((node) => node.id === id);
+  const around = new Set(edges.flatMap(({ from, to }) => (from === id || to === id ? [from, to] : [])));
+  const isNear = (node: MapNode & Point): boolean =>
+    node !== centre &&
+    around.has(node.id) &&
+    Math.abs(node.x - (centre?.x ?? 0)) < 800 &&
+    Math.abs(node.y - (centre?.y ?? 0)) < 250;
+  return centre ? [centre, ...nodes.filter(isNear)].map((node) => node.id) : [];
+}
+
+/** The connected parts, the most urgent first, for as long as there is room. Of a large one, only where its trouble is. */
+function partsOf(byUrgency: MapNode[], edges: MapEdge[], isFocused: boolean): MapNode[][] {
   const waiting = new Map(byUrgency.map((node) => [node.id, node]));
+  const ranks = new Map(byUrgency.map(({ id }, i) => [id, i]));
+  const both = edges.flatMap(({ from, to }) => [
+    { from, to },
+    { from: to, to: from },
+  ]);
   const ends = groupBy(
-    edges.flatMap(({ from, to }) => [
-      { from, to },
-      { from: to, to: from },
-    ]),
+    both.sort((a, b) => (ranks.get(a.to) ?? 0) - (ranks.get(b.to) ?? 0)),
     ({ from }) => from,
   );
+  const walk = (first: string, fan: number): MapNode[] => {
+    const reached = new Set([first]);
+    for (const id of reached)
+      for (const { to } of (ends.get(id) ?? []).filter(({ to }) => !reached.has(to)).slice(0, fan)) reached.add(to);
+    return [...reached].flatMap((id) => waiting.get(id) ?? []);
+  };
   const parts: MapNode[][] = [];
   let room = MAX_NODES;
-  for (const first of waiting.values()) {
-    const part: MapNode[] = [];
-    const queue = [first.id];
-    for (const id of queue) {
-      const node = waiting.get(id);
-      if (!node || part.length === room) continue;
-      waiting.delete(id);
-      part.push(node);
-      for (const { to } of ends.get(id) ?? []) queue.push(to);
-    }
+  for (const first of waiting.keys()) {
+    const whole = walk(first, Infinity);
+    const part = (
+      whole.length <= LARGE_PART || isFocused ? whole : walk(first, MAX_FAN).slice(0, LARGE_PART / 2)
+    ).slice(0, room);
+    for (const { id } of whole) waiting.delete(id);
     parts.push(part);
     room -= part.length;
     if (room === 0) break;
   }
   return parts;
+}
+
+/** The edges that hold a part together, and of the others as many as can be drawn, the broken first. */
+function untangled(nodes: MapNode[], edges: MapEdge[]): MapEdge[] {
+  const order = new Map(nodes.map(({ id }, i) => [id, i]));
+  const endsOf = ({ from, to }: MapEdge): number[] => [order.get(from) ?? 0, order.get(to) ?? 0];
+  // Nodes are in the order of the walk, so each one's edge to its earliest neighbour is the one that reached it.
+  const tree = new Set(
+    [
+      ...groupBy(
+        edges.toSorted((a, b) => Math.min(...endsOf(a)) - Math.min(...endsOf(b))),
+        (edge) => Math.max(...endsOf(edge)),
+      ).values(),
+    ].map(([first]) => first),
+  );
+  const others = edges.filter((edge) => !tree.has(edge)).sort((a, b) => Number(!a.broken) - Number(!b.broken));
+  return [...tree, ...others.slice(0, MAX_CROSS_LINKS)];
 }
 
 type Part = Pick<DrawnMap, "nodes" | "edges"> & { width: number; height: number };

@@ -1,6 +1,7 @@
+import type { Container } from "@/lib/model/container";
 import type { Service } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
-import { groupBy, unique } from "@/lib/util/group";
+import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { causesOf } from "../causes/causes";
 import { sceneOf } from "../causes/scene";
@@ -9,9 +10,9 @@ import { isLoopback } from "../container/services/service";
 import type { Break } from "./breaks";
 import { connectionsOf, targetBreak, type Connection } from "./connections";
 import { placesIn, type Place } from "./places";
+import { readinessOfUnit, type Readiness } from "./readiness";
 import { byUrgency, type Standing } from "./standing";
 import { standingsIn } from "./standings";
-import { readinessOfUnit, type Readiness } from "./workloads";
 
 export interface MapNode {
   id: string;
@@ -36,7 +37,7 @@ export interface Route extends Omit<Connection, "target"> {
   from: MapNode;
   service: Place | null;
   behind: MapNode[];
-  /** The nodes that it touches. */
+  /** The nodes at its ends. */
   ids: string[];
 }
 
@@ -92,18 +93,19 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
     if (from !== to && !edges.get(key)?.broken)
       edges.set(key, { from: from.id, to: to.id, label, broken: broken?.code ?? null });
   };
-  const drawService = (service: Service): MapNode => {
+  const drawService = memoised((service: Service): MapNode => {
     const node = ofService(service);
     nodes.set(node.id, node);
     for (const unit of scene.unitsBehind(service))
       link(node, ofUnit(unit), "", targetBreak(scene, { name: service.name, service, units: [unit] }));
     return node;
-  };
+  });
+  const nodesOf = memoised((units: Unit[]) => units.map(ofUnit));
 
   const routes = scene.units.flatMap((unit) =>
     connectionsOfUnit(snapshot, unit).map(({ target, ...connection }): Route => {
       const { host, ports, broken } = connection;
-      const [from, behind, service] = [ofUnit(unit), target?.units.map(ofUnit) ?? [], target?.service];
+      const [from, behind, service] = [ofUnit(unit), target ? nodesOf(target.units) : [], target?.service];
       // A Service that only passes calls on to one workload is the edge's label, which halves the boxes.
       const isDrawn = service && (behind.length !== 1 || ofService(service).standing?.isCulprit);
       const ends = isDrawn ? [drawService(service)] : target ? behind : [outside(host, from.namespace)];
@@ -123,7 +125,7 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
         from,
         behind,
         service: service ? ofService(service).place : null,
-        ids: [from, ...ends, ...behind].map(({ id }) => id),
+        ids: [from, ...ends].map(({ id }) => id),
       };
     }),
   );
@@ -153,10 +155,10 @@ function outside(host: string, namespace: string | null): MapNode {
 function connectionsOfUnit(snapshot: Snapshot, unit: Unit): Connection[] {
   const { ofContainer } = standingsIn(snapshot);
   const containers = unit.containers.toSorted((a, b) => byUrgency(ofContainer(a), ofContainer(b)));
-  // Replicas are set up alike, except in a rollout, so the worst and the best speak for all.
-  const asked = [...groupBy(containers, ({ workload }) => workload?.name).values()].flatMap((replicas) =>
-    unique([replicas[0], replicas.at(-1) ?? replicas[0]]),
-  );
+  // Of replicas that are set up alike, the worst speaks for all.
+  const setUp = ({ workload, env, command }: Container): string =>
+    JSON.stringify([workload?.name, env?.map(({ value }) => value), command?.argv]);
+  const asked = [...groupBy(containers, setUp).values()].map(([worst]) => worst);
   const all = asked.flatMap((container) => connectionsOf(sceneOf(snapshot), container));
   return [...groupBy(all, ({ host }) => host).values()]
     .map((alike) => alike.find(({ broken }) => broken) ?? alike[0])

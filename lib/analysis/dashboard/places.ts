@@ -5,7 +5,7 @@ import type { Reference, Resource } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Citation, Ref, Source } from "@/lib/model/source";
 import { groupBy } from "@/lib/util/group";
-import { stringify } from "@/lib/util/json";
+import { isObject, stringify, type Json } from "@/lib/util/json";
 import { memoised } from "@/lib/util/lazy";
 import { clip } from "@/lib/util/units";
 import { investigate } from "../causes/causes";
@@ -99,12 +99,19 @@ export class Places {
     const quote = (type: Quote["type"], place: Place | undefined, text: string): Quote | undefined =>
       place && { type, place, at, text: clip(text, MAX_QUOTE) };
     const isWithin = (part: { at: Ref } | null): boolean => part !== null && `${at}/`.startsWith(`${part.at}/`);
-    const text = typeof value === "string" ? value : stringify(value);
+    const text = textOf(value);
     const writer = containers.find(({ log, previousLog }) => isWithin(log) || isWithin(previousLog));
     if (writer) return quote("log", this.ofContainer(writer), withoutTimestamp(text));
     const [only] = containers;
     const place = resource ? this.ofResource(resource) : only && this.ofContainer(only);
     const event = (resource ?? only)?.events.find(isWithin);
+    const condition = resource?.conditions.find((each) => each.at === at);
+    if (condition)
+      return quote(
+        "field",
+        place,
+        [`${condition.type}=${condition.status}`, condition.message ?? condition.reason].filter(Boolean).join(": "),
+      );
     return event ? quote("event", place, eventText(event)) : quote("field", place, text);
   }
 
@@ -117,3 +124,11 @@ export class Places {
 export const placesIn = memoised((snapshot: Snapshot) => new Places(snapshot));
 
 const eventText = (event: ContainerEvent): string => [eventName(event), event.message].filter(Boolean).join(": ");
+
+/** Labels, selectors and the like read better as people type them than as JSON. */
+function textOf(value: Json): string {
+  if (typeof value === "string") return value;
+  const entries = isObject(value) ? Object.entries(value) : [];
+  const isFlat = entries.length > 0 && entries.every(([, item]) => typeof item !== "object");
+  return isFlat ? entries.map(([key, item]) => `${key}=${String(item)}`).join(", ") : stringify(value);
+}

@@ -8,14 +8,14 @@ import type { Json, JsonObject } from "@/lib/util/json";
 import { formatRoughBytes, plural } from "@/lib/util/units";
 import { markedLogs, type MarkedLog } from "./logs";
 import { placesIn, type Place } from "./places";
+import type { Standing } from "./standing";
 import { standingsIn } from "./standings";
 
-export interface ResourceRow {
+export interface ResourceRow extends Pick<Standing, "isCulprit" | "isLikely"> {
   place: Place;
   namespace: string | null;
   /** Its state in a few words. */
   detail: string;
-  isCulprit: boolean;
   warnings: number;
 }
 
@@ -58,7 +58,7 @@ export function resourceRows(snapshot: Snapshot, query: string): ResourceRow[] {
     .map((resource) => rowOf(snapshot, resource))
     .sort(
       (a, b) =>
-        Number(b.isCulprit) - Number(a.isCulprit) ||
+        Number(!a.isCulprit) - Number(!b.isCulprit) ||
         Math.sign(b.warnings) - Math.sign(a.warnings) ||
         naturalOrder(a.place.kind, b.place.kind),
     );
@@ -72,11 +72,13 @@ function mentions(value: Json, needle: string): boolean {
 }
 
 function rowOf(snapshot: Snapshot, resource: Resource): ResourceRow {
+  const { isCulprit, isLikely } = standingsIn(snapshot).ofResource(resource, "");
   return {
     place: placesIn(snapshot).ofResource(resource),
     namespace: resource.namespace,
     detail: detailOf(resource).filter(Boolean).join(" · "),
-    isCulprit: standingsIn(snapshot).ofResource(resource, "").isCulprit === true,
+    isCulprit,
+    isLikely,
     warnings: resource.events.filter(({ warning }) => warning).length,
   };
 }
@@ -145,9 +147,7 @@ export function resourceReport(snapshot: Snapshot, position: number): ResourceRe
     from === entity ? { how: OUTGOING[type], other: to } : to === entity ? { how: INCOMING[type], other: from } : [],
   );
   return {
-    ...(resource
-      ? rowOf(snapshot, resource)
-      : { place: placeOf(entity), namespace: null, detail: "", isCulprit: false, warnings: 0 }),
+    ...(resource ? rowOf(snapshot, resource) : { place: placeOf(entity), namespace: null, detail: "", warnings: 0 }),
     related: [...groupBy(ties, ({ how }) => how)].map(([how, group]) => ({
       how,
       places: unique(group.map(({ other }) => other)).map(placeOf),

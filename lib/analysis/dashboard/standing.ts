@@ -7,8 +7,12 @@ export interface Standing {
   /** The subject of the cause that it suffers from, if that is something else. */
   because?: string;
   isCulprit?: true;
+  /** The cause, or its part in it, is an inference. */
+  isLikely?: boolean;
   /** That cause's place in the ranking. */
   cause?: number;
+  /** How many calls lie between it and that cause. */
+  depth?: number;
   /** It failed, and that is over: it was stopped, replaced or left behind. */
   isPast?: true;
 }
@@ -16,8 +20,8 @@ export interface Standing {
 export const byUrgency = (a: Standing, b: Standing): number => urgencyOf(a) - urgencyOf(b);
 
 /** Lower for what needs attention sooner: each cause's subject, then its victims, and after those the rest. */
-export function urgencyOf({ tone, isCulprit, cause = 1_000_000 }: Standing): number {
-  return cause * 5 + (isCulprit ? 0 : 1 + rankOf(tone));
+export function urgencyOf({ tone, isCulprit, depth = 0, cause = 1_000_000 }: Standing): number {
+  return cause * 1000 + (isCulprit ? 0 : 1 + depth * 4 + rankOf(tone));
 }
 
 export const isTroubled = ({ tone }: Standing): boolean => tone === "bad" || tone === "warn";

@@ -10,7 +10,11 @@ import { Scene, sceneOf } from "../causes/scene";
 import type { Unit } from "../causes/units";
 import { toneOf } from "../container/verdict/codes";
 import { judge } from "../container/verdict/judge";
+import { readinessOfUnit } from "./readiness";
 import { byUrgency, type Standing } from "./standing";
+
+/** Longer than nearly any Pod is given to stop. */
+const STUCK_AFTER_MS = 15 * 60_000;
 
 export class Standings {
   private readonly scene: Scene;
@@ -35,6 +39,7 @@ export class Standings {
     const cause = investigate(this.snapshot).involvements.get(container)?.cause;
     if (cause && unit)
       return { tone: "bad", label: tone === "ok" ? wellLooking(unit, cause) : label, ...this.blame(unit, cause) };
+    if (isStuck(scene, container)) return { tone: "warn", label: "Deletion is overdue" };
     if (tone !== "bad") return { tone, label };
     const pod = scene.podOf(container);
     const isOver = pod && unit ? !this.currentPods(unit).has(pod) : !isIll(scene, container);
@@ -44,7 +49,8 @@ export class Standings {
   readonly ofUnit = memoised((unit: Unit): Standing => {
     const [worst] = unit.containers.map(this.ofContainer).sort(byUrgency);
     const { cause, victim } = this.suffering.get(unit) ?? {};
-    if (!cause || worst?.tone === "bad") return worst ?? withoutPods(unit);
+    if (worst?.tone === "bad") return worst;
+    if (!cause) return worst?.tone === "warn" ? worst : (shortfallOf(unit) ?? worst ?? withoutPods(unit));
     const blame = this.blame(unit, cause);
     if (victim?.link === "complains") return { tone: "warn", label: "Logs failed calls", ...blame };
     return {
@@ -57,7 +63,15 @@ export class Standings {
   /** Something that runs nothing itself is in trouble only as a cause's subject. */
   ofResource(resource: Resource, label: string): Standing {
     const cause = this.subjects().get(referenceKey(resource));
-    return cause === undefined ? { tone: "neutral", label } : { tone: "bad", label, isCulprit: true, cause };
+    return cause === undefined
+      ? { tone: "neutral", label }
+      : {
+          tone: "bad",
+          label,
+          isCulprit: true,
+          cause,
+          isLikely: causesOf(this.snapshot)[cause]?.confidence === "likely",
+        };
   }
 
   private readonly subjects = once(
@@ -69,12 +83,19 @@ export class Standings {
       ),
   );
 
-  private blame(unit: Unit, cause: Cause): Pick<Standing, "because" | "isCulprit" | "cause"> {
+  private blame(unit: Unit, cause: Cause): Pick<Standing, "because" | "isLikely" | "isCulprit" | "cause" | "depth"> {
     const { kind, name } = cause.subject;
+    const { via, link } = this.suffering.get(unit)?.victim ?? {};
+    const isLikely = cause.confidence === "likely";
     const rank = causesOf(this.snapshot).indexOf(cause);
     return isSubject(unit, cause)
-      ? { cause: rank, isCulprit: true }
-      : { cause: rank, because: this.names.get(cause) ?? `${kind} ${name}` };
+      ? { cause: rank, isLikely, isCulprit: true }
+      : {
+          cause: rank,
+          isLikely: isLikely || link === "points",
+          depth: via?.depth,
+          because: this.names.get(cause) ?? `${kind} ${name}`,
+        };
   }
 
   private readonly currentPods = memoised((unit: Unit) => new Set(currentPods(unit)));
@@ -89,6 +110,28 @@ const isSubject = ({ reference }: Unit, { subject }: Cause): boolean =>
 function wellLooking(unit: Unit, cause: Cause): string {
   if (isSubject(unit, cause)) return CAUSES[cause.code].headline;
   return cause.subject.kind === "Node" ? "Last seen running" : "Running, and failing";
+}
+
+function isStuck(scene: Scene, { state: { deletion } }: Container): boolean {
+  return Boolean(deletion) && (scene.since(deletion?.requestedAt ?? null) ?? 0) > STUCK_AFTER_MS;
+}
+
+/** What only its controller knows: that Pods are missing, or that a Job has given up. */
+function shortfallOf(unit: Unit): Standing | undefined {
+  const job = unit.controllers
+    .filter(({ kind }) => kind === "Job")
+    .sort((a, b) => (a.createdAt ?? "").localeCompare(b.createdAt ?? ""))
+    .at(-1);
+  const failure = job?.conditions.find(({ type, status }) => type === "Failed" && status === "True");
+  if (failure)
+    return {
+      tone: "warn",
+      label: /^\w{1,40}$/.test(failure.reason ?? "") ? `Job failed: ${failure.reason}` : "Job failed",
+    };
+  const ready = unit.pods.length > 0 || unit.controllers[0]?.current ? readinessOfUnit(unit) : null;
+  return ready && ready.count < ready.wanted
+    ? { tone: "warn", label: ready.count > 0 ? "Not all ready" : "Not ready" }
+    : undefined;
 }
 
 function withoutPods({ controllers: [top] }: Unit): Standing {

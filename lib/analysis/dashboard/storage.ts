@@ -1,4 +1,4 @@
-import type { Container, Mount } from "@/lib/model/container";
+import { isReadOnly, type Container, type Mount } from "@/lib/model/container";
 import { referenceKey } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
@@ -39,6 +39,8 @@ function identityOf(
   return { name: source ?? `${name} of ${owner}`, namespace: workload?.group ?? null };
 }
 
+const isBroken = (backing: Referent[]): boolean => backing.some(({ state }) => state === "broken");
+
 /** The broken first, then the shared. What the kubelet and the engine mount in every container is left out. */
 export function storageOf(snapshot: Snapshot): StorageRow[] {
   const [scene, places] = [sceneOf(snapshot), placesIn(snapshot)];
@@ -50,8 +52,7 @@ export function storageOf(snapshot: Snapshot): StorageRow[] {
       }),
     ),
   );
-  const rank = ({ backing, isShared }: StorageRow): number =>
-    backing.some(({ state }) => state === "broken") ? 0 : isShared ? 1 : 2;
+  const rank = ({ backing, isShared }: StorageRow): number => (isBroken(backing) ? 0 : isShared ? 1 : 2);
   return [...groupBy(uses, ({ identity, mount }) => `${mount.type} ${identity.namespace} ${identity.name}`).values()]
     .map((group): StorageRow => {
       const [{ identity, mount, container }] = group;
@@ -59,18 +60,22 @@ export function storageOf(snapshot: Snapshot): StorageRow[] {
         ...groupBy(
           group,
           (use) =>
-            `${referenceKey(use.unit.reference)} ${use.container.workload?.name} ${use.mount.destination} ${use.mount.readOnly}`,
+            `${referenceKey(use.unit.reference)} ${use.container.workload?.name} ${use.mount.destination} ${isReadOnly(use.mount)}`,
         ).values(),
       ].map(([use]) => ({
         place: places.ofMember(use.unit, use.container),
         destination: use.mount.destination,
-        readOnly: use.mount.readOnly,
+        readOnly: isReadOnly(use.mount),
       }));
+      // What one Pod can do without, another may need.
+      const backings = [...groupBy(group, ({ unit }) => unit).values()].map(([use]) =>
+        backingOf(snapshot, use.container, use.mount),
+      );
       const isScratch = container.traits.isDeclaration && mount.source === null;
       return {
         ...identity,
         type: mount.type,
-        backing: backingOf(snapshot, container, mount),
+        backing: backings.find(isBroken) ?? backings[0] ?? [],
         isShared: group.some(
           (use) => use.container !== container && (!isScratch || use.container.source === container.source),
         ),

@@ -51,9 +51,14 @@ const imagesIn = memoised(
   ({ resources }: Snapshot) => new Map(ofKind(resources, "image").map((image) => [image.uid, image])),
 );
 
-export function surroundingsOf(snapshot: Snapshot, container: Container): Surroundings {
+/** `mask` gets what was filled in, since a value with an innocent name may end up as a password. */
+export function surroundingsOf(
+  snapshot: Snapshot,
+  container: Container,
+  mask: (words: string[]) => string[],
+): Surroundings {
   const scene = sceneOf(snapshot);
-  const filled = callsIn(scene).filledIn(container);
+  const filled = masked(callsIn(scene).filledIn(container), mask);
   const defaults = imageOf(snapshot, container)?.defaults();
   const written = container.command;
   return {
@@ -71,6 +76,21 @@ export function surroundingsOf(snapshot: Snapshot, container: Container): Surrou
     fromImage: defaults && written ? inheritedParts(written, defaults.command) : null,
     services: resolvedServices(snapshot, container, filled),
     backings: new Map(container.mounts?.map((mount) => [mount.destination, backingOf(snapshot, container, mount)])),
+  };
+}
+
+function masked(container: Container, mask: (words: string[]) => string[]): Container {
+  const { env, command } = container;
+  const entries = mask(env?.map(({ name, value }) => `${name}=${value ?? ""}`) ?? []);
+  return {
+    ...container,
+    env:
+      env &&
+      env.map((variable, i) => ({
+        ...variable,
+        value: variable.value && (entries[i]?.slice(variable.name.length + 1) ?? null),
+      })),
+    command: command && { ...command, argv: mask(command.argv) },
   };
 }
 

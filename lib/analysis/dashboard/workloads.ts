@@ -1,13 +1,13 @@
-import type { Container } from "@/lib/model/container";
-import type { Pod } from "@/lib/model/resource";
+import { withoutLogin, type Container } from "@/lib/model/container";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
 import { unique } from "@/lib/util/group";
 import { listOf, plural } from "@/lib/util/units";
 import { causesOf, headlineOf } from "../causes/causes";
-import { currentPods } from "../causes/illness";
 import { Scene, sceneOf } from "../causes/scene";
 import type { Unit } from "../causes/units";
+import { mapOf } from "./map";
 import { placesIn, type Place } from "./places";
+import { readinessOfUnit, type Readiness } from "./readiness";
 import { listedResources } from "./resources";
 import { byUrgency, type Standing } from "./standing";
 import { standingsIn } from "./standings";
@@ -16,11 +16,6 @@ export interface Member extends Standing {
   /** The container's. */
   key: string;
   node: string | null;
-}
-
-export interface Readiness {
-  count: number;
-  wanted: number;
 }
 
 /** Replicas taken together. Like a summary, it holds nothing that needs masking. */
@@ -40,7 +35,7 @@ export interface WorkloadRow extends Standing {
 }
 
 export interface Dashboard {
-  /** What the dump is, such as "Namespace" and "2 nodes". */
+  /** What the dump is, such as "1 namespace" and "2 nodes". */
   facts: string[];
   /** When it was captured, or else the last time that it records. */
   now: number;
@@ -48,10 +43,13 @@ export interface Dashboard {
   headlines: string[];
   workloads: WorkloadRow[];
   resources: number;
+  /** Counted only in a calm snapshot of a modest size, where nothing else would point to them. */
+  brokenConnections: number;
 }
 
+const MAP_UNASKED_UP_TO = 500;
 const KINDS = { compose: "Compose service", swarm: "Swarm service", task: "Task container", pod: "Pod container" };
-const GROUPS = { compose: "Compose project", swarm: "Swarm stack", task: "ECS cluster", pod: "Namespace" };
+const GROUPS = { compose: "compose project", swarm: "swarm stack", task: "ECS cluster", pod: "namespace" };
 
 export function dashboardOf(snapshot: Snapshot): Dashboard {
   const scene = sceneOf(snapshot);
@@ -74,7 +72,8 @@ export function dashboardOf(snapshot: Snapshot): Dashboard {
     images:
       unit.containers.length > 0
         ? []
-        : (unit.controllers[0]?.template()?.containers.flatMap(({ image }) => image ?? []) ?? []),
+        : (unit.controllers[0]?.template()?.containers.flatMap(({ image }) => (image ? withoutLogin(image) : [])) ??
+          []),
     members: membersOf(unit.containers),
   }));
   // They hold a Pod's network, and belong to no workload.
@@ -97,6 +96,10 @@ export function dashboardOf(snapshot: Snapshot): Dashboard {
     isCaptureTime: captureTime(snapshot) !== undefined,
     headlines: causesOf(snapshot).map(headlineOf),
     workloads: rows.sort(byUrgency),
+    brokenConnections:
+      causesOf(snapshot).length === 0 && snapshot.containers.length <= MAP_UNASKED_UP_TO
+        ? mapOf(snapshot).routes.filter(({ broken }) => broken).length
+        : 0,
     resources: listedResources(snapshot).length,
   };
 }
@@ -105,46 +108,13 @@ function kindOf({ reference, containers: [first] }: Unit): string {
   return reference.kind !== "container" ? reference.kind : first?.workload ? KINDS[first.workload.kind] : "Container";
 }
 
-export function readinessOfUnit(unit: Unit): Readiness | null {
-  const {
-    controllers: [top],
-    pods,
-    containers,
-    reference,
-  } = unit;
-  if (
-    reference.kind.endsWith("Job") ||
-    containers.some(({ state }) => state.status === null && !state.waiting && pods.length === 0)
-  )
-    return null;
-  if (pods.length === 0 && !top) {
-    const isUp = ({ state }: Container): boolean =>
-      state.status === "running" && (state.health?.status ?? "healthy") === "healthy";
-    const wanted = containers.filter(({ state }) => state.status !== "exited" || state.exitCode !== 0).length;
-    return wanted > 0 ? { count: containers.filter(isUp).length, wanted } : null;
-  }
-  const current = currentPods(unit);
-  const wanted = top?.desired ?? current.length;
-  if (top && top.ready !== null) return { count: top.ready, wanted };
-  const isRecorded = current.some(({ phase, conditions }) => phase !== null || conditions.length > 0);
-  return isRecorded ? { count: current.filter(isReady).length, wanted } : null;
-}
-
-/** The condition comes first: the control plane clears it when a node is lost, and leaves the containers as they were. */
-export function isReady({ conditions, containers }: Pod): boolean {
-  const condition = conditions.find(({ type }) => type === "Ready");
-  return condition
-    ? condition.status === "True"
-    : containers.every((container) => container.workload?.role || container.state.ready);
-}
-
 function factsOf(scene: Scene): string[] {
   const { containers } = scene.snapshot;
   const [kind = "pod", otherKind] = unique(containers.map(({ workload }) => workload?.kind ?? "none"));
   const [groups, nodes, hosts] = [scene.namespaces().length, scene.all("Node").length, scene.all("host")];
   const group = kind === "none" || otherKind || groups === 0 ? undefined : GROUPS[kind];
   return [
-    group && (groups === 1 ? group : plural(groups, group.replace(/^N/, "n"))),
+    group && plural(groups, group),
     hosts.length === 1
       ? hosts[0]?.facts.Engine
       : !group && listOf(unique(containers.map(({ traits }) => traits.label)), 2),

@@ -71,7 +71,7 @@ export async function surroundings(id: string, key: string, reveal: boolean): Pr
   const snapshot = await masked(id, reveal);
   const container = containerAt(snapshot, key);
   if (!container) throw new Refusal("not-found", "This snapshot has no such container.");
-  return surroundingsOf(snapshot, container);
+  return surroundingsOf(snapshot, container, (await maskFor([id], reveal)).words);
 }
 
 /** For each container that has the text in its env, args, mounts or labels: where. */

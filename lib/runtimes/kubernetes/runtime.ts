@@ -3,6 +3,7 @@ import { hasAny, isObject, member, valueAt, type JsonObject } from "@/lib/util/j
 import { clip } from "@/lib/util/units";
 import { asFragment } from "../common/fragments";
 import type { ResourceFormat, Runtime } from "../runtime";
+import { assembledWords } from "./assembled";
 import { describedDocuments } from "./describe/read";
 import { firstDescribeOffset } from "./describe/start";
 import { upgradeDescribedPod } from "./describe/upgrade";
@@ -115,6 +116,7 @@ export const kubernetes: Runtime = {
   orchestratorStep: kubectlStep,
   relations: kubernetesRelations,
   secretPlaces: {
+    assembled: assembledWords,
     namingKeys: ["key", "secret", "imagePullSecrets"],
     freeForm: ["labels", "annotations", "data"],
     envLists: ["env"],

@@ -281,7 +281,13 @@ export function programFault(scene: Scene, { unit, container, name }: Patient): 
         : "Its log is not in the dump. Add it, and the cause may be named."),
     evidence: [
       ...(line?.evidence ?? []),
-      ...cite(container, probe?.at, at.status, isUp ? at.restartCount : at.exitCode),
+      ...cite(
+        container,
+        probe?.at,
+        isUp && state.ready === false ? at.ready : undefined,
+        at.status,
+        isUp ? at.restartCount : at.exitCode,
+      ),
     ],
   };
 }

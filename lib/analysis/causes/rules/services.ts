@@ -135,7 +135,7 @@ function portFault(scene: Scene, service: Service): ServiceFault | undefined {
     standsAlone: missed.length === service.ports.length,
     ports: missed.map((each) => each.port),
     summary: `The Service ${service.name} sends port ${port.port} to ${port.target}, and its Pods declare ${numbers.length > 0 ? listOf(numbers) : "no port of that name"}.`,
-    fix: `Set targetPort to ${numbers.join(" or ") || "the port that the program listens on"} with ${edit}.`,
+    fix: `${/\D/.test(port.target) ? "Set" : `Unless the program listens on ${port.target} without declaring it, set`} targetPort to ${numbers.join(" or ") || "the port that the program listens on"} with ${edit}.`,
     evidence: [...cite(service, port.at), ...(declared[0] ? cite(declared[0].container, declared[0].at) : [])],
   };
 }

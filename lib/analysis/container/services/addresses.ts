@@ -14,7 +14,7 @@ const OWN_NAME =
 const HOST_WORD =
   /(host|hostname|hosts|addr|address|addresses|server|servers|endpoint|endpoints|broker|brokers|nodes|connect|upstream|seeds)$/;
 const DOWNLOAD = /\.(tar(\.\w+)?|tgz|zip|asc|sig|whl|jar|deb|rpm|py|sh|git)$/;
-const HOST_AND_PORT = /^(?:\[([\da-f:.]+)\]|([a-z\d_](?:[\w.-]{0,251}[a-z\d])?))(?::(\d{1,5}))?$/i;
+const HOST_AND_PORT = /^(?:\[([\da-f:.]+)\]|([a-z\d_](?:[\w.-]{0,251}[a-z\d])?)\.?)(?::(\d{1,5}))?$/i;
 const NO_HOST = /^(0\.0\.0\.0|::|true|false|yes|no|none|null|auto|all|default|on|off|\d+(\.\d+){0,2})$/i;
 const MAX_LENGTH = 4000;
 
