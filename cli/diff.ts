@@ -1,6 +1,7 @@
 import { comparisonJson } from "@/lib/api/shapes";
-import { countsOf, isShown, type Row } from "@/lib/compare/change";
-import { countsLine } from "@/lib/compare/wording";
+import { isShown, LEADS, type Row } from "@/lib/compare/change";
+import { compareSnapshots, differs } from "@/lib/compare/comparison";
+import { outlineOf } from "@/lib/compare/outline";
 import { visible, visibleValue } from "@/lib/util/visible";
 import { readInput } from "./input";
 import { aligned } from "./layout";
@@ -16,28 +17,17 @@ export async function run(
 ): Promise<number> {
   if (beforePath === "-" && afterPath === "-") throw new UsageError("Only one side can come from standard input.");
   const [before, after] = [await readInput([beforePath]), await readInput([afterPath])];
-  const comparison = comparisonJson(...(await maskedUnless(showSecrets, before, after)));
-
-  if (json) printJson(comparison);
-  else {
-    const blocks = comparison.pairs.map(({ before, after, changes }) => {
-      if (before === null || after === null)
-        return [
-          `${colours.bold(visible(before ?? after ?? ""))}  ${before === null ? colours.green("added") : colours.red("removed")}`,
-        ];
-      const names = before === after ? before : `${before} → ${after}`;
-      return [
-        `${colours.bold(visible(names))}  ${countsLine(countsOf(changes))}`,
-        ...lines(all ? changes : changes.filter(isShown)),
-      ];
-    });
-    print(blocks.flat());
-  }
-  return comparison.pairs.some(
-    ({ before, after, changes }) => before === null || after === null || changes.some(isShown),
-  )
-    ? 1
-    : 0;
+  const sides = await maskedUnless(showSecrets, before, after);
+  const comparison = compareSnapshots(...sides);
+  if (json) printJson(comparisonJson(...sides, comparison));
+  else
+    print(
+      outlineOf(comparison).flatMap(({ title, note, rows }) => [
+        `${colours.bold(visible(title))}  ${visible(note)}`,
+        ...lines(all ? rows : rows.filter(isShown)),
+      ]),
+    );
+  return differs(comparison) ? 1 : 0;
 }
 
 function lines(rows: Row[]): string[] {
@@ -45,12 +35,13 @@ function lines(rows: Row[]): string[] {
     rows.map(({ kind, section, key }) => [SIGNS[kind], section, key.length > 48 ? "" : visible(key), ""]),
   );
   return rows.map((row, i) => {
-    const { key, kind, before, after, reason } = row;
+    const { key, kind, before, after } = row;
+    const reason = row.reason ?? (row.lead && LEADS[row.lead]);
     const side = (value: string | null, colour: (text: string) => string): string[] => {
       if (value === null) return kind === "unknown" ? ["(not recorded)"] : [];
       return [(isShown(row) ? colour : String)(value === "" ? "(empty)" : visibleValue(value))];
     };
-    const values = [...side(before, colours.red), ...side(after, colours.green)].join(" → ");
+    const values = [...side(before, String), ...side(after, colours.bold)].join(" → ");
     const line = `  ${heads[i]?.join(" ")} ${[key.length > 48 && visible(key), values, reason && colours.dim(`(${visible(reason)})`)].filter(Boolean).join("  ")}`;
     return isShown(row) ? line : colours.dim(line);
   });

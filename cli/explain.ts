@@ -5,7 +5,7 @@ import { SEVERITIES, type Severity } from "@/lib/analysis/container/rules/rule";
 import { toneOf } from "@/lib/analysis/container/verdict/codes";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
 import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
-import { analysisJson } from "@/lib/api/shapes";
+import { analysisJson, causesJson } from "@/lib/api/shapes";
 import { displayName, type Container } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
 import { unique } from "@/lib/util/group";
@@ -49,11 +49,11 @@ export async function run(
   if (unknown !== undefined)
     throw new Refusal("invalid", `--ignore takes a cause's code or a finding's rule, and “${unknown}” is neither.`);
   const [snapshot] = await maskedUnless(showSecrets, await readInput(files));
-  const { causes: found, involvements } = investigate(snapshot);
-  const causes = found.filter(({ code }) => !ignore.includes(code));
+  const { involvements } = investigate(snapshot);
+  const causes = causesJson(snapshot).filter(({ code }) => !ignore.includes(code));
   const explained = snapshot.containers.map((container): Explained => {
     const involvement = involvements.get(container);
-    const findings = findingsOf(container).filter(({ id }) => !ignore.includes(id));
+    const findings = findingsOf(container, snapshot).filter(({ id }) => !ignore.includes(id));
     return { container, involvement, verdict: verdictOf(container, involvement), findings };
   });
 

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { inspectEntry } from "../lib/samples/inspect-entry";
 import { crashLoopEntry } from "../lib/samples/samples";
-import { button, drop, expect, home, open, rows, share, test } from "./harness";
+import { button, drop, expect, fixture, home, open, region, rows, share, test } from "./harness";
 
 const heading = (page) => page.getByRole("heading", { level: 1 });
 
@@ -30,7 +32,7 @@ test("one changed flag among shuffled variables is the one change", async ({ pag
 });
 
 test("two sets pair up, and the comparison is shared as one link", async ({ page, teammate }) => {
-  await open(page, "captured/compose/before.json", "captured/compose/after.json");
+  await open(page, "captured/compose/after.json", "captured/compose/before.json");
   await expect(page.getByText("1 changed, 2 with no change found")).toBeVisible();
   await page.getByRole("link", { name: "3 changes" }).click();
   await expect(heading(page)).toContainText("3 changes");
@@ -47,11 +49,15 @@ test("containers that were not paired can be paired by hand", async ({ page, con
     [inspectEntry({ name: "db" }), inspectEntry({ name: "new", env: { A: "2" } })],
   );
   await expect(page.getByText("1 removed, 1 added")).toBeVisible();
-  await page.getByLabel("Pair old with").filter({ visible: true }).selectOption({ label: "with new" });
+  await page.getByLabel("Pair old with").click();
+  await page.getByLabel("Find a container").fill("ne");
+  await page.keyboard.press("Enter");
   await expect(page.getByRole("link", { name: "1 change" })).toBeVisible();
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.getByRole("button", { name: "Markdown" }).click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| Env | `A` | `1` | `2` |");
+  await button(page, "Report").click();
+  await expect(page.getByRole("dialog")).toContainText("### old → new");
 });
 
 test("two snapshots are picked in the library", async ({ page }) => {
@@ -98,4 +104,51 @@ test("a wide matrix brings the odd one into view, and is shared as one link", as
   await expect(rows(teammate, "Differing fields").last().getByRole("cell").nth(2)).toHaveText(
     /^…[a,]+lateodd one out$/,
   );
+});
+
+test("one click compares a failing container with its last healthy revision", async ({ page }) => {
+  await open(page, "incidents/cluster/rollout-wrong-host/get.json.gz");
+  await expect(region(page, "Problems")).toContainText("CACHE_HOST was cache and is cahce");
+  await page.getByRole("link", { name: "Compare with the last healthy revision" }).click();
+  await expect(rows(page, "Changes").nth(0)).toHaveText("The cause names it");
+  await expect(rows(page, "Changes").nth(1)).toContainText("CACHE_HOST");
+});
+
+test("with no old Pod left, it is compared with the previous revision's template, also from a link", async ({
+  page,
+  teammate,
+}) => {
+  const list = JSON.parse(gunzipSync(readFileSync(fixture("incidents/cluster/rollout-wrong-host/get.json.gz"))));
+  const isOld = ({ kind, metadata, spec }) =>
+    kind === "Pod" && metadata.name.startsWith("api") && !JSON.stringify(spec).includes("cahce");
+  await open(page, { ...list, items: list.items.filter((item) => !isOld(item)) });
+  await page.getByRole("link", { name: "Compare with the previous revision" }).click();
+  await expect(heading(page)).toContainText("2 changes");
+  await teammate.goto(await share(page));
+  await expect(region(teammate, "Before")).toContainText("ReplicaSet api-");
+  await expect(region(teammate, "Changes")).toContainText(/CACHE_HOST.*cache.*cahce/);
+});
+
+test("what runs is compared with its compose file", async ({ page, teammate }) => {
+  await open(page, "incidents/host/file-not-applied.tar.gz");
+  await expect(page.getByText("differs from the compose file in 3 places")).toBeInViewport();
+  await page.getByRole("link", { name: "Compare with the file" }).click();
+  await expect(heading(page)).toHaveText("3 changes");
+  await teammate.goto(await share(page));
+  await expect(region(teammate, "Changes")).toContainText(/POOL_SIZE.*Memory limit.*service backup/);
+  await teammate.getByRole("link", { name: "shop-api-1" }).last().click();
+  await expect(region(teammate, "Findings")).toContainText("POOL_SIZE is 20, and the file says 40.");
+});
+
+test("staging and production open as two sides, with the one change first, and a filter outlives a swap", async ({
+  page,
+}) => {
+  await open(page, "edge/files/staging.json", "edge/files/prod.json");
+  await expect(page.getByText(/Renamed: (staging → prod|prod → staging)/)).toBeVisible();
+  await expect(rows(page, "Changes").nth(1)).toContainText(/QUEUE_NAME.*web-1.*worker-1/);
+  await page.getByRole("searchbox").fill("queue");
+  await button(page, "Swap").click();
+  await expect(page.getByRole("searchbox")).toHaveValue("queue");
+  await button(page, "Open them as one instead").click();
+  await expect(rows(page, "Workloads")).toHaveCount(6);
 });

@@ -1,15 +1,20 @@
 import clsx from "clsx";
 import type { ReactElement, ReactNode } from "react";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { Few } from "@/components/ui/few";
 import { Inline, NotRecorded, Value } from "@/components/ui/text";
-import { isShown, type Row } from "@/lib/compare/change";
+import type { PlacedRow } from "@/lib/browser/worker/comparisons";
+import { isShown, LEADS, type Row } from "@/lib/compare/change";
 import { SECTION_LABELS } from "@/lib/compare/wording";
 import { MarkedText } from "./marked-text";
 
 interface Props {
   label: string;
-  rows: Row[];
+  rows: (Row | PlacedRow)[];
+  /** Makes a link of a container that a change is in. */
+  linkTo?: (keys: [string, string], name: string) => ReactNode;
   names: string[];
+  sideLabels?: [string, string];
   unified: boolean;
   current?: Row;
   empty?: ReactNode;
@@ -22,10 +27,10 @@ function Side({ row, isBefore }: { row: Row; isBefore: boolean }): ReactElement 
     <div
       className={clsx(
         "-my-0.5 flex gap-2 rounded px-2 py-0.5",
-        isMarked && (isBefore ? "bg-bad-soft" : "bg-good-soft"),
+        isMarked && (isBefore ? "bg-sunken" : "bg-accent-soft"),
       )}
     >
-      <span className={clsx("mono w-2 shrink-0 select-none", isBefore ? "text-bad" : "text-good")}>
+      <span className={clsx("mono w-2 shrink-0 select-none", isBefore ? "text-muted" : "text-accent")}>
         {isMarked && (isBefore ? "−" : "+")}
       </span>
       <div className="min-w-0">
@@ -55,22 +60,48 @@ function Stacked({ row }: { row: Row }): ReactElement {
   );
 }
 
-export function ChangeTable({ label, rows, names, unified, current, empty }: Props): ReactElement {
+function headingOf(row: Row | PlacedRow): string {
+  if (row.lead && isShown(row)) return LEADS[row.lead];
+  return "places" in row && !row.places[0]?.keys ? "Around the containers" : SECTION_LABELS[row.section];
+}
+
+export function ChangeTable({
+  label,
+  rows,
+  names,
+  unified,
+  current,
+  empty,
+  linkTo,
+  sideLabels = ["Before", "After"],
+}: Props): ReactElement {
   const heading = (side: string, name: string | undefined): ReactElement => (
     <div className="truncate pl-6">
       {side}: <span className="text-ink">{name}</span>
     </div>
   );
-  const columns: Column<Row>[] = [
+  const columns: Column<Row | PlacedRow>[] = [
     {
       id: "what",
       header: "What",
-      className: "md:w-[26%]",
+      className: "md:w-[30%]",
       cell: (row) => (
         <>
           <span className={row.kind === "same" ? "mono text-muted" : "mono font-medium"}>
             <Inline text={row.key} />
           </span>
+          {row.lead && <span className="tag ml-1.5">{SECTION_LABELS[row.section]}</span>}
+          {"places" in row && (
+            <div className="flex flex-wrap gap-x-3 text-xs/6 text-muted">
+              <Few items={row.places} most={3}>
+                {({ name, keys }, i) => (
+                  <span key={i} className="min-w-0 wrap-anywhere">
+                    {keys && linkTo ? linkTo(keys, name) : <Inline text={name} />}
+                  </span>
+                )}
+              </Few>
+            </div>
+          )}
           {row.reason && (
             <p className="text-xs wrap-anywhere whitespace-pre-wrap text-muted">
               <Inline text={row.reason} />
@@ -99,13 +130,13 @@ export function ChangeTable({ label, rows, names, unified, current, empty }: Pro
       : [
           {
             id: "before",
-            header: heading("Before", names[0]),
+            header: heading(sideLabels[0], names[0]),
             className: "max-md:hidden",
             cell: (row: Row) => <Side row={row} isBefore />,
           },
           {
             id: "after",
-            header: heading("After", names[1]),
+            header: heading(sideLabels[1], names[1]),
             className: "max-md:hidden",
             cell: (row: Row) => <Side row={row} isBefore={false} />,
           },
@@ -116,7 +147,7 @@ export function ChangeTable({ label, rows, names, unified, current, empty }: Pro
       label={label}
       rows={rows}
       columns={columns}
-      group={{ keyOf: ({ section }) => SECTION_LABELS[section], heading: String }}
+      group={{ keyOf: headingOf, heading: String }}
       isCurrent={(row) => row === current}
       empty={empty}
     />

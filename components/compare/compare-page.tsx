@@ -4,14 +4,14 @@ import { ArrowLeftRight, FileOutput, Share2 } from "lucide-react";
 import { lazy, Suspense, useState, type ReactElement } from "react";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
-import { goTo, useView } from "@/components/hooks/use-view";
+import { useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { SnapshotNotes } from "@/components/snapshot/snapshot-notes";
 import { CopyButton } from "@/components/ui/copy";
-import { Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
+import { CRUMB, PageLink, Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading, NotFound } from "@/components/ui/states";
 import { engine } from "@/lib/browser/engine";
-import { placeOf } from "@/lib/browser/place";
+import { pathOf, placeOf } from "@/lib/browser/place";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { pairContainers } from "@/lib/compare/pairing";
 import { PairView } from "./pair-view";
@@ -48,20 +48,20 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
   const [dialog, setDialog] = useState<"share" | "export">();
   const { data, error, reload } = useAsync("overviews", () => Promise.all([engine("visit", a), engine("visit", b)]));
   const byHand = parsePairs(view.get("pairs"));
+  const isAgainstFile = view.get("against") === "file";
   const swap = (): void =>
-    goTo(
-      view.href({
-        a: b,
-        b: a,
-        ac: view.get("bc"),
-        bc: view.get("ac"),
-        pairs: showPairs(byHand.map(([ours, theirs]) => [theirs, ours])),
-      }),
-    );
+    view.push({
+      a: b,
+      b: a,
+      ac: view.get("bc"),
+      bc: view.get("ac"),
+      pairs: showPairs(byHand.map(([ours, theirs]) => [theirs, ours])),
+      change: null,
+    });
   const isShared = [a, b].every((id) => placeOf(id) !== "local");
   useTitle(data && `${data[0].title} ↔ ${data[1].title}`);
   useCommands([
-    { group: "Actions", label: "Swap the sides", key: "x", run: swap },
+    !isAgainstFile && { group: "Actions", label: "Swap the sides", key: "x", run: swap },
     { group: "Actions", label: "Export a report", key: "e", run: () => setDialog("export") },
     !isShared && { group: "Actions", label: "Share this comparison", key: "s", run: () => setDialog("share") },
   ]);
@@ -69,15 +69,24 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
   if (!data) return <Loading />;
 
   const [before, after] = data;
-  const keys = chosenKeys(before, after, view.get("ac"), view.get("bc"));
+  const keys = isAgainstFile ? undefined : chosenKeys(before, after, view.get("ac"), view.get("bc"));
   const [ours, theirs] = [
     { id: a, key: keys?.[0] },
     { id: b, key: keys?.[1] },
   ];
+  const sides = { before: ours, after: theirs, byHand, isAgainstFile };
   const hasSets = a !== b && before.summaries.length + after.summaries.length > 2;
   const frame = {
     trail: (
       <Trail>
+        {a === b && (
+          <>
+            <PageLink href={pathOf(a)} className={`link ${CRUMB}`}>
+              {before.title}
+            </PageLink>
+            <TrailSeparator />
+          </>
+        )}
         Compare
         {keys && hasSets && (
           <>
@@ -91,14 +100,12 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
     ),
     actions: (
       <>
-        <button className="button" onClick={swap}>
-          <ArrowLeftRight aria-hidden />
-          Swap
-        </button>
-        <CopyButton
-          text={() => engine("comparisonMarkdown", ours, theirs, byHand)}
-          label="Copy the changes as Markdown"
-        >
+        {!isAgainstFile && (
+          <button className="button" onClick={swap}>
+            <ArrowLeftRight aria-hidden /> Swap
+          </button>
+        )}
+        <CopyButton text={() => engine("comparisonMarkdown", sides)} label="Copy the changes as Markdown">
           Markdown
         </CopyButton>
         <button className="button" onClick={() => setDialog("export")}>
@@ -139,19 +146,23 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
       {keys ? (
         <PairView key={keys.join()} overviews={data} keys={keys} frame={frame} />
       ) : (
-        <SetsView overviews={data} byHand={byHand} frame={frame} />
+        <SetsView overviews={data} sides={sides} frame={frame} />
       )}
       <Suspense>
         {dialog === "share" && (
           <ShareDialog
-            sides={[
-              { overview: before, key: keys?.[0] },
-              { overview: after, key: keys?.[1] },
-            ]}
+            sides={
+              a === b
+                ? [{ overview: before }]
+                : [
+                    { overview: before, key: keys?.[0] },
+                    { overview: after, key: keys?.[1] },
+                  ]
+            }
             onClose={close}
           />
         )}
-        {dialog === "export" && <ExportDialog selection={theirs} before={ours} onClose={close} />}
+        {dialog === "export" && <ExportDialog selection={theirs} sides={sides} onClose={close} />}
       </Suspense>
     </>
   );

@@ -1,7 +1,9 @@
 import type { ReactElement, ReactNode } from "react";
 import { PageHead } from "@/components/ui/panel";
-import type { Counts } from "@/lib/compare/change";
-import { countsLine } from "@/lib/compare/wording";
+import { Callout } from "@/components/ui/states";
+import { Inline } from "@/components/ui/text";
+import type { Counts, Rename } from "@/lib/compare/change";
+import { countsLine, showRename } from "@/lib/compare/wording";
 
 /** What the page puts around either kind of comparison. */
 export interface Frame {
@@ -44,5 +46,20 @@ export function CountsHead({
       </PageHead>
       {frame.notes}
     </>
+  );
+}
+
+export function Renames({ renames }: { renames: Rename[] }): ReactNode {
+  return (
+    renames.length > 0 && (
+      <Callout>
+        <p>
+          <strong className="font-semibold">
+            Renamed: <Inline text={renames.map(showRename).join(", ")} />.
+          </strong>{" "}
+          What only follows this is folded as noise, and what breaks it is shown first.
+        </p>
+      </Callout>
+    )
   );
 }

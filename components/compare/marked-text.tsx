@@ -62,10 +62,7 @@ export function MarkedText({
           </>
         );
         return changed ? (
-          <mark
-            key={i}
-            className={`rounded-xs font-semibold text-ink ${isBefore ? "bg-bad-strong" : "bg-good-strong"}`}
-          >
+          <mark key={i} className={`rounded-xs font-semibold text-ink ${isBefore ? "bg-line" : "bg-accent/25"}`}>
             {content}
           </mark>
         ) : (

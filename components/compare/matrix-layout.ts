@@ -1,15 +1,14 @@
 import type { MatrixRow } from "@/lib/compare/matrix";
 
-const COLUMNS_ON_SCREEN = 5;
 const CONTEXT = 12;
 
 export const oddCount = (rows: MatrixRow[], column: number): number =>
   rows.filter(({ cells }) => cells[column]?.odd).length;
 
 /** Where not all fit, the most ordinary container comes first and the odd ones right beside it. */
-export function columnOrder(rows: MatrixRow[], count: number): number[] {
+export function columnOrder(rows: MatrixRow[], count: number, onScreen: number): number[] {
   const columns = Array.from({ length: count }, (_, i) => i);
-  if (count <= COLUMNS_ON_SCREEN) return columns;
+  if (count <= onScreen) return columns;
   const [ordinary = 0, ...others] = columns.sort((a, b) => oddCount(rows, a) - oddCount(rows, b));
   return [ordinary, ...others.sort((a, b) => oddCount(rows, b) - oddCount(rows, a))];
 }

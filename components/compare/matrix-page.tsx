@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
 import { useEngine } from "@/components/hooks/use-async";
+import { useIsBelow } from "@/components/hooks/use-is-below";
 import { useTitle } from "@/components/hooks/use-title";
 import { useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
@@ -63,13 +64,14 @@ function DumpCrumb({ id }: { id: string }): ReactElement {
 function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
   const [revealed, setRevealed] = useState(false);
   const { data, error, reload } = useEngine("matrix", refs, revealed);
+  const isNarrow = useIsBelow("md");
   const router = useRouter();
   const pathTo = (i: number): string => `${pathOf(refs[i]?.id ?? "")}?c=${refs[i]?.key}`;
   useTitle("Matrix");
   useCommands([], () =>
     (data?.columns ?? []).map((summary, i) => ({
       group: "Containers",
-      label: summary.workload?.pod ?? summary.title,
+      label: summary.title,
       hint: summary.headline,
       run: () => router.push(pathTo(i)),
     })),
@@ -91,13 +93,13 @@ function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
         </span>
       ),
     },
-    ...columnOrder(rows, refs.length).flatMap((i): Column<MatrixRow> | [] => {
+    ...columnOrder(rows, refs.length, isNarrow ? 2 : 5).flatMap((i): Column<MatrixRow> | [] => {
       const [summary, odd] = [data.columns[i], oddCount(rows, i)];
       if (!summary) return [];
       const header = (
         <div className="flex flex-col items-start gap-0.5 py-2">
           <PageLink href={pathTo(i)} className="text-sm/6 font-semibold wrap-anywhere text-ink hover:underline">
-            {summary.workload?.pod ?? summary.title}
+            {summary.title}
           </PageLink>
           <VerdictLabel {...summary} />
           {odd > 0 && <span className="text-warn">odd in {plural(odd, "field")}</span>}

@@ -10,9 +10,10 @@ import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { countsOf, isShown } from "@/lib/compare/change";
+import { fullName } from "@/lib/compare/wording";
 import { plural } from "@/lib/util/units";
 import { ChangeTable } from "./change-table";
-import { CountsHead, type Frame } from "./frame";
+import { CountsHead, Renames, type Frame } from "./frame";
 import { SideCard } from "./side-card";
 
 const RawDiff = lazy(() => import("./raw-diff"));
@@ -69,11 +70,9 @@ export function PairView({
   const counts = countsOf(rows);
   const layout = view.get("view") === "raw" ? "raw" : isStacked || view.get("view") === "unified" ? "unified" : "split";
   const withUnchanged = view.get("unchanged") !== null;
-  const names = sides.map(({ summary }, i) =>
-    sides[0]?.summary.title === sides[1]?.summary.title && overviews[0].title !== overviews[1].title
-      ? (overviews[i]?.title ?? "")
-      : summary.title,
-  );
+  const own = sides.map(({ summary, template }) => template?.name ?? fullName(summary));
+  const names =
+    own[0] === own[1] && overviews[0].title !== overviews[1].title ? overviews.map(({ title }) => title) : own;
   const table = { names, unified: layout === "unified" };
   const tools = (
     <>
@@ -146,6 +145,7 @@ export function PairView({
             ),
         )}
       </div>
+      <Renames renames={data.renames} />
       <Panel
         title="Changes"
         hint={changes.length > 1 && layout !== "raw" && "The likeliest causes first"}

@@ -5,7 +5,7 @@ import { Empty } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 
 const TIME_LIMIT_MS = 1000;
-const TINTS: Record<string, string> = { "-": "bg-bad-soft", "+": "bg-good-soft", "@": "bg-sunken text-muted" };
+const TINTS: Record<string, string> = { "-": "bg-sunken", "+": "bg-accent-soft", "@": "text-muted" };
 
 const COLUMNS: Column<string>[] = [
   {

@@ -1,19 +1,23 @@
-import { useMemo, type ReactElement, type ReactNode } from "react";
+import { lazy, Suspense, useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { useEngine } from "@/components/hooks/use-async";
 import { useIsBelow } from "@/components/hooks/use-is-below";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { SearchBox } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
-import { ViewLink } from "@/components/ui/links";
+import { PageLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
-import { Failure, Loading } from "@/components/ui/states";
+import { Empty, Failure, Loading } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
+import { Inline } from "@/components/ui/text";
 import type { Summary } from "@/lib/analysis/summary";
-import type { PairSummary } from "@/lib/browser/worker/comparisons";
+import { pathOf } from "@/lib/browser/place";
+import type { PairSummary, Sides } from "@/lib/browser/worker/comparisons";
 import type { Overview } from "@/lib/browser/worker/reader";
-import { formatCount, plural } from "@/lib/util/units";
-import { CountsHead, type Frame } from "./frame";
+import { fullName } from "@/lib/compare/wording";
+import { formatCount, listOf, plural } from "@/lib/util/units";
+import { ChangeTable } from "./change-table";
+import { CountsHead, Renames, type Frame } from "./frame";
 
 type KeyPair = [string, string];
 
@@ -22,12 +26,12 @@ export const parsePairs = (text: string | null): KeyPair[] =>
 export const showPairs = (pairs: KeyPair[]): string => pairs.map((pair) => pair.join(":")).join(",");
 
 const OUTCOMES = ["Changed", "Removed", "Added", "No change found"] as const;
-const MOST_CANDIDATES = 200;
+const KEYS_SHOWN = 4;
+const PairingDialog = lazy(() => import("./pairing-dialog"));
 
 const outcomeOf = ({ before, after, counts }: PairSummary): (typeof OUTCOMES)[number] =>
   !after ? "Removed" : !before ? "Added" : counts?.shown ? "Changed" : "No change found";
-const nameOf = (summary: Summary | null): string =>
-  summary?.workload?.pod ? `${summary.workload.pod}/${summary.title}` : (summary?.title ?? "");
+const nameOf = (summary: Summary | null): string => (summary ? fullName(summary) : "");
 
 function side(summary: Summary | null): ReactNode {
   return (
@@ -42,18 +46,20 @@ function side(summary: Summary | null): ReactNode {
 
 export function SetsView({
   overviews: [before, after],
-  byHand,
+  sides,
   frame,
 }: {
   overviews: [Overview, Overview];
-  byHand: KeyPair[];
+  sides: Sides;
   frame: Frame;
 }): ReactElement {
   const view = useView();
   const isNarrow = useIsBelow("lg");
-  const { data, error, reload } = useEngine("compareSets", before.id, after.id, byHand);
+  const { data, error, reload } = useEngine("compareSets", sides);
+  const { byHand = [], isAgainstFile } = sides;
+  const [pairing, setPairing] = useState<PairSummary>();
   const pairs = useMemo(
-    () => data?.toSorted((a, b) => OUTCOMES.indexOf(outcomeOf(a)) - OUTCOMES.indexOf(outcomeOf(b))),
+    () => data?.pairs.toSorted((a, b) => OUTCOMES.indexOf(outcomeOf(a)) - OUTCOMES.indexOf(outcomeOf(b))),
     [data],
   );
   useCommands([], () =>
@@ -69,37 +75,26 @@ export function SetsView({
     ),
   );
   if (error) return <Failure error={error} retry={reload} />;
-  if (!pairs) return <Loading label="Comparing" />;
+  if (!data || !pairs) return <Loading label="Comparing" />;
 
-  const pairByHand = (ours: string, theirs: string): void =>
+  const pairByHand = (ours: string, theirs: string | null): void =>
     view.push({
       pairs: showPairs([
         ...byHand.filter(([one, other]) => one !== ours && other !== theirs),
         ...(theirs ? [[ours, theirs] as KeyPair] : []),
       ]),
     });
-  // A choice must not reorder the options, or the arrow keys would skip some.
-  const taken = new Set(pairs.flatMap(({ after, by }) => (after && by && by !== "hand" ? after.key : [])));
-  const candidates = after.summaries
-    .toSorted((a, b) => Number(taken.has(a.key)) - Number(taken.has(b.key)))
-    .slice(0, MOST_CANDIDATES);
-  const pairing = ({ before, after, by }: PairSummary): ReactNode =>
-    before && (
-      <select
-        className="field w-full"
-        aria-label={`Pair ${before.title} with`}
-        value={by === "hand" ? after?.key : ""}
-        onChange={(event) => pairByHand(before.key, event.target.value)}
+  const pairButton = (pair: PairSummary): ReactNode =>
+    pair.before && (
+      <button
+        className="link min-h-6 text-xs"
+        aria-label={`Pair ${nameOf(pair.before)} with another`}
+        onClick={() => setPairing(pair)}
       >
-        <option value="">{by === "hand" ? "Automatically" : by ? `By ${by}` : "Pair…"}</option>
-        {candidates.map((summary) => (
-          <option key={summary.key} value={summary.key}>
-            with {nameOf(summary)}
-            {taken.has(summary.key) && " (already paired)"}
-          </option>
-        ))}
-      </select>
+        {pair.by ? `By ${pair.by}` : "Pair…"}
+      </button>
     );
+
   const columns: Column<PairSummary>[] = [
     {
       id: "before",
@@ -108,7 +103,7 @@ export function SetsView({
       cell: (pair) => (
         <>
           {side(pair.before)}
-          {isNarrow && <div className="mt-1.5 max-w-72 empty:hidden">{pairing(pair)}</div>}
+          {isNarrow && <div>{pairButton(pair)}</div>}
         </>
       ),
     },
@@ -133,41 +128,95 @@ export function SetsView({
               <span className="ml-2 text-xs text-muted">{formatCount(counts.unknown)} not compared</span>
             )}
             <p className="mono text-muted max-md:hidden">
-              {changed.join(", ")}
-              {counts.shown > changed.length && ", …"}
+              <Inline text={listOf(changed, KEYS_SHOWN)} />
             </p>
           </>
         ),
     },
-    ...(isNarrow ? [] : [{ id: "by", header: "Paired", className: "w-60", cell: pairing }]),
+    ...(isNarrow ? [] : [{ id: "by", header: "Paired", className: "w-32", cell: pairButton }]),
   ];
-  const total = (name: "shown" | "unknown" | "noise"): number =>
-    pairs.reduce((sum, { counts }) => sum + (counts?.[name] ?? (name === "shown" ? 1 : 0)), 0);
+  const total = (name: "unknown" | "noise"): number =>
+    pairs.reduce((sum, { counts }) => sum + (counts?.[name] ?? 0), 0);
+  const counts = {
+    shown: data.changes.length + pairs.filter((pair) => !pair.counts).length,
+    unknown: total("unknown"),
+    noise: total("noise"),
+  };
+  const query = view.get("q")?.trim().toLowerCase() ?? "";
+  const changes = data.changes.filter(({ key, before, after, places }) =>
+    [key, before, after, ...places.map(({ name }) => name)].some((text) => text?.toLowerCase().includes(query)),
+  );
+  const linkTo = ([ac, bc]: KeyPair, name: string): ReactNode =>
+    isAgainstFile ? (
+      <PageLink href={`${pathOf(after.id)}?c=${bc}`} className="link">
+        <Inline text={name} />
+      </PageLink>
+    ) : (
+      <ViewLink to={{ ac, bc }} toTop className="link">
+        <Inline text={name} />
+      </ViewLink>
+    );
   const tally = OUTCOMES.map(
     (outcome) => [outcome, pairs.filter((pair) => outcomeOf(pair) === outcome).length] as const,
   ).filter(([, count]) => count > 0);
   return (
     <>
-      <CountsHead counts={{ shown: total("shown"), unknown: total("unknown"), noise: total("noise") }} frame={frame}>
+      <CountsHead counts={counts} frame={frame}>
         <p className="text-muted">
-          Containers:{" "}
-          {tally
-            .map(
-              ([outcome, count]) =>
-                `${formatCount(count)} ${outcome === "No change found" ? "with no change found" : outcome.toLowerCase()}`,
-            )
-            .join(", ")}
+          {isAgainstFile
+            ? "Images, variables and limits that the compose file sets, against what runs"
+            : `Containers: ${tally.map(([outcome, count]) => `${formatCount(count)} ${outcome === "No change found" ? "with no change found" : outcome.toLowerCase()}`).join(", ")}`}
         </p>
       </CountsHead>
-      <Panel title="Containers" tools={<SearchBox label="Filter by name or change" />}>
-        <DataTable
-          label="Pairs"
-          rows={pairs}
-          columns={columns}
-          filter={view.get("q")}
-          group={{ keyOf: outcomeOf, heading: String }}
+      <Renames renames={data.renames} />
+      <Panel
+        title="Changes"
+        hint={data.changes.length > 1 && !isAgainstFile && "Each once, the likeliest causes first"}
+        tools={<SearchBox label="Filter by name or change" />}
+      >
+        <ChangeTable
+          label="Changes"
+          rows={changes}
+          names={[before.title, after.title]}
+          sideLabels={isAgainstFile ? ["The file", "Running"] : undefined}
+          unified={false}
+          linkTo={linkTo}
+          empty={
+            <Empty
+              title={
+                query
+                  ? "No change matches"
+                  : isAgainstFile
+                    ? "No difference from a compose file was found"
+                    : "No setting differs in the containers that are on both sides"
+              }
+            />
+          }
         />
       </Panel>
+      {!isAgainstFile && (
+        <Panel title="Containers">
+          <DataTable
+            label="Pairs"
+            rows={pairs}
+            columns={columns}
+            filter={query}
+            group={{ keyOf: outcomeOf, heading: String }}
+          />
+        </Panel>
+      )}
+      <Suspense>
+        {pairing?.before && (
+          <PairingDialog
+            of={pairing.before}
+            candidates={after.summaries}
+            taken={new Set(pairs.flatMap(({ after, by }) => (after && by ? after.key : [])))}
+            isByHand={pairing.by === "hand"}
+            onChoose={(key) => pairByHand(pairing.before?.key ?? "", key)}
+            onClose={() => setPairing(undefined)}
+          />
+        )}
+      </Suspense>
     </>
   );
 }

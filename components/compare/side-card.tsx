@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function SideCard({
-  side: { summary, timeline, findings },
+  side: { summary, template, timeline, findings },
   overview,
   isBefore,
   isCertain,
@@ -34,13 +34,19 @@ export function SideCard({
       <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-0.5 border-b px-4 py-3">
         <h2 className="min-w-0 font-semibold wrap-anywhere">
           <span className="tag mr-2">{isBefore ? "Before" : "After"}</span>
-          <PageLink href={`${pathOf(overview.id)}?c=${summary.key}`} className="hover:text-accent hover:underline">
+          <PageLink
+            href={`${pathOf(overview.id)}?${template ? `r=${template.position}` : `c=${summary.key}`}`}
+            className="hover:text-accent hover:underline"
+          >
             <Inline text={summary.title} />
           </PageLink>
         </h2>
-        <VerdictLabel {...summary} />
+        {template ? <span className="text-muted">Template</span> : <VerdictLabel {...summary} />}
         <p className="w-full text-xs wrap-anywhere text-muted">
-          {[overview.title !== summary.title && overview.title, summary.workload?.pod, summary.formatLabel]
+          {[
+            overview.title !== summary.title && overview.title,
+            ...(template ? [`${template.kind} ${template.name}`] : [summary.workload?.pod, summary.formatLabel]),
+          ]
             .filter(Boolean)
             .join(" · ")}
           {(overview.capturedAtGiven || overview.place !== "local") && (
@@ -51,7 +57,7 @@ export function SideCard({
           )}
         </p>
       </div>
-      {isStacked ? (
+      {template ? null : isStacked ? (
         // Two timelines would push every change off a phone's screen.
         <details>
           <summary className="px-4 py-2 text-muted">Timeline</summary>

@@ -1,4 +1,5 @@
 import { lazy, Suspense, useState, type ReactElement } from "react";
+import { BaselineLink } from "@/components/compare/baseline-link";
 import { ProblemList } from "@/components/dashboard/problems";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
@@ -123,6 +124,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   );
   const actions = (
     <>
+      {report.baseline && <BaselineLink id={id} baseline={report.baseline} />}
       {canReveal && <RevealButton revealed={revealed} onChange={setRevealed} />}
       <SnapshotActions overview={overview} onChange={onChange} />
     </>
@@ -130,7 +132,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   return (
     <>
       <ContainerHead summary={report.summary} trail={trail} actions={actions} />
-      {around.length > 0 && <ProblemList problems={around} />}
+      {around.length > 0 && <ProblemList id={id} problems={around} />}
       <div className={report.logs.length > 0 ? "grid gap-4 xl:grid-cols-2" : "contents"}>
         <VerdictCard verdict={report.verdict} summary={report.summary} />
         {report.logs.length > 0 && <LogPanel logs={report.logs} setLog={setLog} />}

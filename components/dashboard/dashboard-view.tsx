@@ -6,9 +6,9 @@ import { useCommands } from "@/components/shell/commands";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
 import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
 import { Tabs, useTab, type Tab } from "@/components/ui/controls";
-import { CRUMB, Trail } from "@/components/ui/links";
+import { CRUMB, PageLink, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
-import { Failure, Loading } from "@/components/ui/states";
+import { Callout, Failure, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
@@ -90,9 +90,19 @@ export function DashboardView({ overview, loaded, revision, withTable, onChange,
       {headlines.length === 0 ? (
         <Calm dashboard={dashboard} summaries={summaries} />
       ) : problems ? (
-        <ProblemList problems={problems} isFolded={tab !== "containers"} />
+        <ProblemList id={id} problems={problems} isFolded={tab !== "containers"} />
       ) : (
         <Headlines headlines={headlines} />
+      )}
+      {dashboard.drift > 0 && (
+        <Callout tone="warn">
+          <p>
+            What runs differs from the compose file in {plural(dashboard.drift, "place")}.{" "}
+            <PageLink href={`/compare?a=${id}&b=${id}&against=file`} className="link">
+              Compare with the file
+            </PageLink>
+          </p>
+        </Callout>
       )}
       <SnapshotNotes overview={overview} />
       <Tabs tabs={tabs} />

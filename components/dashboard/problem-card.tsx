@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ArrowRight, ArrowUpRight, ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
+import { BaselineLink } from "@/components/compare/baseline-link";
 import { Few } from "@/components/ui/few";
 import { evidenceName, PlaceLink, ViewLink, viewOf } from "@/components/ui/links";
 import { Line } from "@/components/ui/panel";
@@ -15,8 +16,8 @@ const QUOTES_AT_FIRST = 3;
 const EFFECTS_AT_FIRST = 3;
 const CHIP = "inline-flex min-h-6 max-w-full items-center gap-1 rounded-md border px-2 text-xs font-medium";
 
-export function ProblemCard({ problem, isOpen }: { problem: Problem; isOpen: boolean }): ReactElement {
-  const { code, confidence, summary, fix, subject, effects, quotes } = problem;
+export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Problem; isOpen: boolean }): ReactElement {
+  const { code, confidence, summary, fix, subject, effects, quotes, baseline } = problem;
   const isProven = confidence === "proven";
   return (
     <article className={clsx("panel overflow-hidden", isProven ? "border-bad/35" : "border-warn/35")}>
@@ -50,6 +51,11 @@ export function ProblemCard({ problem, isOpen }: { problem: Problem; isOpen: boo
               <Branch effect={{ place: subject, effects }} isRoot />
             </Line>
           </dl>
+          {baseline && (
+            <div className="order-last col-span-full flex flex-wrap gap-2 lg:pl-23">
+              <BaselineLink id={id} baseline={baseline} />
+            </div>
+          )}
           {quotes.length > 0 && (
             <div role="group" aria-label="Evidence" className="flex min-w-0 flex-col gap-1">
               <Few items={quotes} most={QUOTES_AT_FIRST}>

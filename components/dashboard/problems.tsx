@@ -15,13 +15,21 @@ import { ProblemCard } from "./problem-card";
 const SHOWN_AT_FIRST = 3;
 
 /** With several, the later ones start folded, so that every cause's sentence is in view. */
-export function ProblemList({ problems, isFolded }: { problems: Problem[]; isFolded?: boolean }): ReactElement {
+export function ProblemList({
+  id,
+  problems,
+  isFolded,
+}: {
+  id: string;
+  problems: Problem[];
+  isFolded?: boolean;
+}): ReactElement {
   const isNarrow = useIsBelow("lg");
   const opened = isFolded || (isNarrow && problems.length > 1) ? 0 : 1;
   return (
     <section aria-label="Problems" className="flex flex-col gap-2">
       <Few items={problems} most={SHOWN_AT_FIRST}>
-        {(problem, i) => <ProblemCard key={i} problem={problem} isOpen={i < opened} />}
+        {(problem, i) => <ProblemCard key={i} id={id} problem={problem} isOpen={i < opened} />}
       </Few>
     </section>
   );

@@ -1,29 +1,33 @@
 import { Download } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { useEngine } from "@/components/hooks/use-async";
+import { useAsync } from "@/components/hooks/use-async";
 import { Check, Segmented } from "@/components/ui/controls";
 import { CopyButton } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
 import { ErrorCallout, Loading } from "@/components/ui/states";
+import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
+import type { Sides } from "@/lib/browser/worker/comparisons";
 import type { Selection } from "@/lib/browser/worker/reports";
 import { EXPORT_FILES, EXPORT_FORMATS, type ExportFormat } from "@/lib/export/formats";
 
 const MOST_SHOWN = 50_000;
 
-/** With `before`, the report of a comparison. */
+/** With `sides`, the report of a comparison. */
 export default function ExportDialog({
   selection,
-  before,
+  sides,
   onClose,
 }: {
   selection: Selection;
-  before?: Selection;
+  sides?: Sides;
   onClose: () => void;
 }): ReactElement {
-  const [format, setFormat] = useState<ExportFormat>(before ? "markdown" : "docker-run");
+  const [format, setFormat] = useState<ExportFormat>(sides ? "markdown" : "docker-run");
   const [secrets, setSecrets] = useState(false);
-  const { data, error, loading } = useEngine("exportText", selection, format, secrets, before);
+  const { data, error, loading } = useAsync(`${format} ${secrets}`, () =>
+    sides ? engine("comparisonReport", sides, secrets) : engine("exportText", selection, format, secrets),
+  );
   const text = loading ? undefined : data;
   const footer = (
     <>
@@ -49,8 +53,8 @@ export default function ExportDialog({
     </>
   );
   return (
-    <Dialog title={before ? "Incident report" : "Export"} wide onClose={onClose} footer={footer}>
-      {!before && (
+    <Dialog title={sides ? "Incident report" : "Export"} wide onClose={onClose} footer={footer}>
+      {!sides && (
         <div>
           <Segmented
             label="Format"

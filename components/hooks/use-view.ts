@@ -6,7 +6,21 @@ import { useDebounced } from "./use-async";
  * What is being looked at lives in the URL. These keys go in the query. All others can hold text from a dump or typed
  * by the person, so they go in the fragment, which a browser never sends.
  */
-const QUERY_KEYS = new Set(["c", "r", "tab", "a", "b", "ac", "bc", "pairs", "view", "unchanged", "noise", "of"]);
+const QUERY_KEYS = new Set([
+  "c",
+  "r",
+  "tab",
+  "a",
+  "b",
+  "ac",
+  "bc",
+  "pairs",
+  "against",
+  "view",
+  "unchanged",
+  "noise",
+  "of",
+]);
 const CHANGED = "inspectdeck:view";
 const STEPPED = "inspectdeck:step";
 

@@ -5,6 +5,7 @@ import { createContext, use, useEffect, useRef, useState, type ReactElement, typ
 import { useLatest } from "@/components/hooks/use-latest";
 import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
 import { pickedFiles } from "@/lib/browser/files";
+import { removeItem } from "@/lib/browser/library";
 import { pathOf } from "@/lib/browser/place";
 import type { PickedFile } from "@/lib/browser/worker/open";
 import { Refusal } from "@/lib/model/refusal";
@@ -90,18 +91,24 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
     else router.push(destinationOf(ids));
     note(openedNote);
   };
-  const openFiles = (files: PickedFile[]): void =>
-    attempt(
-      () =>
-        engine(
-          "open",
-          files,
-          proxy((fraction: number) => setProgress((shown) => (shown === undefined ? shown : fraction))),
-          currentTarget().rescue !== undefined,
-        ).then(show),
-      files,
-    );
-  const isDragging = useWindowTransfers(openFiles, complain);
+  const openFiles = (files: PickedFile[], merge = false): void =>
+    attempt(async () => {
+      const onProgress = proxy((fraction: number) => setProgress((shown) => (shown === undefined ? shown : fraction)));
+      const ids = await engine("open", files, onProgress, { canAdd: currentTarget().rescue !== undefined, merge });
+      if (merge) return router.push(destinationOf(ids));
+      show(ids);
+      if (ids.length < 2 || currentTarget().onOpened) return;
+      const unite = async (): Promise<void> => {
+        openFiles(files, true);
+        await Promise.allSettled(ids.map(removeItem));
+      };
+      setMessage({
+        kind: "note",
+        text: "These files hold the same workloads, so each is a snapshot of its own.",
+        action: { label: "Open them as one instead", run: () => void unite() },
+      });
+    }, files);
+  const isDragging = useWindowTransfers((files) => openFiles(files), complain);
 
   const onPick = ({ target }: React.ChangeEvent<HTMLInputElement>): void => {
     if (target.files?.length) openFiles(pickedFiles(target.files));

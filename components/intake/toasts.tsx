@@ -2,7 +2,7 @@ import { CircleAlert, Info, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { Prose } from "@/components/ui/text";
 
-const TOAST = "panel fixed inset-x-3 top-14 z-40 mx-auto flex max-w-xl gap-3 p-4 shadow-xl";
+const TOAST = "panel fixed inset-x-3 bottom-4 z-40 mx-auto flex max-w-xl gap-3 p-4 shadow-xl";
 
 export interface Offer {
   question: string;
@@ -10,7 +10,8 @@ export interface Offer {
 }
 
 export type Message =
-  { kind: "problem" | "note"; text: string } | ({ kind: "offer"; text: string; accept: () => void } & Offer);
+  | { kind: "problem" | "note"; text: string; action?: { label: string; run: () => void } }
+  | ({ kind: "offer"; text: string; accept: () => void } & Offer);
 
 export function Progress({ fraction, onCancel }: { fraction: number; onCancel: () => void }): ReactElement {
   return (
@@ -49,6 +50,11 @@ export function MessageToast({ message, onClose }: { message: Message; onClose: 
             <Prose text={line} />
           </p>
         ))
+      )}
+      {message.kind === "note" && message.action && (
+        <button className="link min-h-6" onClick={message.action.run}>
+          {message.action.label}
+        </button>
       )}
     </Toast>
   );

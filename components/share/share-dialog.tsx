@@ -56,6 +56,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
     return {
       id: overview.id,
       sources,
+      isWhole: new Set(overview.summaries.map(({ key }) => positionIn(key))).size === sources.length,
       details: { ...detailsOf(overview), title: titleOfPart(overview, sources), ...edits[i] },
     };
   });

@@ -18,8 +18,18 @@ function sharedKey(key: string | undefined, part: SharePart | undefined): string
 
 const pageBeside = ({ url }: CreatedSnapshot, path: string): string => url.replace(/\/s\/\w+$/, path);
 
+/** A comparison of two parts of one snapshot, or the snapshot itself if one of them stays behind. */
+function linkWithin(created: CreatedSnapshot, part: SharePart | undefined, view: View): string {
+  const [ac, bc] = ["ac", "bc"].map((name) =>
+    part?.isWhole ? view.get(name) : sharedKey(view.get(name) ?? undefined, part),
+  );
+  const what = view.get("against") ? "against=file" : ac && bc && `ac=${ac}&bc=${bc}`;
+  return what ? pageBeside(created, `/compare?a=${created.id}&b=${created.id}&${what}`) : created.url;
+}
+
 /** The link to the view that is open. */
 export function linkTo([a, b]: CreatedSnapshot[], sides: Side[], parts: SharePart[], view: View): string {
+  if (a && !b && view.get("a")) return linkWithin(a, parts[0], view);
   const [ac, bc] = sides.map(({ key }, i) => sharedKey(key, parts[i]));
   const carried = (...names: string[]) => Object.fromEntries(names.map((name) => [name, view.get(name)]));
   const keepsView = sides[0]?.key === undefined || ac !== null;

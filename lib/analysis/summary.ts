@@ -43,10 +43,10 @@ export interface Summary {
   warning: number;
 }
 
-export function summaryOf(container: Container, key: string): Summary {
+export function summaryOf(container: Container, key: string, snapshot?: Snapshot): Summary {
   const { id, name, image, traits, workload, state } = container;
   const { code, headline } = judge(container);
-  const { critical, warning } = countFindings(container);
+  const { critical, warning } = countFindings(container, snapshot);
   return {
     key,
     id,
@@ -71,7 +71,7 @@ export function summaryOf(container: Container, key: string): Summary {
   };
 }
 
-export function summariesOf(dump: Pick<Snapshot, "sources" | "containers">): Summary[] {
+export function summariesOf(dump: Snapshot): Summary[] {
   const keyOf = keysOf(dump);
-  return dump.containers.map((container) => summaryOf(container, keyOf(container)));
+  return dump.containers.map((container) => summaryOf(container, keyOf(container), dump));
 }

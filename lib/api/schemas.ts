@@ -3,7 +3,7 @@ import { CAUSE_CODES } from "@/lib/analysis/causes/codes";
 import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
 import { VERDICT_CODES } from "@/lib/analysis/container/verdict/codes";
 import { CLAIM_KINDS } from "@/lib/analysis/container/verdict/judgement";
-import { CHANGE_KINDS } from "@/lib/compare/change";
+import { CHANGE_KINDS, LEADS, type Lead } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
 import { STATUSES } from "@/lib/model/container";
@@ -147,24 +147,38 @@ export const analysis = z.object({
   notices: z.array(notice),
 });
 
+const changes = z
+  .array(
+    z.object({
+      section: z.enum(SECTIONS),
+      key: z.string(),
+      kind: z.enum(CHANGE_KINDS),
+      before: text,
+      after: text,
+      noise: z.boolean(),
+      reason: z.string().optional(),
+      lead: z
+        .enum(Object.keys(LEADS) as Lead[])
+        .optional()
+        .describe("Why it stands ahead of the rest."),
+    }),
+  )
+  .describe("The likeliest causes first.");
+
 export const comparison = z.object({
   pairs: z.array(
     z.object({
       before: text.describe("The container's name, or null if it is only on the other side."),
       after: text,
-      changes: z.array(
-        z.object({
-          section: z.enum(SECTIONS),
-          key: z.string(),
-          kind: z.enum(CHANGE_KINDS),
-          before: text,
-          after: text,
-          noise: z.boolean(),
-          reason: z.string().optional(),
-        }),
-      ),
+      changes,
     }),
   ),
+  renames: z
+    .array(z.object({ from: z.string(), to: z.string() }))
+    .describe("Changes that only follow one of these are noise."),
+  resources: z
+    .array(z.object({ kind: z.string(), name: z.string(), changes }))
+    .describe("What changed around the containers."),
   notices: z.array(notice),
 });
 

@@ -1,17 +1,15 @@
-import { investigate, type Involvement } from "@/lib/analysis/causes/causes";
+import { investigate, type Cause } from "@/lib/analysis/causes/causes";
 import { findingsOf } from "@/lib/analysis/container/findings";
 import { servicesOf } from "@/lib/analysis/container/services/services";
 import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import { isChange } from "@/lib/compare/change";
-import { compareContainers } from "@/lib/compare/compare";
-import { pairContainers } from "@/lib/compare/pairing";
+import { explainedCauses } from "@/lib/compare/baseline";
+import { isChange, type Row } from "@/lib/compare/change";
+import { compareSnapshots } from "@/lib/compare/comparison";
 import { displayName, type Container } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Analysis, Comparison, ContainerJson } from "./schemas";
 
-type Read = Pick<Snapshot, "containers" | "notices">;
-
-function containerJson(container: Container, involvement: Involvement | undefined): ContainerJson {
+function containerJson(container: Container, snapshot: Snapshot): ContainerJson {
   const { id, name, image, traits, workload, state, command, settings } = container;
   const { status, exitCode, oomKilled, restartCount, createdAt, startedAt, finishedAt, error } = state;
   return {
@@ -52,23 +50,42 @@ function containerJson(container: Container, involvement: Involvement | undefine
       flags,
     })),
     limits: { memoryBytes: settings.memory ?? null, cpus: settings.cpus ?? null, pids: settings.pidsLimit ?? null },
-    verdict: verdictOf(container, involvement),
-    findings: findingsOf(container),
+    verdict: verdictOf(container, investigate(snapshot).involvements.get(container)),
+    findings: findingsOf(container, snapshot),
   };
+}
+
+export function causesJson(snapshot: Snapshot): Cause[] {
+  return explainedCauses(snapshot).map(({ code, confidence, subject, affected, summary, fix, evidence }) => ({
+    code,
+    confidence,
+    subject,
+    affected,
+    summary,
+    fix,
+    evidence,
+  }));
 }
 
 export function analysisJson(snapshot: Snapshot): Analysis {
   const { containers, files, notices } = snapshot;
-  const { causes, involvements } = investigate(snapshot);
-  return { containers: containers.map((each) => containerJson(each, involvements.get(each))), causes, files, notices };
+  return {
+    containers: containers.map((each) => containerJson(each, snapshot)),
+    causes: causesJson(snapshot),
+    files,
+    notices,
+  };
 }
 
-export function comparisonJson(before: Read, after: Read): Comparison {
+export function comparisonJson(
+  before: Snapshot,
+  after: Snapshot,
+  { pairs, renames, resources } = compareSnapshots(before, after),
+): Comparison {
   const nameOf = (container: Container | null): string | null =>
     container && (container.name ?? displayName(container));
-  const pairs = pairContainers(before.containers, after.containers).map((pair) => {
-    const rows = pair.before && pair.after ? compareContainers(pair.before, pair.after) : [];
-    const changes = rows.filter(isChange).map(({ section, key, kind, before, after, noise, reason }) => ({
+  const changesOf = (rows: Row[]): Comparison["pairs"][number]["changes"] =>
+    rows.filter(isChange).map(({ section, key, kind, before, after, noise, reason, lead }) => ({
       section,
       key,
       kind,
@@ -76,8 +93,16 @@ export function comparisonJson(before: Read, after: Read): Comparison {
       after,
       noise,
       reason,
+      lead,
     }));
-    return { before: nameOf(pair.before), after: nameOf(pair.after), changes };
-  });
-  return { pairs, notices: [...before.notices, ...after.notices] };
+  return {
+    pairs: pairs.map((pair) => ({
+      before: nameOf(pair.before),
+      after: nameOf(pair.after),
+      changes: changesOf(pair.rows),
+    })),
+    renames,
+    resources: resources.map(({ kind, name, rows }) => ({ kind, name, changes: changesOf(rows) })),
+    notices: [...before.notices, ...after.notices],
+  };
 }

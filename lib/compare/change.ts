@@ -3,6 +3,15 @@ import type { Section } from "./fact";
 
 export const CHANGE_KINDS = ["added", "removed", "changed", "unknown"] as const;
 
+/** In the order in which they rank. */
+export const LEADS = {
+  cause: "The cause names it",
+  pattern: "It breaks the pattern",
+  log: "The log names it",
+  missing: "Missing on the failing side",
+};
+export type Lead = keyof typeof LEADS;
+
 export interface Row {
   section: Section;
   key: string;
@@ -12,6 +21,8 @@ export interface Row {
   noise: boolean;
   /** Why it is noise or unknown, or what the change amounts to. */
   reason?: string;
+  /** Why it stands ahead of the rest. */
+  lead?: Lead;
   beforeAt?: Ref;
   afterAt?: Ref;
 }
@@ -34,4 +45,10 @@ export function countsOf(rows: Row[]): Counts {
     unknown: count(({ kind, noise }) => kind === "unknown" && !noise),
     noise: count(({ noise }) => noise),
   };
+}
+
+/** One word for another all through a comparison, such as `staging` for `prod`. Either may be empty. */
+export interface Rename {
+  from: string;
+  to: string;
 }

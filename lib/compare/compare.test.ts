@@ -57,7 +57,7 @@ describe("by meaning", () => {
     [
       "a container made again",
       { mounts: volume("a") },
-      { name: "a", generation: "2", mounts: volume("b") },
+      { name: "a", generation: "2", created: "2026-03-13T00:00:00Z", mounts: volume("b") },
       ["mounts /data changed"],
     ],
     [

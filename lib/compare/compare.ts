@@ -1,5 +1,6 @@
 import type { Container, ListName } from "@/lib/model/container";
 import { naturalOrder } from "@/lib/util/group";
+import { elapsed } from "@/lib/util/time";
 import { isShown, type Row } from "./change";
 import { likenessOf, SECTIONS, type Fact, type Section } from "./fact";
 import { differingParts, factsOf, type FactOptions } from "./facts";
@@ -16,14 +17,13 @@ const LISTS: Partial<Record<Section, ListName>> = {
 
 export const idOf = ({ section, key }: Pick<Fact, "section" | "key">): string => `${section} ${key}`;
 
-/** The rows of a comparison, the likeliest causes first. Only with `unchanged` are all of those that are the same among them. */
-export function compareContainers(before: Container, after: Container, { unchanged = false } = {}): Row[] {
-  const remade =
-    before.name !== null &&
-    before.name === after.name &&
-    before.id !== after.id &&
-    before.traits.tool === after.traits.tool &&
-    before.workload?.kind !== "pod";
+/** The rows of a comparison, by section. Only with `unchanged` are all of those that are the same among them. */
+export function compareContainers(
+  before: Container,
+  after: Container,
+  { unchanged = false, areOnTwoHosts = false } = {},
+): Row[] {
+  const remade = !areOnTwoHosts && mayBeRemade(before, after);
   const options = { remade, only: unchanged ? undefined : differingParts(before, after) };
   const [ours, theirs] = [factsById(before, options), factsById(after, options)];
   const rows: Row[] = [];
@@ -47,6 +47,14 @@ export function compareContainers(before: Container, after: Container, { unchang
     (a, b) =>
       SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) || rank(a) - rank(b) || naturalOrder(a.key, b.key),
   );
+}
+
+/** A name is free on one host only once its holder is gone, so the one must have started before the other was made. */
+function mayBeRemade(a: Container, b: Container): boolean {
+  const isBefore = ({ state }: Container, later: Container): boolean =>
+    (elapsed(state.startedAt ?? state.createdAt, later.state.createdAt) ?? 0) > 0;
+  const isNamesake = a.name !== null && a.name === b.name && a.id !== b.id && a.traits.tool === b.traits.tool;
+  return isNamesake && a.workload?.kind !== "pod" && (isBefore(a, b) || isBefore(b, a));
 }
 
 const rank = ({ key }: Row): number => (key === "program" || key === "Status" || key === "Networks" ? 0 : 1);
@@ -116,7 +124,7 @@ function amountsTo({ section, before, after }: Row): string | undefined {
     [before, after].every((value) => value.startsWith("anonymous volume")) &&
     before.split(" ")[2] !== after.split(" ")[2]
   ) {
-    return "The container was made again and got a new, empty volume. The data is still in the old one, unless that was removed.";
+    return "If this is one host, the container was made again and got a new, empty volume. The data is then in the old one, unless that was removed.";
   }
   if (before === after && section === "args")
     return "It moved to the other side of an argument, where it may mean something else.";

@@ -1,4 +1,4 @@
-import { hasPlaceholder, splitAtPlaceholders } from "@/lib/model/placeholder";
+import { likenessOfText, type Likeness } from "@/lib/model/placeholder";
 import type { Ref } from "@/lib/model/source";
 
 /** In order of how likely a change there explains a difference in behaviour. */
@@ -52,8 +52,6 @@ export function meaningOfJoin(mode: string): Meaning {
   return /^[0-9a-f]{12,64}$/.test(target) ? { [`id ${target.slice(0, 12)}`]: "joined" } : { name: target };
 }
 
-export type Likeness = "same" | "different" | "unknown";
-
 export function likenessOf(a: Fact, b: Fact): Likeness {
   const [ours, theirs] = [a.meaning ?? a.value, b.meaning ?? b.value];
   if (ours === null || theirs === null) return ours === theirs ? "same" : "unknown";
@@ -69,34 +67,4 @@ export function likenessOf(a: Fact, b: Fact): Likeness {
     if (part === "unknown") likeness = part;
   }
   return likeness;
-}
-
-/** Placeholders of one redaction can be compared with each other. Against anything else they could stand for anything. */
-export function likenessOfText(a: string, b: string): Likeness {
-  if (a === b) return "same";
-  if (!hasPlaceholder(a) && !hasPlaceholder(b)) return "different";
-  const [ours, theirs] = [splitAtPlaceholders(a), splitAtPlaceholders(b)];
-  const scopes = new Set([...ours, ...theirs].flatMap((piece) => (typeof piece === "string" ? [] : piece.scope)));
-  const bothMasked = hasPlaceholder(a) && hasPlaceholder(b);
-  if (bothMasked && scopes.size === 1) return "different";
-  const literals = (pieces: typeof ours): string[] =>
-    pieces.reduce<string[]>(
-      (parts, piece) => (typeof piece === "string" ? [...parts.slice(0, -1), piece] : [...parts, ""]),
-      [""],
-    );
-  return couldSpell(literals(ours), b) || couldSpell(literals(theirs), a) ? "unknown" : "different";
-}
-
-/** Whether filling the gaps between `literals`, each with at least one character, can give `text`. */
-function couldSpell(literals: string[], text: string): boolean {
-  const [first = "", ...rest] = literals;
-  const last = rest.pop();
-  if (last === undefined || !text.startsWith(first) || !text.endsWith(last)) return false;
-  let offset = first.length;
-  for (const literal of rest) {
-    const found = text.indexOf(literal, offset + 1);
-    if (found === -1) return false;
-    offset = found + literal.length;
-  }
-  return offset < text.length - last.length;
 }

@@ -6,6 +6,7 @@ import {
   isAlive,
   isAnonymousVolume,
   isReadOnly,
+  plainImageName,
   publishedAt,
   type Binding,
   type Container,
@@ -84,7 +85,7 @@ export function factsOf(container: Container, { remade = false, only }: FactOpti
 
 function imageFacts({ image, imageId, at }: Container): Fact[] {
   const isId = /^(sha256:)?[0-9a-f]{64}$/.test(image ?? "");
-  const name = image?.replace(/^(docker\.io\/(library\/)?|library\/|localhost\/)/, "").replace(/:latest$/, "") ?? null;
+  const name = image && plainImageName(image);
   const digest = imageId?.includes("@") ? (imageId.split("@")[1] ?? null) : null;
   const id = imageId && !digest ? imageId.replace(/^sha256:/, "") : null;
   return [

@@ -1,10 +1,10 @@
 import type { Container } from "@/lib/model/container";
+import { likenessOfText } from "@/lib/model/placeholder";
 import { isBlank, type Leaves } from "@/lib/runtimes/common/leaves";
 import { formatFor } from "@/lib/runtimes/registry";
 import { unique } from "@/lib/util/group";
 import { isEqual, isObject, member, stringify, type Json, type JsonObject } from "@/lib/util/json";
 import type { Row } from "./change";
-import { likenessOfText } from "./fact";
 
 type Value = Json | undefined;
 

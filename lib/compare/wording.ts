@@ -1,6 +1,9 @@
+import { displayName, type Container } from "@/lib/model/container";
+import { unique } from "@/lib/util/group";
 import { plural } from "@/lib/util/units";
-import type { Counts } from "./change";
+import type { Counts, Rename } from "./change";
 import type { Section } from "./fact";
+import type { Pair } from "./pairing";
 
 export const SECTION_LABELS: Record<Section, string> = {
   image: "Image",
@@ -25,3 +28,17 @@ export function countsLine({ shown, unknown, noise }: Counts): string {
   if (noise > 0) parts.push(`${plural(noise, "difference")} folded as noise`);
   return parts.join(" · ");
 }
+
+/** A container's name, with its Pod's where it has one: the containers of replicas are all called alike. */
+export function fullName(container: Pick<Container, "name" | "id" | "workload">): string {
+  return container.workload?.pod ? `${container.workload.pod}/${displayName(container)}` : displayName(container);
+}
+
+export function pairName({ before, after }: Pair<Pick<Container, "name" | "id" | "workload">>): string {
+  return unique([before, after].flatMap((side) => (side ? fullName(side) : []))).join(" → ");
+}
+
+export const resourceName = ({ kind, name }: { kind: string; name: string }): string =>
+  kind === "host" ? "The engine" : kind === "Node" && name === "all" ? "The nodes" : `${kind} ${name}`;
+
+export const showRename = ({ from, to }: Rename): string => `${from || "(nothing)"} → ${to || "(nothing)"}`;

@@ -1,4 +1,4 @@
-import { pairContainers } from "@/lib/compare/pairing";
+import { compareSnapshots, type SnapshotComparison } from "@/lib/compare/comparison";
 import type { Container } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { maskSnapshots } from "@/lib/redact/mask";
@@ -7,14 +7,14 @@ import type { ExportFormat } from "./formats";
 import { markdownReport } from "./markdown";
 
 /**
- * Writes containers as they are given: a masked secret becomes a `${NAME}` reference. A report compares with `before`,
- * and has the causes of the `snapshot` that the containers are from.
+ * Writes containers as they are given: a masked secret becomes a `${NAME}` reference. A report ends in the
+ * `comparison`, and has the causes of the `snapshot` that the containers are from.
  */
 export async function exportContainers(
   containers: Container[],
   format: ExportFormat,
-  before: Container[] = [],
   snapshot?: Snapshot,
+  comparison?: SnapshotComparison,
 ): Promise<string> {
   switch (format) {
     case "docker-run":
@@ -22,7 +22,7 @@ export async function exportContainers(
     case "compose":
       return (await import("./compose")).composeFile(containers);
     case "markdown":
-      return markdownReport(containers, before.length > 0 ? pairContainers(before, containers) : [], snapshot);
+      return markdownReport(containers, snapshot, comparison);
   }
 }
 
@@ -34,5 +34,10 @@ export async function exportWhole(
 ): Promise<string> {
   const both = before ? [snapshot, before] : [snapshot];
   const [current = snapshot, earlier] = secrets ? both : await maskSnapshots(both);
-  return exportContainers(current.containers, format, earlier?.containers, current);
+  return exportContainers(
+    current.containers,
+    format,
+    current,
+    earlier && format === "markdown" ? compareSnapshots(earlier, current) : undefined,
+  );
 }

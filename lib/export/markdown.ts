@@ -1,14 +1,15 @@
-import { investigate, type Cause, type Involvement } from "@/lib/analysis/causes/causes";
+import { causesOf, investigate, type Cause } from "@/lib/analysis/causes/causes";
 import { CAUSES } from "@/lib/analysis/causes/codes";
 import { findingsOf } from "@/lib/analysis/container/findings";
 import { timelineOf } from "@/lib/analysis/container/timeline";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
 import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import { countsOf, isShown } from "@/lib/compare/change";
-import { compareContainers } from "@/lib/compare/compare";
+import { explainedCauses } from "@/lib/compare/baseline";
+import { isShown } from "@/lib/compare/change";
+import type { SnapshotComparison } from "@/lib/compare/comparison";
 import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
-import type { Pair } from "@/lib/compare/pairing";
-import { countsLine, SECTION_LABELS } from "@/lib/compare/wording";
+import { outlineOf } from "@/lib/compare/outline";
+import { SECTION_LABELS } from "@/lib/compare/wording";
 import { displayName, type Container } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { clip, listOf, plural } from "@/lib/util/units";
@@ -38,34 +39,34 @@ function namingSecretsOf(containers: Container[]): (text: string) => string {
   return (text) => secrets.write(text, String, (name) => `\${${name}}`);
 }
 
-/** An incident report: the causes, each container's verdict, timeline and findings, then the comparison if there is one. */
-export function markdownReport(containers: Container[], pairs: Pair<Container>[] = [], snapshot?: Snapshot): string {
-  const named = namingSecretsOf([...containers, ...pairs.flatMap(({ before }) => before ?? [])]);
-  const { causes = [], involvements } = snapshot ? investigate(snapshot) : {};
+/** An incident report: the causes, the containers that are in trouble, then the comparison if there is one. */
+export function markdownReport(containers: Container[], snapshot?: Snapshot, comparison?: SnapshotComparison): string {
+  const named = namingSecretsOf([...containers, ...(comparison?.pairs.flatMap(({ before }) => before ?? []) ?? [])]);
+  const involvements = snapshot && investigate(snapshot).involvements;
   const isWhole = containers.length === snapshot?.containers.length;
-  const told = causes.filter((cause) => isWhole || containers.some((each) => involvements?.get(each)?.cause === cause));
+  const isTold = (_: Cause, i: number): boolean =>
+    isWhole || containers.some((each) => snapshot && involvements?.get(each)?.cause === causesOf(snapshot)[i]);
   const blocks = [
     "# Incident report",
-    ...told.flatMap((cause) => causeBlocks(cause, named)),
-    ...containers.flatMap((container) => containerBlocks(container, involvements?.get(container), named)),
+    ...(snapshot ? explainedCauses(snapshot) : []).filter(isTold).flatMap((cause) => causeBlocks(cause, named)),
+    ...containers.flatMap((container) => containerBlocks(container, snapshot, named)),
+    ...(comparison ? ["## Comparison", ...comparisonBlocks(comparison, named)] : []),
   ];
-  if (pairs.length > 0) blocks.push("## Comparison", ...pairs.flatMap((pair) => pairBlocks(pair, named)));
   return `${blocks.join("\n\n")}\n`;
 }
 
-export function markdownComparison(pairs: Pair<Container>[]): string {
-  const named = namingSecretsOf(pairs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
-  return `${pairs.flatMap((pair) => pairBlocks(pair, named)).join("\n\n")}\n`;
+export function markdownComparison(comparison: SnapshotComparison): string {
+  const named = namingSecretsOf(comparison.pairs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  return `${comparisonBlocks(comparison, named).join("\n\n")}\n`;
 }
 
-export function markdownMatrix(containers: Container[]): string {
+export function markdownMatrix(containers: Container[], names: string[]): string {
   const named = namingSecretsOf(containers);
   const { rows, unknown } = matrixOf(containers);
   const cell = ({ value, recorded, odd }: MatrixCell): string =>
     (!recorded ? "not recorded" : value === null ? "—" : code(named(value))) + (odd ? " **(odd)**" : "");
-  const head = ["What", ...containers.map((container) => plain(container.workload?.pod ?? displayName(container)))];
   const body = rows.map(({ key, cells }) => [code(key), ...cells.map(cell)]);
-  return `${table(head, body)}\n${unknown > 0 ? `\n${plural(unknown, "more field")} could not be compared.\n` : ""}`;
+  return `${table(["What", ...names.map(plain)], body)}\n${unknown > 0 ? `\n${plural(unknown, "more field")} could not be compared.\n` : ""}`;
 }
 
 function causeBlocks(
@@ -86,13 +87,13 @@ function causeBlocks(
 
 function containerBlocks(
   container: Container,
-  involvement: Involvement | undefined,
+  snapshot: Snapshot | undefined,
   named: (text: string) => string,
 ): string[] {
   const { image, id, workload, traits } = container;
-  const { summary, claims, next } = verdictOf(container, involvement);
+  const { summary, claims, next } = verdictOf(container, snapshot && investigate(snapshot).involvements.get(container));
   const { moments } = timelineOf(container);
-  const findings = findingsOf(container);
+  const findings = findingsOf(container, snapshot);
   const facts = [
     image && `Image ${code(named(image))}`,
     id && `id ${code(id.slice(0, 12))}`,
@@ -130,19 +131,16 @@ function containerBlocks(
   ].filter(Boolean);
 }
 
-function pairBlocks({ before, after }: Pair<Container>, named: (text: string) => string): string[] {
-  if (!before || !after)
-    return [before ?? [], after ?? []]
-      .flat()
-      .map((container) => `### ${plain(displayName(container))}: ${before ? "removed" : "added"}`);
-  const rows = compareContainers(before, after);
+function comparisonBlocks(comparison: SnapshotComparison, named: (text: string) => string): string[] {
   const cell = (value: string | null): string => (value === null ? "—" : code(named(value)));
-  const changes = rows
-    .filter(isShown)
-    .map(({ section, key, before, after }) => [SECTION_LABELS[section], code(key), cell(before), cell(after)]);
-  return [
-    `### ${plain(displayName(before))} → ${plain(displayName(after))}`,
-    countsLine(countsOf(rows)),
-    ...(changes.length > 0 ? [table(["Section", "What", "Before", "After"], changes)] : []),
-  ];
+  return outlineOf(comparison).flatMap(({ title, note, rows }) => {
+    const changes = rows
+      .filter(isShown)
+      .map(({ section, key, before, after }) => [SECTION_LABELS[section], code(key), cell(before), cell(after)]);
+    return [
+      `### ${plain(title)}`,
+      plain(note),
+      ...(changes.length > 0 ? [table(["Section", "What", "Before", "After"], changes)] : []),
+    ];
+  });
 }

@@ -1,4 +1,6 @@
 import type { Container } from "./container";
+import { isController } from "./resource";
+import type { Snapshot } from "./snapshot";
 import type { Source } from "./source";
 
 function containerKey(sourceIndex: number, part: number): string {
@@ -18,16 +20,22 @@ export function positionsOf({ sources }: { sources: Source[] }): (source: Source
   return (source) => positions.get(source) ?? 0;
 }
 
-/** Looks up the key of any container of a snapshot. */
+/** Looks up the key of any container of a snapshot. That of a template has its controller's position. */
 export function keysOf(snapshot: { sources: Source[] }): (container: Container) => string {
   const positionOf = positionsOf(snapshot);
-  return ({ source, part }) => containerKey(positionOf(source), part);
+  return ({ source, part }) => containerKey(positionOf(source.within?.source ?? source), part);
 }
 
-export function containerAt(
-  { sources, containers }: { sources: Source[]; containers: Container[] },
-  key: string,
-): Container | undefined {
+export function containerAt({ sources, containers, resources }: Snapshot, key: string): Container | undefined {
   const place = parseContainerKey(key);
-  return containers.find(({ source, part }) => place && source === sources[place.sourceIndex] && part === place.part);
+  const source = place && sources[place.sourceIndex];
+  if (!source) return undefined;
+  const own = containers.find((each) => each.source === source && each.part === place.part);
+  return (
+    own ??
+    resources
+      .filter(isController)
+      .find((each) => each.source === source)
+      ?.template()?.containers[place.part]
+  );
 }

@@ -25,3 +25,35 @@ export function splitAtPlaceholders(text: string): TextPiece[] {
   if (end < text.length) pieces.push(text.slice(end));
   return pieces;
 }
+
+export type Likeness = "same" | "different" | "unknown";
+
+/** Placeholders of one redaction can be compared with each other. Against anything else they could stand for anything. */
+export function likenessOfText(a: string, b: string): Likeness {
+  if (a === b) return "same";
+  if (!hasPlaceholder(a) && !hasPlaceholder(b)) return "different";
+  const [ours, theirs] = [splitAtPlaceholders(a), splitAtPlaceholders(b)];
+  const scopes = new Set([...ours, ...theirs].flatMap((piece) => (typeof piece === "string" ? [] : piece.scope)));
+  const bothMasked = hasPlaceholder(a) && hasPlaceholder(b);
+  if (bothMasked && scopes.size === 1) return "different";
+  const literals = (pieces: typeof ours): string[] =>
+    pieces.reduce<string[]>(
+      (parts, piece) => (typeof piece === "string" ? [...parts.slice(0, -1), piece] : [...parts, ""]),
+      [""],
+    );
+  return couldSpell(literals(ours), b) || couldSpell(literals(theirs), a) ? "unknown" : "different";
+}
+
+/** Whether filling the gaps between `literals`, each with at least one character, can give `text`. */
+function couldSpell(literals: string[], text: string): boolean {
+  const [first = "", ...rest] = literals;
+  const last = rest.pop();
+  if (last === undefined || !text.startsWith(first) || !text.endsWith(last)) return false;
+  let offset = first.length;
+  for (const literal of rest) {
+    const found = text.indexOf(literal, offset + 1);
+    if (found === -1) return false;
+    offset = found + literal.length;
+  }
+  return offset < text.length - last.length;
+}

@@ -24,7 +24,7 @@ function expectContainer(got, want) {
 
 describe.each(["captured", "reports", "edge"])("%s", (folder) => {
   // Exports and the ranking of changes do not meet the edge cases yet.
-  const cases = casesIn(folder).filter((one) => folder !== "edge" || !(one.export || one.compare?.first));
+  const cases = casesIn(folder).filter((one) => folder !== "edge" || !one.export);
   const readable = cases.filter((one) => !one.error && !one.compare);
 
   test.each(readable)("reads and explains $name", async (want) => {

@@ -87,7 +87,8 @@ const CASES = {
   "runs-as-root": [{}, { config: { User: "1000" } }],
 };
 
-describe.each(RULES)("$id", ({ id, severity }) => {
+// Those that need a compose file are tested with the comparisons.
+describe.each(RULES.filter(({ id }) => !id.startsWith("compose-")))("$id", ({ id, severity }) => {
   const [firing, ...quiet] = CASES[id];
   const findingIn = (input) => findingsOf(input.source ? input : docker(input)).find((finding) => finding.id === id);
 

@@ -1,6 +1,8 @@
 import type { Container } from "@/lib/model/container";
 import { evidenceFor, type Evidence } from "@/lib/model/evidence";
+import type { Snapshot } from "@/lib/model/snapshot";
 import { flagsOf } from "./args";
+import { COMPOSE_RULES } from "./rules/compose";
 import { ENV_RULES } from "./rules/env";
 import { SEVERITIES, type Rule, type Severity, type Subject } from "./rules/rule";
 import { RUNTIME_RULES } from "./rules/runtime";
@@ -8,7 +10,13 @@ import { SECURITY_RULES } from "./rules/security";
 import { SURROUNDINGS_RULES } from "./rules/surroundings";
 
 /** Within a severity, what can explain a failure comes before what is merely unsafe. */
-export const RULES: Rule[] = [...ENV_RULES, ...SURROUNDINGS_RULES, ...RUNTIME_RULES, ...SECURITY_RULES];
+export const RULES: Rule[] = [
+  ...COMPOSE_RULES,
+  ...ENV_RULES,
+  ...SURROUNDINGS_RULES,
+  ...RUNTIME_RULES,
+  ...SECURITY_RULES,
+];
 const LOUD_RULES = RULES.filter(({ severity }) => severity !== "info");
 
 export interface Finding {
@@ -22,10 +30,14 @@ export interface Finding {
   evidence: Evidence[];
 }
 
-const subjectOf = (container: Container): Subject => ({ ...container, flags: flagsOf(container.command) });
+const subjectOf = (container: Container, snapshot: Snapshot | undefined): Subject => ({
+  ...container,
+  within: snapshot && { snapshot, container },
+  flags: flagsOf(container.command),
+});
 
-export function findingsOf(container: Container): Finding[] {
-  const subject = subjectOf(container);
+export function findingsOf(container: Container, snapshot?: Snapshot): Finding[] {
+  const subject = subjectOf(container, snapshot);
   return RULES.flatMap((rule): Finding | [] => {
     const hit = rule.check(subject);
     if (!hit) return [];
@@ -44,8 +56,8 @@ export function findingsOf(container: Container): Finding[] {
 }
 
 /** What a table needs, without the rules that can only be `info` and without reading the evidence. */
-export function countFindings(container: Container): { critical: number; warning: number } {
-  const subject = subjectOf(container);
+export function countFindings(container: Container, snapshot?: Snapshot): { critical: number; warning: number } {
+  const subject = subjectOf(container, snapshot);
   const counts = { critical: 0, warning: 0, info: 0 };
   for (const rule of LOUD_RULES) {
     const hit = rule.check(subject);

@@ -18,7 +18,7 @@ export interface FindingGroup extends Pick<Finding, "id" | "severity" | "fix" | 
 export function findingGroups(snapshot: Snapshot): FindingGroup[] {
   const [scene, places] = [sceneOf(snapshot), placesIn(snapshot)];
   const all = snapshot.containers.flatMap((container) =>
-    findingsOf(container).map((finding) => ({ finding, container, unit: scene.unitOf(container) })),
+    findingsOf(container, snapshot).map((finding) => ({ finding, container, unit: scene.unitOf(container) })),
   );
   return [...groupBy(all, ({ finding }) => `${finding.severity} ${finding.id}`).values()]
     .map((group): FindingGroup => {

@@ -1,7 +1,8 @@
+import type { Container } from "@/lib/model/container";
 import { referenceKey } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
-import { investigate, type Cause } from "../causes/causes";
+import { causesOf, investigate, type Cause } from "../causes/causes";
 import type { Unit } from "../causes/units";
 import { placesIn, type Place, type Quote } from "./places";
 
@@ -11,18 +12,30 @@ export interface Effect {
   effects: Effect[];
 }
 
+/** What to compare a failing container with, by the keys of the two. */
+export interface BaselineKeys {
+  kind: string;
+  before: string;
+  after: string;
+}
+
 /** A cause as its card shows it. */
 export interface Problem extends Pick<Cause, "code" | "confidence" | "summary" | "fix"> {
   subject: Place;
   effects: Effect[];
+  baseline?: BaselineKeys;
   /** The most telling first. */
   quotes: Quote[];
 }
 
-export function problemsOf(snapshot: Snapshot): Problem[] {
-  const { causes, victims } = investigate(snapshot);
+/** `causes` are the snapshot's own, in their order, with whatever was added to them. */
+export function problemsOf(
+  snapshot: Snapshot,
+  causes: (Cause & { baseline?: { kind: string; before: Container; after: Container } })[] = causesOf(snapshot),
+): Problem[] {
+  const { victims } = investigate(snapshot);
   const places = placesIn(snapshot);
-  return causes.map(({ code, confidence, summary, fix, subject, evidence }, i) => {
+  return causes.map(({ code, confidence, summary, fix, subject, evidence, baseline }, i) => {
     const all = victims[i] ?? [];
     const culprit = all.find(({ unit }) => referenceKey(unit.reference) === referenceKey(subject))?.unit;
     const others = all.filter(({ unit }) => unit !== culprit);
@@ -39,6 +52,11 @@ export function problemsOf(snapshot: Snapshot): Problem[] {
       fix,
       subject: culprit ? places.ofUnit(culprit) : places.ofReference(subject),
       effects: effectsOf(),
+      baseline: baseline && {
+        kind: baseline.kind,
+        before: places.keyOf(baseline.before),
+        after: places.keyOf(baseline.after),
+      },
       quotes: inOrder(evidence.flatMap((each) => places.quoteOf(each) ?? [])),
     };
   });

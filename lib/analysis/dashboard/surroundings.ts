@@ -1,12 +1,11 @@
 import type { Command, Container, EnvVar } from "@/lib/model/container";
-import { ofKind, type Image } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref } from "@/lib/model/source";
-import { memoised } from "@/lib/util/lazy";
 import { callsIn } from "../causes/calls";
 import { sceneOf } from "../causes/scene";
 import { newService, type Service } from "../container/services/service";
 import { servicesOf } from "../container/services/services";
+import { imageOf } from "../images";
 import type { Break } from "./breaks";
 import { connectionsOf } from "./connections";
 import { mapNodesIn, type MapNode } from "./map";
@@ -41,15 +40,6 @@ export interface Surroundings {
   /** By destination. */
   backings: Map<string, Referent[]>;
 }
-
-export function imageOf(snapshot: Snapshot, { imageId }: Container): Image | undefined {
-  const id = imageId?.replace(/^sha256:/, "");
-  return id ? imagesIn(snapshot).get(id) : undefined;
-}
-
-const imagesIn = memoised(
-  ({ resources }: Snapshot) => new Map(ofKind(resources, "image").map((image) => [image.uid, image])),
-);
 
 /** `mask` gets what was filled in, since a value with an innocent name may end up as a password. */
 export function surroundingsOf(

@@ -5,6 +5,7 @@ import { listOf, plural } from "@/lib/util/units";
 import { causesOf, headlineOf } from "../causes/causes";
 import { Scene, sceneOf } from "../causes/scene";
 import type { Unit } from "../causes/units";
+import { driftOf } from "../drift";
 import { mapOf } from "./map";
 import { placesIn, type Place } from "./places";
 import { readinessOfUnit, type Readiness } from "./readiness";
@@ -43,6 +44,8 @@ export interface Dashboard {
   headlines: string[];
   workloads: WorkloadRow[];
   resources: number;
+  /** In how many places what runs differs from its compose file. */
+  drift: number;
   /** Counted only in a calm snapshot of a modest size, where nothing else would point to them. */
   brokenConnections: number;
 }
@@ -100,6 +103,10 @@ export function dashboardOf(snapshot: Snapshot): Dashboard {
       causesOf(snapshot).length === 0 && snapshot.containers.length <= MAP_UNASKED_UP_TO
         ? mapOf(snapshot).routes.filter(({ broken }) => broken).length
         : 0,
+    drift: driftOf(snapshot).reduce(
+      (sum, { containers, absent }) => sum + [...containers.values()].flat().length + absent.length,
+      0,
+    ),
     resources: listedResources(snapshot).length,
   };
 }

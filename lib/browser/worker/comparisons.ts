@@ -1,16 +1,24 @@
 import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
 import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
+import type { Place } from "@/lib/analysis/dashboard/places";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
-import { countsOf, isShown, type Counts, type Row } from "@/lib/compare/change";
-import { compareContainers } from "@/lib/compare/compare";
-import { matrixOf, type MatrixRow } from "@/lib/compare/matrix";
+import { countsOf, isShown, type Counts, type Rename, type Row } from "@/lib/compare/change";
+import { compareSnapshots, renamesBetween, type SnapshotComparison } from "@/lib/compare/comparison";
+import { compareWithFile } from "@/lib/compare/file-comparison";
+import { byLead } from "@/lib/compare/leads";
+import { commonChanges } from "@/lib/compare/outline";
 import { pairContainers, type Pair } from "@/lib/compare/pairing";
+import { fullName, resourceName } from "@/lib/compare/wording";
 import type { Container } from "@/lib/model/container";
+import { containerAt, keysOf, positionIn } from "@/lib/model/keys";
+import { Refusal } from "@/lib/model/refusal";
+import type { Snapshot } from "@/lib/model/snapshot";
 import { formatFor } from "@/lib/runtimes/registry";
 import { stringify } from "@/lib/util/json";
 import { maskFor } from "./masking";
 import { summariesFor } from "./reader";
-import { containerFor, snapshotFor } from "./snapshots";
+import type { Selection } from "./reports";
+import { snapshotFor } from "./snapshots";
 
 export interface ContainerRef {
   id: string;
@@ -20,138 +28,175 @@ export interface ContainerRef {
 export interface PairComparison {
   sides: {
     summary: Summary;
+    /** The controller, if this is its template and no container. */
+    template: Place | undefined;
     timeline: Timeline;
-    /** Findings that the other side does not have. */ findings: Finding[];
+    /** Findings that the other side does not have. */
+    findings: Finding[];
     source: string;
   }[];
   rows: Row[];
+  renames: Rename[];
   isMasked: boolean;
 }
 
 export interface PairSummary extends Pair<Summary> {
   counts: Counts | null;
-  /** The keys of the first few changes. */
+  /** The keys of its changes. */
   changed: string[];
 }
 
-async function loadTogether(
-  refs: ContainerRef[],
-  reveal: boolean,
-): Promise<{ containers: Container[]; isMasked: boolean }> {
-  const mask = await maskFor(
-    refs.map(({ id }) => id),
-    reveal,
-  );
-  const originals = await Promise.all(refs.map(({ id, key }) => containerFor(id, key)));
-  const containers = originals.map(mask.container);
-  return { containers, isMasked: containers.some((container, i) => container !== originals[i]) };
+/** A change, with the containers or the resource that it is in. */
+export interface PlacedRow extends Row {
+  places: { name: string; keys?: [before: string, after: string] }[];
 }
 
-async function loadPair(
-  before: ContainerRef,
-  after: ContainerRef,
-  reveal: boolean,
-): Promise<{ pair: [Container, Container]; isMasked: boolean }> {
-  const { containers, isMasked } = await loadTogether([before, after], reveal);
-  return { pair: containers as [Container, Container], isMasked };
+export interface SetComparison {
+  pairs: PairSummary[];
+  changes: PlacedRow[];
+  renames: Rename[];
+}
+
+/** What to compare: two snapshots or a container of each, or a snapshot and its compose file. */
+export interface Sides {
+  before: Selection;
+  after: Selection;
+  byHand?: [string, string][];
+  isAgainstFile?: boolean;
+}
+
+function found(snapshot: Snapshot, key: string): Container {
+  const container = containerAt(snapshot, key);
+  if (!container) throw new Refusal("not-found", "This snapshot has no such container.");
+  return container;
+}
+
+export async function compared(
+  { before, after, byHand = [], isAgainstFile }: Sides,
+  { reveal = false, unchanged = false } = {},
+): Promise<{ snapshots: [Snapshot, Snapshot]; comparison: SnapshotComparison }> {
+  const mask = await maskFor([before.id, after.id], reveal);
+  const snapshots: [Snapshot, Snapshot] = [
+    mask.snapshot(await snapshotFor(before.id)),
+    mask.snapshot(await snapshotFor(after.id)),
+  ];
+  const [ours, theirs] = snapshots;
+  if (isAgainstFile) return { snapshots, comparison: compareWithFile(theirs) };
+  if (before.key === undefined || after.key === undefined) {
+    const chosen = byHand.flatMap(([a, b]): [Container, Container][] => {
+      const [one, other] = [containerAt(ours, a), containerAt(theirs, b)];
+      return one && other ? [[one, other]] : [];
+    });
+    return {
+      snapshots,
+      comparison: compareSnapshots(ours, theirs, { pairs: pairContainers(ours.containers, theirs.containers, chosen) }),
+    };
+  }
+  const pair = { before: found(ours, before.key), after: found(theirs, after.key), by: "hand" } as const;
+  // A rename may show only across a whole stack, and the pair must agree with the overview that led to it.
+  const renames = ours === theirs ? undefined : renamesBetween(ours, theirs);
+  return {
+    snapshots,
+    comparison: { ...compareSnapshots(ours, theirs, { pairs: [pair], unchanged, renames }), resources: [] },
+  };
 }
 
 export async function comparePair(before: ContainerRef, after: ContainerRef, reveal: boolean): Promise<PairComparison> {
-  const { pair, isMasked } = await loadPair(before, after, reveal);
-  const findings = pair.map(findingsOf);
-  const sides = pair.map((container, i) => ({
-    summary: summaryOf(container, (i === 0 ? before : after).key),
-    timeline: timelineOf(container),
-    findings: (findings[i] ?? []).filter(
-      ({ id, severity }) =>
-        severity !== "info" && !findings[1 - i]?.some((other) => other.id === id && other.severity !== "info"),
-    ),
-    source: stringify(formatFor(container).leaves.of(container), 2),
-  }));
-  return { sides, rows: compareContainers(...pair, { unchanged: true }), isMasked };
+  const { snapshots, comparison } = await compared({ before, after }, { reveal, unchanged: true });
+  const both = [before, after].map(({ key }, i) => {
+    const snapshot = snapshots[i] as Snapshot;
+    const container = found(snapshot, key);
+    return {
+      key,
+      snapshot,
+      container,
+      findings: findingsOf(container, snapshot).filter(({ severity }) => severity !== "info"),
+    };
+  });
+  const sides = both.map(({ key, snapshot, container, findings }, i) => {
+    const controller = snapshot.resources.find(({ source }) => source === container.source.within?.source);
+    return {
+      summary: summaryOf(container, key),
+      template: controller && { kind: controller.kind, name: controller.name, position: positionIn(key) },
+      timeline: timelineOf(container),
+      findings: findings.filter(({ id }) => !both[1 - i]?.findings.some((other) => other.id === id)),
+      source: stringify(formatFor(container).leaves.of(container), 2),
+    };
+  });
+  return {
+    sides,
+    rows: comparison.pairs[0]?.rows ?? [],
+    renames: comparison.renames,
+    isMasked: !reveal && (await isMasked([before, after])),
+  };
+}
+
+async function isMasked(refs: ContainerRef[]): Promise<boolean> {
+  const mask = await maskFor(refs.map(({ id }) => id));
+  const sources = await Promise.all(refs.map(async ({ id, key }) => [await snapshotFor(id), positionIn(key)] as const));
+  return sources.some(
+    ([snapshot, position]) => mask.snapshot(snapshot).sources[position] !== snapshot.sources[position],
+  );
 }
 
 /** The changes between two containers, for the marks of a history. */
 export async function changesBetween(before: ContainerRef, after: ContainerRef): Promise<Row[]> {
-  return compareContainers(...(await loadPair(before, after, false)).pair).filter(
-    (row) => isShown(row) && row.section !== "state",
+  return (
+    (await compared({ before, after })).comparison.pairs[0]?.rows.filter(
+      (row) => isShown(row) && row.section !== "state",
+    ) ?? []
   );
 }
 
-async function pairSets(
-  beforeId: string,
-  afterId: string,
-  byHand: [string, string][],
-): Promise<Pair<Summary & { container: Container }>[]> {
-  const [ours, theirs] = await Promise.all([snapshotFor(beforeId), snapshotFor(afterId)]);
-  const masked = [...ours.containers, ...theirs.containers].map((await maskFor([beforeId, afterId])).container);
-  const withContainers = (summaries: Summary[], offset: number) =>
-    summaries.flatMap((summary, i) =>
-      masked[offset + i] ? { ...summary, container: masked[offset + i] as Container } : [],
-    );
-  const [before, after] = [
-    withContainers(summariesFor(ours), 0),
-    withContainers(summariesFor(theirs), ours.containers.length),
+export async function compareSets(sides: Sides): Promise<SetComparison> {
+  const {
+    snapshots,
+    comparison: { pairs, renames, resources },
+  } = await compared(sides);
+  const [ourKey, theirKey] = [keysOf(snapshots[0]), keysOf(snapshots[1])];
+  const originals = await Promise.all(
+    [sides.before, sides.after].map(
+      async ({ id }) => new Map(summariesFor(await snapshotFor(id)).map((summary) => [summary.key, summary])),
+    ),
+  );
+  const changes = [
+    ...commonChanges(pairs).map(({ row, pairs: holders }) => ({
+      ...row,
+      places: holders.flatMap(({ before, after }): PlacedRow["places"] =>
+        before && after ? [{ name: fullName(after), keys: [ourKey(before), theirKey(after)] }] : [],
+      ),
+    })),
+    ...resources.flatMap((resource) =>
+      resource.rows.filter(isShown).map((row) => ({ ...row, places: [{ name: resourceName(resource) }] })),
+    ),
   ];
-  const chosen = byHand.flatMap(([a, b]) => {
-    const [one, other] = [before.find(({ key }) => key === a), after.find(({ key }) => key === b)];
-    return one && other ? [[one, other] as [typeof one, typeof other]] : [];
-  });
-  return pairContainers(before, after, chosen);
-}
-
-export async function compareSets(
-  beforeId: string,
-  afterId: string,
-  byHand: [string, string][],
-): Promise<PairSummary[]> {
-  const bare = (side: (Summary & { container?: Container }) | null): Summary | null =>
-    side && { ...side, ...{ container: undefined } };
-  return (await pairSets(beforeId, afterId, byHand)).map(({ before, after, by }) => {
-    const rows = before && after ? compareContainers(before.container, after.container) : null;
-    return {
-      before: bare(before),
-      after: bare(after),
-      by,
-      counts: rows && countsOf(rows),
-      changed:
-        rows
-          ?.filter(isShown)
-          .slice(0, 6)
-          .map(({ key }) => key) ?? [],
-    };
-  });
-}
-
-export async function comparisonMarkdown(
-  before: { id: string; key?: string },
-  after: { id: string; key?: string },
-  byHand: [string, string][],
-): Promise<string> {
-  const { markdownComparison } = await import("@/lib/export/markdown");
-  if (before.key === undefined || after.key === undefined) {
-    const pairs = await pairSets(before.id, after.id, byHand);
-    return markdownComparison(
-      pairs.map((pair) => ({ ...pair, before: pair.before?.container ?? null, after: pair.after?.container ?? null })),
-    );
-  }
-  const { pair } = await loadPair({ id: before.id, key: before.key }, { id: after.id, key: after.key }, false);
-  return markdownComparison([{ before: pair[0], after: pair[1], by: "hand" }]);
-}
-
-export async function matrix(
-  refs: ContainerRef[],
-  reveal: boolean,
-): Promise<{ columns: Summary[]; rows: MatrixRow[]; unknown: number; isMasked: boolean }> {
-  const { containers, isMasked } = await loadTogether(refs, reveal);
   return {
-    columns: containers.map((container, i) => summaryOf(container, refs[i]?.key ?? "")),
-    ...matrixOf(containers),
-    isMasked,
+    renames,
+    changes: changes.sort(byLead),
+    pairs: pairs.map(({ before, after, by, rows }) => ({
+      before: (before && originals[0]?.get(ourKey(before))) ?? null,
+      after: (after && originals[1]?.get(theirKey(after))) ?? null,
+      by,
+      counts: before && after ? countsOf(rows) : null,
+      changed: rows.filter(isShown).map(({ key }) => key),
+    })),
   };
 }
 
-export async function matrixMarkdown(refs: ContainerRef[]): Promise<string> {
-  const { markdownMatrix } = await import("@/lib/export/markdown");
-  return markdownMatrix((await loadTogether(refs, false)).containers);
+export async function comparisonMarkdown(sides: Sides): Promise<string> {
+  const { markdownComparison } = await import("@/lib/export/markdown");
+  return markdownComparison((await compared(sides)).comparison);
+}
+
+export async function comparisonReport(sides: Sides, reveal: boolean): Promise<string> {
+  const { markdownReport } = await import("@/lib/export/markdown");
+  const {
+    snapshots: [, snapshot],
+    comparison,
+  } = await compared(sides, { reveal });
+  return markdownReport(
+    sides.after.key === undefined ? snapshot.containers : [found(snapshot, sides.after.key)],
+    snapshot,
+    comparison,
+  );
 }

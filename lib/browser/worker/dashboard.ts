@@ -15,6 +15,7 @@ import {
 import { storageOf, type StorageRow } from "@/lib/analysis/dashboard/storage";
 import { surroundingsOf, type Surroundings } from "@/lib/analysis/dashboard/surroundings";
 import { dashboardOf, type Dashboard } from "@/lib/analysis/dashboard/workloads";
+import { explainedCauses } from "@/lib/compare/baseline";
 import { containerAt, keysOf } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
@@ -23,7 +24,7 @@ import { containerFor, mayHaveCauses, snapshotFor } from "./snapshots";
 
 // What the page of a whole snapshot asks for. Only rows that quote nothing but names come from the unmasked snapshot.
 
-async function masked(id: string, reveal = false): Promise<Snapshot> {
+export async function masked(id: string, reveal = false): Promise<Snapshot> {
   return (await maskFor([id], reveal)).snapshot(await snapshotFor(id));
 }
 
@@ -37,7 +38,7 @@ export const dashboard = async (id: string): Promise<Dashboard> => dashboardOf(a
 
 export async function problems(id: string): Promise<Problem[]> {
   const snapshot = await troubledSnapshot(id);
-  return snapshot ? problemsOf(snapshot) : [];
+  return snapshot ? problemsOf(snapshot, explainedCauses(snapshot)) : [];
 }
 
 export async function serviceMap(id: string, filter: MapFilter): Promise<DrawnMap> {

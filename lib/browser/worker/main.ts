@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { changesBetween, comparePair, compareSets, comparisonMarkdown, matrix, matrixMarkdown } from "./comparisons";
+import { changesBetween, comparePair, compareSets, comparisonMarkdown, comparisonReport } from "./comparisons";
 import {
   dashboard,
   findings,
@@ -16,6 +16,7 @@ import {
 } from "./dashboard";
 import { carryRefusals } from "./errors";
 import { observations, workloads } from "./histories";
+import { matrix, matrixMarkdown } from "./matrix";
 import { addFiles, attachLog, open, openHandoff, openSample } from "./open";
 import { exportText, report } from "./reports";
 import { previewShare, redactedFile, share } from "./sharing";
@@ -39,7 +40,7 @@ const api = {
     resource,
     surroundings,
   },
-  ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, matrix, matrixMarkdown },
+  ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, comparisonReport, matrix, matrixMarkdown },
   ...{ previewShare, redactedFile, share },
 };
 export type WorkerApi = typeof api;

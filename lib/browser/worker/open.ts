@@ -1,9 +1,9 @@
 import { call } from "@/lib/api/client";
+import { areSides, hasNamesakes } from "@/lib/compare/sides";
 import { tailOfBlob } from "@/lib/files/log-tail";
 import type { InputFile } from "@/lib/files/unpack";
 import { Refusal } from "@/lib/model/refusal";
-import type { Snapshot } from "@/lib/model/snapshot";
-import { workloadKey } from "@/lib/model/workload";
+import { captureTime, type Snapshot } from "@/lib/model/snapshot";
 import { setLog } from "@/lib/runtimes/common/attachments";
 import type { SampleDump, SampleName } from "@/lib/samples/samples";
 import { envelopeOf } from "@/lib/snapshot/envelope";
@@ -16,13 +16,21 @@ import { addLocal, containerFor, freshSnapshot, replaceLocal } from "./snapshots
 
 export type PickedFile = InputFile & { content: Blob };
 
+interface OpenOptions {
+  /** Context alone is refused, so that it can be added to the open snapshot. */
+  canAdd?: boolean;
+  /** One snapshot, even of files that look like the sides of a comparison. */
+  merge?: boolean;
+}
+
+const MOST_SIDES = 20;
 const PROGRESS_INTERVAL_MS = 100;
 
-/** Reads files into the library, and answers with the snapshots that they made. With `canAdd`, context alone is refused so that it can be added to the open snapshot. */
+/** Reads files into the library, and answers with the snapshots that they made. */
 export async function open(
   files: PickedFile[],
   onProgress: (fraction: number) => void,
-  canAdd = false,
+  { canAdd, merge }: OpenOptions = {},
 ): Promise<string[]> {
   const total = 2 * files.reduce((sum, { content }) => sum + content.size, 1);
   let [done, reportedAt] = [0, performance.now()];
@@ -36,11 +44,12 @@ export async function open(
   });
   if (canAdd && dump.containers.length === 0)
     throw new Refusal("not-a-container", "These are Kubernetes objects without their Pods.", "needs-containers");
-  const separate = await separateDumps(files, dump);
+  const separate = merge ? undefined : await separateDumps(files, dump);
   if (!separate) return [await addLocal(dump)];
   const ids: string[] = [];
   const labels = labelsOf(files);
-  for (const [i, own] of separate.entries()) {
+  const inOrder = [...separate.entries()].sort(([, a], [, b]) => olderFirst(a, b));
+  for (const [i, own] of inOrder) {
     ids.push(await addLocal(own, { title: `${indexFor(own).gist.title} (${labels[i]})` }));
     // A history is ordered by the time of opening, so no two may share a millisecond.
     await new Promise((resolve) => setTimeout(resolve, 2));
@@ -55,16 +64,18 @@ function labelsOf(files: PickedFile[]): string[] {
   return areDistinct ? paths : paths.map((_, i) => `file ${i + 1}`);
 }
 
-/** Files that hold the same containers, such as before.json and after.json, are snapshots of their own. */
-async function separateDumps(files: PickedFile[], { containers }: Snapshot): Promise<Snapshot[] | undefined> {
-  const names = new Set(
-    containers.map(
-      (container) => `${workloadKey(container)} ${container.workload?.replica} ${container.workload?.pod}`,
-    ),
-  );
-  if (files.length < 2 || names.size === containers.length || files.some(({ inFolder }) => inFolder)) return undefined;
+function olderFirst(a: Snapshot, b: Snapshot): number {
+  const [ours, theirs] = [captureTime(a), captureTime(b)];
+  return ours && theirs ? Date.parse(ours) - Date.parse(theirs) : compareAge(a.containers, b.containers);
+}
+
+/** Files that hold the same workloads, as before and after or staging and production do, are snapshots of their own. */
+async function separateDumps(files: PickedFile[], merged: Snapshot): Promise<Snapshot[] | undefined> {
+  const isArchive = merged.files.length > files.length;
+  if (files.length < 2 || files.length > MOST_SIDES || files.some(({ inFolder }) => inFolder)) return undefined;
+  if (!isArchive && !hasNamesakes(merged.containers)) return undefined;
   const dumps = await Promise.all(files.map((file) => readSnapshot([file]))).catch(() => undefined);
-  return dumps?.reduce((sum, own) => sum + own.containers.length, 0) === containers.length ? dumps : undefined;
+  return dumps && areSides(dumps, merged) ? dumps : undefined;
 }
 
 export async function openSample(name: SampleName): Promise<string[]> {

@@ -7,22 +7,27 @@ import { servicesOf } from "@/lib/analysis/container/services/services";
 import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
 import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
 import { markedLogs, type MarkedLog } from "@/lib/analysis/dashboard/logs";
+import type { BaselineKeys } from "@/lib/analysis/dashboard/problems";
 import { summaryOf, type Summary } from "@/lib/analysis/summary";
+import { baselineOf } from "@/lib/compare/baseline";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
 import type { Container, ListName } from "@/lib/model/container";
-import { containerAt, positionsOf } from "@/lib/model/keys";
+import { containerAt, keysOf, positionsOf } from "@/lib/model/keys";
+import { ofKind } from "@/lib/model/resource";
 import type { NextStep } from "@/lib/model/step";
 import { formatFor, nextStep } from "@/lib/runtimes/registry";
-import { troubledSnapshot } from "./dashboard";
+import { placeOf } from "../place";
+import { masked, troubledSnapshot } from "./dashboard";
 import { maskFor } from "./masking";
-import { containerFor, snapshotFor } from "./snapshots";
+import { containerFor, overview, snapshotFor } from "./snapshots";
 
 /** Everything that the views show of one container. */
 export interface Report {
   container: Container;
   summary: Summary;
   verdict: Verdict;
+  baseline: BaselineKeys | undefined;
   findings: Finding[];
   timeline: Timeline;
   args: LinkedArg[];
@@ -53,14 +58,21 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
     container.state.health?.status !== "unhealthy" &&
     !container.workload?.pod;
   const troubled = isCalm ? undefined : await troubledSnapshot(id, reveal);
-  const itself = troubled && containerAt(troubled, key);
+  const around =
+    troubled ??
+    (container.workload?.kind === "compose" && (await mayHaveComposeFile(id)) ? await masked(id, reveal) : undefined);
+  const itself = around && containerAt(around, key);
+  const baseline = itself && baselineOf(around, itself);
+  const keyOf = around && keysOf(around);
   return {
     container,
-    summary: summaryOf(container, key),
+    summary: summaryOf(itself ?? container, key, around),
+    baseline: baseline &&
+      keyOf && { kind: baseline.kind, before: keyOf(baseline.before), after: keyOf(baseline.after) },
     verdict: itself
-      ? verdictOf(itself, investigate(troubled).involvements.get(itself), positionsOf(troubled))
+      ? verdictOf(itself, investigate(around).involvements.get(itself), positionsOf(around))
       : verdictOf(container),
-    findings: findingsOf(container),
+    findings: findingsOf(itself ?? container, around),
     timeline: timelineOf(container),
     args: linkedArgs(container, services),
     commandLine: container.command?.argv.map(shellWord).join(" ") ?? "",
@@ -74,6 +86,12 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
     ),
     isMasked: container !== original,
   };
+}
+
+/** A large link is not loaded whole for the sake of one finding. */
+async function mayHaveComposeFile(id: string): Promise<boolean> {
+  const isAtHand = placeOf(id) === "local" || (await overview(id)).summaries.length <= 500;
+  return isAtHand && ofKind((await snapshotFor(id)).resources, "compose file").length > 0;
 }
 
 const GAPS = {
@@ -96,22 +114,14 @@ export interface Selection {
   key?: string;
 }
 
-export async function selected({ id, key }: Selection): Promise<Container[]> {
-  return key === undefined ? (await snapshotFor(id)).containers : [await containerFor(id, key)];
-}
-
-export async function exportText(
-  selection: Selection,
-  format: ExportFormat,
-  secrets: boolean,
-  before?: Selection,
-): Promise<string> {
+export async function exportText({ id, key }: Selection, format: ExportFormat, secrets: boolean): Promise<string> {
   const { exportContainers } = await import("@/lib/export/export");
-  const mask = await maskFor([selection.id, before?.id ?? selection.id], secrets);
-  const earlier = before && (await selected(before)).map(mask.container);
-  if (format !== "markdown") return exportContainers((await selected(selection)).map(mask.container), format, earlier);
-  const snapshot = mask.snapshot(await snapshotFor(selection.id));
-  const containers =
-    selection.key === undefined ? snapshot.containers : [containerAt(snapshot, selection.key) ?? []].flat();
-  return exportContainers(containers, format, earlier, snapshot);
+  if (key !== undefined && format !== "markdown")
+    return exportContainers([(await maskFor([id], secrets)).container(await containerFor(id, key))], format);
+  const snapshot = await masked(id, secrets);
+  return exportContainers(
+    key === undefined ? snapshot.containers : [containerAt(snapshot, key) ?? []].flat(),
+    format,
+    snapshot,
+  );
 }

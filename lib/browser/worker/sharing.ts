@@ -19,6 +19,8 @@ export interface SharePart {
   id: string;
   /** The positions of the sources that go. */
   sources: number[];
+  /** All of its containers go, so every source keeps its position. */
+  isWhole: boolean;
   title: string;
   note: string;
   capturedAt?: string;

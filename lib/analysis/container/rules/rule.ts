@@ -1,5 +1,6 @@
 import type { Container } from "@/lib/model/container";
 import type { Basis } from "@/lib/model/evidence";
+import type { Snapshot } from "@/lib/model/snapshot";
 import type { Arg } from "../args";
 
 export const SEVERITIES = ["critical", "warning", "info"] as const;
@@ -8,6 +9,8 @@ export type Severity = (typeof SEVERITIES)[number];
 /** A container, with what several rules need worked out once. */
 export interface Subject extends Container {
   flags: Arg[];
+  /** The snapshot, where it is at hand, and the container as that knows it. */
+  within?: { snapshot: Snapshot; container: Container };
 }
 
 export interface Hit {

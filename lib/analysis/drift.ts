@@ -1,0 +1,119 @@
+import { labelOf, plainImageName, type Container } from "@/lib/model/container";
+import { likenessOfText } from "@/lib/model/placeholder";
+import { ofKind, type ComposeFile, type ComposeService } from "@/lib/model/resource";
+import { PARTIAL_SHARE, type Snapshot } from "@/lib/model/snapshot";
+import type { Ref } from "@/lib/model/source";
+import { groupBy } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import { formatBytes, type Bytes } from "@/lib/util/units";
+
+/** One thing in which what runs is not what its compose file says. */
+export interface Drift {
+  section: "image" | "env" | "limits";
+  key: string;
+  declared: string;
+  /** Null if the container lacks it. */
+  actual: string | null;
+  at: Ref | undefined;
+}
+
+interface ProjectDrift {
+  file: ComposeFile;
+  project: string;
+  containers: Map<Container, Drift[]>;
+  /** The services that have no container in the dump. */
+  absent: string[];
+  /** The container that speaks for those. */
+  first: Container;
+}
+
+/** For each compose file that is known to be the whole of a project's definition. */
+export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
+  const files = ofKind(snapshot.resources, "compose file");
+  const isPartial = snapshot.notices.some(({ code }) => code === PARTIAL_SHARE.code);
+  const projects = groupBy(
+    files.length > 0 ? snapshot.containers.filter(({ workload }) => workload?.kind === "compose") : [],
+    ({ workload }) => workload?.group ?? "",
+  );
+  const matches = files.flatMap((file) => {
+    const names = new Set(file.services.map(({ name }) => name));
+    const fitting = [...projects].filter(([project, containers]) =>
+      file.project === null
+        ? containers.every(({ workload }) => names.has(workload?.name ?? ""))
+        : project === file.project,
+    );
+    return fitting.length === 1 ? fitting.map(([project, containers]) => ({ file, project, containers })) : [];
+  });
+  const filesOf = groupBy(matches, ({ project }) => project);
+  return matches
+    .filter(({ project, containers }) => filesOf.get(project)?.length === 1 && containers.every(hasOneFile))
+    .map(({ file, project, containers }) => {
+      const services = new Map(file.services.map((service) => [service.name, service]));
+      const present = new Set(containers.map(({ workload }) => workload?.name));
+      const drifts = containers.map(
+        (container) =>
+          [
+            container,
+            isOneOff(container) ? [] : differences(container, services.get(container.workload?.name ?? "")),
+          ] as const,
+      );
+      return {
+        file,
+        project,
+        containers: new Map(drifts.filter(([, list]) => list.length > 0)),
+        absent: isPartial
+          ? []
+          : file.services.filter(({ name, isOptional }) => !isOptional && !present.has(name)).map(({ name }) => name),
+        first: containers[0],
+      };
+    });
+});
+
+/** An override that was not captured may be why they differ. */
+const hasOneFile = (container: Container): boolean =>
+  !labelOf(container, "com.docker.compose.project.config_files")?.value.includes(",");
+
+const isOneOff = (container: Container): boolean =>
+  /^true$/i.test(labelOf(container, "com.docker.compose.oneoff")?.value ?? "");
+
+function differences(
+  { image, env, incomplete, settings, at }: Container,
+  service: ComposeService | undefined,
+): Drift[] {
+  if (!service) return [];
+  const drifts: Drift[] = [];
+  const check = (
+    section: Drift["section"],
+    key: string,
+    declared: string | null | undefined,
+    actual: string | null | undefined,
+    ref: Ref | undefined,
+    meaning: (text: string) => string = String,
+  ): void => {
+    if (declared === null || declared === undefined || actual === undefined) return;
+    const isSame = actual !== null && likenessOfText(meaning(declared), meaning(actual)) !== "different";
+    if (!isSame) drifts.push({ section, key, declared, actual, at: ref });
+  };
+  const isId = /^(sha256:)?[0-9a-f]{64}$/.test(image ?? "");
+  check("image", "Image", service.image?.value, isId ? undefined : (image ?? undefined), at.image, plainImageName);
+  const variables = new Map(env?.map((variable) => [variable.name, variable]));
+  for (const { name, value } of new Map(service.env.map((each) => [each.name, each])).values())
+    check(
+      "env",
+      name,
+      value,
+      variables.get(name)?.value ?? (env && !incomplete.env ? null : undefined),
+      variables.get(name)?.at,
+    );
+  const limit = (amount: Bytes | null | undefined, show: (amount: number) => string): string | undefined =>
+    amount === undefined || amount === null ? undefined : amount ? show(Number(amount)) : "no limit";
+  check(
+    "limits",
+    "Memory limit",
+    limit(service.memory?.value, formatBytes),
+    limit(settings.memory, formatBytes),
+    at.memory,
+  );
+  check("limits", "CPU limit", limit(service.cpus?.value, String), limit(settings.cpus, String), at.cpus);
+  return drifts;
+}

@@ -1,0 +1,91 @@
+import { investigate, type Cause } from "@/lib/analysis/causes/causes";
+import { cite } from "@/lib/analysis/causes/fault";
+import { isIll } from "@/lib/analysis/causes/illness";
+import { Scene, sceneOf } from "@/lib/analysis/causes/scene";
+import type { Container } from "@/lib/model/container";
+import { evidenceFor } from "@/lib/model/evidence";
+import { positionsOf } from "@/lib/model/keys";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { memoised } from "@/lib/util/lazy";
+import { clip, formatCount } from "@/lib/util/units";
+import { isShown, type Row } from "./change";
+import { compareSnapshots } from "./comparison";
+
+/** What a failing container is best compared with inside its own snapshot. */
+export interface Baseline {
+  before: Container;
+  /** The failing one, or its template where `before` is one: a Pod has defaults that no template has. */
+  after: Container;
+  kind: "a healthy replica" | "the last healthy revision" | "the previous revision";
+  /** Whether the difference is recent enough to be worth a mention. */
+  isTelling: boolean;
+}
+
+const RECENT_ROLLOUT_MS = 24 * 3600_000;
+const MAX_QUOTED = 3;
+
+export function baselineOf(snapshot: Snapshot, container: Container): Baseline | undefined {
+  const scene = sceneOf(snapshot);
+  const { involvements } = investigate(snapshot);
+  const unit = scene.unitOf(container);
+  if (!unit || !involvements.has(container)) return undefined;
+  const isNamesake = ({ workload }: Container): boolean => workload?.name === container.workload?.name;
+  const isWell = (other: Container): boolean =>
+    other.state.status === "running" && other.state.ready !== false && !involvements.has(other) && !isIll(scene, other);
+  const well = unit.containers.filter((other) => isNamesake(other) && isWell(other));
+  const sibling = well.find((other) => revisionOf(scene, other) === revisionOf(scene, container));
+  if (sibling) return { before: sibling, after: container, kind: "a healthy replica", isTelling: true };
+  if (well[0]) return { before: well[0], after: container, kind: "the last healthy revision", isTelling: true };
+
+  const owner = scene.podOf(container)?.owner?.name;
+  const sets = unit.controllers
+    .filter(({ kind, revision }) => kind === "ReplicaSet" && revision !== null)
+    .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0));
+  const index = sets.findIndex(({ name }) => name === owner);
+  const [after, before] =
+    index < 0 ? [] : sets.slice(index, index + 2).map((set) => set.template()?.containers.find(isNamesake));
+  const isTelling = (scene.since(sets[index]?.createdAt ?? null) ?? Infinity) < RECENT_ROLLOUT_MS;
+  return before && after && { before, after, kind: "the previous revision", isTelling };
+}
+
+function revisionOf(scene: Scene, container: Container): string | undefined {
+  const pod = scene.podOf(container);
+  return pod && (pod.labels["controller-revision-hash"] ?? pod.owner?.name);
+}
+
+/** A cause, with what sets its subject apart from something like it that works or came before. */
+export interface ExplainedCause extends Cause {
+  baseline?: Baseline;
+}
+
+export const explainedCauses = memoised((snapshot: Snapshot): ExplainedCause[] => {
+  const { causes, victims } = investigate(snapshot);
+  const positionOf = positionsOf(snapshot);
+  return causes.map((cause, i) => {
+    const patient = victims[i]?.find(({ via, containers }) => !via && containers.length > 0)?.containers[0];
+    const baseline = patient && cause.subject.kind !== "Node" ? baselineOf(snapshot, patient) : undefined;
+    if (!baseline?.isTelling) return { ...cause, baseline };
+    const { before, after, kind } = baseline;
+    const rows =
+      compareSnapshots(snapshot, snapshot, { pairs: [{ before, after, by: "hand" }] }).pairs[0]?.rows.filter(
+        (row) => isShown(row) && !/^(state|labels|other)$/.test(row.section),
+      ) ?? [];
+    if (rows.length === 0) return { ...cause, baseline };
+    const more = rows.length > MAX_QUOTED ? [`${formatCount(rows.length - MAX_QUOTED)} more`] : [];
+    const cited = rows.slice(0, MAX_QUOTED).flatMap(({ beforeAt }) => cite(before, beforeAt));
+    return {
+      ...cause,
+      baseline,
+      summary: `${cause.summary} Against ${kind}: ${[...rows.slice(0, MAX_QUOTED).map(inWords), ...more].join("; ")}.`,
+      evidence: [...cause.evidence, ...evidenceFor(null, cited, positionOf)],
+    };
+  });
+});
+
+function inWords({ section, key, kind, before, after }: Row): string {
+  const name = /^(env|args|mounts)$/.test(section) ? key : key.toLowerCase();
+  const shown = (value: string | null): string =>
+    `\`${clip((value ?? "").replaceAll("`", "'").replace(/\s+/g, " "), 120).replace(/\[redacted[^\]]*$/, "…") || "(empty)"}\``;
+  if (kind === "changed") return `${name} was ${shown(before)} and is ${shown(after)}`;
+  return kind === "added" ? `${name} is new` : `${name} is gone`;
+}

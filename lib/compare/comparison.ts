@@ -1,0 +1,98 @@
+import { investigate } from "@/lib/analysis/causes/causes";
+import { imageOf } from "@/lib/analysis/images";
+import type { Container } from "@/lib/model/container";
+import { ofKind } from "@/lib/model/resource";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { isChange, isShown, type Rename, type Row } from "./change";
+import { compareContainers } from "./compare";
+import { foldInherited } from "./inherited";
+import { byLead, markLeads, testimonyOf, type Testimony } from "./leads";
+import { pairContainers, type Pair } from "./pairing";
+import { applyRenames, renamesOf } from "./renames";
+import { compareSurroundings, type ResourceChanges } from "./surroundings";
+
+export interface ComparedPair extends Pair<Container> {
+  /** The likeliest causes first. Empty for a container that is on one side only. */
+  rows: Row[];
+}
+
+export interface SnapshotComparison {
+  pairs: ComparedPair[];
+  renames: Rename[];
+  resources: ResourceChanges[];
+}
+
+export interface ComparisonOptions {
+  /** The pairs to compare. By default all containers, paired by what they are. */
+  pairs?: Pair<Container>[];
+  unchanged?: boolean;
+  /** Those of the whole snapshots, where only some pairs are compared. */
+  renames?: Rename[];
+}
+
+const WITNESS_PAIRS = 50;
+
+/** Compares containers with what their snapshots know of them: their images, their environment, and why they fail. */
+export function compareSnapshots(
+  before: Snapshot,
+  after: Snapshot,
+  { pairs: chosen, unchanged = false, renames: given = [] }: ComparisonOptions = {},
+): SnapshotComparison {
+  const [ourHost, theirHost] = [before, after].map(({ resources }) => ofKind(resources, "host")[0]?.name);
+  const areOnTwoHosts = Boolean(ourHost && theirHost && ourHost !== theirHost);
+  const pairs = (chosen ?? pairContainers(before.containers, after.containers)).map((pair) => ({
+    ...pair,
+    rows: pair.before && pair.after ? compareContainers(pair.before, pair.after, { unchanged, areOnTwoHosts }) : [],
+  }));
+  const both = pairs.filter((pair): pair is typeof pair & Record<"before" | "after", Container> =>
+    Boolean(pair.before && pair.after),
+  );
+  const renames =
+    given.length > 0 && both.every((pair) => pair.before.workload?.name === pair.after.workload?.name)
+      ? given
+      : renamesOf(both.slice(0, WITNESS_PAIRS));
+  for (const pair of both) {
+    // A value that a rename should have changed is among the unchanged.
+    const rows =
+      renames.length > 0 && !unchanged
+        ? compareContainers(pair.before, pair.after, { unchanged: true, areOnTwoHosts })
+        : pair.rows;
+    if (rows.some((row) => isShown(row) && row.section !== "state"))
+      markLeads(rows, testimonyIn(before, pair.before), testimonyIn(after, pair.after));
+    foldInherited(rows, imageOf(before, pair.before), imageOf(after, pair.after));
+    applyRenames(rows, renames);
+    pair.rows = (unchanged ? rows : rows.filter(isChange)).sort(byLead);
+  }
+  return { pairs, renames, resources: before === after ? [] : compareSurroundings(before, after, renames) };
+}
+
+/** From the first pairs alone, which is enough to find one and quick for any size. */
+export function renamesBetween(before: Snapshot, after: Snapshot): Rename[] {
+  const pairs = pairContainers(before.containers, after.containers).flatMap((pair) =>
+    pair.before && pair.after ? { before: pair.before, after: pair.after } : [],
+  );
+  return renamesOf(
+    pairs.slice(0, WITNESS_PAIRS).map((pair) => ({ ...pair, rows: compareContainers(pair.before, pair.after) })),
+  );
+}
+
+function testimonyIn(snapshot: Snapshot, container: Container): Testimony | undefined {
+  // Looking for causes takes a while, and a container that runs well, has never restarted and has no events has none.
+  const { status, ready, restartCount, health } = container.state;
+  const isCalm =
+    status === "running" &&
+    ready !== false &&
+    !restartCount &&
+    health?.status !== "unhealthy" &&
+    !container.log &&
+    container.events.length === 0;
+  return isCalm ? undefined : testimonyOf(container, investigate(snapshot).involvements.get(container));
+}
+
+export function differs({ pairs, renames, resources }: SnapshotComparison): boolean {
+  return (
+    renames.length > 0 ||
+    pairs.some(({ before, after }) => !before || !after) ||
+    [...pairs, ...resources].some(({ rows }) => rows.some(isShown))
+  );
+}

@@ -1,0 +1,45 @@
+import { driftOf } from "@/lib/analysis/drift";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Row } from "./change";
+import type { SnapshotComparison } from "./comparison";
+
+/** What runs, on the right, against its compose file. Empty if they agree, or there is no such file. */
+export function compareWithFile(snapshot: Snapshot): SnapshotComparison {
+  const projects = driftOf(snapshot);
+  return {
+    renames: [],
+    pairs: projects.flatMap(({ containers }) =>
+      [...containers].map(([container, drifts]) => ({
+        before: container,
+        after: container,
+        by: "workload" as const,
+        rows: drifts.map(({ section, key, declared, actual, at }): Row => ({
+          section,
+          key,
+          kind: actual === null ? "removed" : "changed",
+          before: declared,
+          after: actual,
+          noise: false,
+          afterAt: at,
+        })),
+      })),
+    ),
+    resources: projects.flatMap(({ absent }) =>
+      absent.map((name) => ({
+        kind: "service",
+        name,
+        rows: [
+          {
+            section: "other",
+            key: "Container",
+            kind: "removed",
+            before: "declared",
+            after: null,
+            noise: false,
+            reason: "The dump has none for this service.",
+          },
+        ],
+      })),
+    ),
+  };
+}

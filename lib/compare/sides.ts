@@ -1,0 +1,22 @@
+import type { Container } from "@/lib/model/container";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { workloadKey } from "@/lib/model/workload";
+
+const roleOf = (container: Container): string =>
+  workloadKey({ ...container, workload: container.workload && { ...container.workload, group: "" } });
+
+/** A quick test that must hold before files are worth reading one by one. */
+export const hasNamesakes = (containers: Container[]): boolean =>
+  new Set(containers.map(roleOf)).size < containers.length;
+
+/** Whether dumps that came together show the same workloads twice, and are not parts or copies of one capture. */
+export function areSides(dumps: Snapshot[], merged: Snapshot): boolean {
+  const [first, ...others] = dumps.map(({ containers }) => new Set(containers.map(roleOf)));
+  const isAlike = (roles: Set<string>): boolean =>
+    roles.size > 0 &&
+    2 * [...roles].filter((role) => first?.has(role)).length >= Math.min(roles.size, first?.size ?? 0) &&
+    Boolean(first?.size);
+  // A Pod that stands in two files is read once. Only two whole bundles may be two captures of it.
+  const isEachCounted = dumps.reduce((sum, { containers }) => sum + containers.length, 0) === merged.containers.length;
+  return others.every(isAlike) && (isEachCounted || dumps.every(({ files }) => files.length > 1));
+}
