@@ -2,11 +2,18 @@
 
 import type { ReactElement } from "react";
 import { Failure } from "@/components/ui/states";
+import { isLoadError, NOT_LOADED } from "@/lib/browser/load-error";
 
-export default function ErrorPage({ reset }: { reset: () => void }): ReactElement {
+export default function ErrorPage({ error, reset }: { error: Error; reset: () => void }): ReactElement {
   return (
     <Failure
-      error={new Error("This view failed, which is a bug in Inspectdeck. Your library is untouched.")}
+      error={
+        new Error(
+          isLoadError(error)
+            ? NOT_LOADED
+            : "This view failed, which is a bug in Inspectdeck. Your library is untouched.",
+        )
+      }
       retry={reset}
     />
   );

@@ -107,7 +107,7 @@ export async function longValues({
       );
       analysisJson(dump);
       comparisonJson(dump, plain);
-      await prepareOne(dump);
+      await prepareOne({ snapshot: dump });
       for (const lead of ["", '{"a":', "kind: Pod\n", "Name: a\nNamespace: b\n"])
         await readSnapshot([{ path: "", content: Buffer.from(lead + value) }]).catch(() => {});
     });

@@ -2,7 +2,7 @@
 export { summariesOf } from "@/lib/analysis/summary";
 export { analysisJson, comparisonJson } from "@/lib/api/shapes";
 export { readSnapshot } from "@/lib/snapshot/read";
-export { prepareOne } from "@/lib/redact/share";
+export { prepareOne } from "@/lib/share/prepare";
 export { inspectEntry } from "@/lib/samples/inspect-entry";
 export { crashLoopEntry } from "@/lib/samples/samples";
 export { fleet } from "./fleet";

@@ -12,6 +12,27 @@ const port = (): Option => new Option("--port <port>", "the port (default: PORT,
 const expires = (description: string): Option => new Option("--expires <time>", description).choices(EXPIRIES);
 const removeCopies = (): Option =>
   new Option("--remove-copies", "remove weak passwords also where they stand as ordinary words");
+const repeated = (value: string, values: string[] = []): string[] => [...values, value];
+
+function withRedactionOptions(sharing: Command): Command {
+  return sharing
+    .option("--hide-env", "remove every variable's value")
+    .addOption(removeCopies())
+    .option("--logs", "include logs that came with the dump")
+    .addOption(new Option("--quoted-logs", "include only the log lines that causes quote").conflicts("logs"))
+    .option("--anonymize", "give addresses, hosts, domains and users stand-ins")
+    .addOption(
+      new Option("--word <word>", "a further word to anonymise; may be repeated")
+        .argParser(repeated)
+        .implies({ anonymize: true }),
+    )
+    .addOption(
+      new Option("--mapping <file>", "write the stand-ins and what they stand for to this file").implies({
+        anonymize: true,
+      }),
+    );
+}
+
 const server = (): Option => new Option("--server <url>", "the Inspectdeck server").env("INSPECTDECK_SERVER");
 const token = (): Option =>
   new Option("--token <token>", "the server's upload token, if it has one").env("INSPECTDECK_UPLOAD_TOKEN");
@@ -93,11 +114,7 @@ command(
   .argument(...FILES)
   .addOption(new Option("--fail-on <severity>", "exit with 1 if a finding is this severe or worse").choices(SEVERITIES))
   .option("--fail-on-cause", "exit with 1 if a cause is found")
-  .option(
-    "--ignore <rule>",
-    "leave out a cause's code or a finding's rule; may be repeated",
-    (rule: string, rules: string[] = []) => [...rules, rule],
-  )
+  .option("--ignore <rule>", "leave out a cause's code or a finding's rule; may be repeated", repeated)
   .option("--all", "also print healthy containers, and findings that are only info")
   .addOption(json())
   .addOption(showSecrets());
@@ -125,16 +142,16 @@ command(
   .addOption(json())
   .addOption(showSecrets());
 
-command(
-  "redact",
-  "print the dump with its secrets removed",
-  () => import("./redact"),
-  "docker inspect web | inspectdeck redact > safe.json",
+withRedactionOptions(
+  command(
+    "redact",
+    "print the dump with its secrets removed",
+    () => import("./redact"),
+    "docker inspect web | inspectdeck redact > safe.json",
+  ),
 )
   .argument(...FILES)
-  .option("--hide-env", "remove every variable's value")
-  .addOption(removeCopies())
-  .option("--logs", "keep logs that came with the dump")
+
   .addOption(json().hideHelp());
 
 command(
@@ -149,12 +166,14 @@ command(
   .option("--before <file>", "an earlier dump, for the report to compare with")
   .addOption(showSecrets());
 
-command(
-  "share",
-  "redact here, upload, and print the link",
-  () => import("./share"),
-  "docker inspect web | inspectdeck share --server https://inspect.example.com",
-  'docker inspect $(docker ps -aq) | inspectdeck share --collection "$ADD_LINK"',
+withRedactionOptions(
+  command(
+    "share",
+    "redact here, upload, and print the link",
+    () => import("./share"),
+    "docker inspect web | inspectdeck share --server https://inspect.example.com",
+    'docker inspect $(docker ps -aq) | inspectdeck share --collection "$ADD_LINK"',
+  ),
 )
   .argument(...FILES)
   .addOption(server())
@@ -173,9 +192,7 @@ command(
   .option("--title <text>", "a title")
   .option("--note <text>", "a note")
   .option("--captured-at <time>", "when the dump was made, such as 2026-04-08T08:25:24Z")
-  .option("--hide-env", "remove every variable's value")
-  .addOption(removeCopies())
-  .option("--logs", "include logs that came with the dump")
+  .addOption(new Option("--encrypt", "encrypt it here; the key goes only into the link").conflicts("collection"))
   .addOption(json());
 
 command(
@@ -190,11 +207,29 @@ command(
   .addOption(expires("when the collection is erased").default("30d"))
   .addOption(json());
 
+const store = program
+  .command("store")
+  .description("on the server, with its settings: list what is stored, or delete a link without its token");
+store
+  .command("list")
+  .description("print a line for each link")
+  .addOption(json())
+  .action(async (options: { json?: boolean }) => (await import("./store")).list(options));
+store
+  .command("delete")
+  .description("erase a snapshot, a comparison or a collection")
+  .argument("<link>", "the link, or its id")
+  .action(async (link: string) => (await import("./store")).erase(link));
+
 try {
   await program.parseAsync();
 } catch (error) {
   const isExpected = error instanceof UsageError || (error instanceof Error && error.name === "Refusal");
   if (!(error instanceof CommanderError))
-    complain(isExpected ? error.message : `This is a bug in Inspectdeck.\n${(error as Error).stack}`);
+    complain(
+      isExpected
+        ? error.message + ("code" in error && error.code === "unauthorized" ? " Give it with --token." : "")
+        : `This is a bug in Inspectdeck.\n${(error as Error).stack}`,
+    );
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

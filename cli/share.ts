@@ -1,16 +1,21 @@
 import { gzipSync } from "node:zlib";
-import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
-import { parseCollectionLink } from "@/lib/api/links";
-import { prepareOne, type ShareOptions } from "@/lib/redact/share";
-import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
+import { callJson, uploadOf, type UploadPart } from "@/lib/api/client";
+import type { Expiry } from "@/lib/api/expiry";
+import { parseCollectionLink, withKey } from "@/lib/api/links";
+import type { CreatedSnapshot } from "@/lib/api/schemas";
+import { encrypt, newKey } from "@/lib/share/encryption";
+import { writeEnvelope } from "@/lib/snapshot/envelope";
+import { parseInstant } from "@/lib/util/time";
 import { plural } from "@/lib/util/units";
 import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";
-import { warnOfCopies } from "./secrets";
+import { redactedBy, type RedactionFlags } from "./redaction";
 import { serverAddress } from "./server-address";
 import { complain, print, printJson, UsageError } from "./terminal";
 
-interface Options extends ShareOptions, Partial<Pick<UploadOptions, "expires" | "title" | "note" | "capturedAt">> {
+interface Options extends RedactionFlags, Pick<UploadPart, "title" | "note" | "capturedAt"> {
+  expires?: Expiry;
+  encrypt?: boolean;
   server?: string;
   token?: string;
   collection?: string;
@@ -27,19 +32,28 @@ export async function run(files: string[], options: Options): Promise<void> {
     throw new UsageError("That link can only read the collection. Use its add link, or give --add-token.");
   const server = serverAddress(link?.server ?? options.server);
 
-  const redacted = await prepareOne(
-    { ...envelopeOf(await readInput(files)), title: options.title, note: options.note },
-    options,
-  );
-  if (!options.removeCopies) warnOfCopies(redacted.removals);
-  const created = await uploadRedacted(server, new Blob([gzipSync(writeEnvelope(redacted))]), {
-    expires: options.expires ?? (link ? "never" : "30d"),
+  if (options.capturedAt !== undefined && !parseInstant(options.capturedAt))
+    throw new UsageError("--captured-at takes a time such as 2026-04-08T08:25:24Z.");
+  const snapshot = await readInput(files);
+  const redacted = await redactedBy({ snapshot, title: options.title, note: options.note }, options);
+  const described = {
     title: redacted.title,
     note: redacted.note,
-    capturedAt: options.capturedAt,
+    capturedAt: parseInstant(options.capturedAt ?? "") ?? undefined,
+  };
+  const key = options.encrypt ? newKey() : undefined;
+  const envelope = writeEnvelope(redacted);
+  const part = key
+    ? { file: new Blob([encrypt(key, envelope, { ...described, mayHoldSecrets: false })]) }
+    : { file: new Blob([gzipSync(envelope)]), ...described };
+  const request = uploadOf([part], {
+    expires: options.expires ?? (link ? "never" : "30d"),
+    isEncrypted: options.encrypt,
     uploadToken: options.token,
     collection: link && addToken ? { id: link.id, addToken } : undefined,
   });
+  const answer = await callJson<CreatedSnapshot>(server, ...request);
+  const created = { ...answer, url: withKey(answer.url, key) };
   if (options.json) return printJson(created);
   print([visible(created.url)]);
   // Not into a log, where the token would outlive its use. A script gets it with --json.

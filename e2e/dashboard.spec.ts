@@ -46,7 +46,7 @@ test("evidence opens where it stands, at an address of its own, here and from a 
   teammate,
 }) => {
   await open(page, SELECTOR);
-  const link = await share(page, () => page.getByLabel(/logs/).check());
+  const link = await share(page);
   await followEvidence(page);
   await teammate.goto(link);
   await followEvidence(teammate);

@@ -44,7 +44,7 @@ test("a link opens elsewhere, after a restart, on the tab that was open", async 
   await launch(server.env);
 
   const response = await teammate.goto(link);
-  await expect(region(teammate, "Variables")).toContainText("postgres://ledger:secret 1@ledger-db");
+  await expect(region(teammate, "Variables")).toContainText("postgres://ledger:removed 1@ledger-db");
   await expect(teammate.getByText(/^Expires /)).toBeVisible();
   expect(response.headers()).toMatchObject({
     "referrer-policy": "no-referrer",
@@ -141,7 +141,7 @@ test("a log stays out of a share unless it is included, and is then redacted", a
   await button(page, "Use it as this container's log").click();
   await region(page, "Log").waitFor();
   expect(await storedText(await share(page))).not.toContain("FATAL");
-  expect(await storedText(await share(page, () => page.getByLabel("Include logs").check()))).toMatch(
+  expect(await storedText(await share(page, () => button(page, "Whole logs").click()))).toMatch(
     /FATAL: cannot reach pg:\/\/u:\[redacted-[\w-]+\]@db/,
   );
 });

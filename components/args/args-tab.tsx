@@ -13,6 +13,7 @@ import { Callout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
 import type { LinkedArg } from "@/lib/analysis/container/arg-links";
 import type { Surroundings } from "@/lib/analysis/dashboard/surroundings";
+import { fullName } from "@/lib/compare/wording";
 import { plural } from "@/lib/util/units";
 
 const PARTS = { entrypoint: "Entrypoint", command: "Command", script: "Inside the script" };
@@ -150,6 +151,7 @@ export function ArgsTab({ report, surroundings }: TabProps): ReactElement {
           columns={COLUMNS}
           group={group}
           sortKey="sort"
+          pin={{ column: "flag", targetOf: ({ name, index }) => `Argument ${name || index} of ${fullName(container)}` }}
           filter={view.get("q")}
           isCurrent={({ name }) => name === view.get("row")}
         />

@@ -1,18 +1,20 @@
 "use client";
 
 import { Link2, Plus } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Suspense, useState, type ReactElement } from "react";
 import { HistoryView } from "@/components/history/history-view";
 import { useAsync, useDebounced, useEngine } from "@/components/hooks/use-async";
 import { useLibraryItem } from "@/components/hooks/use-library";
 import { useTitle } from "@/components/hooks/use-title";
 import { useView } from "@/components/hooks/use-view";
 import { useDropTarget, useIntake } from "@/components/intake/intake";
+import { ShareDialog } from "@/components/share/lazy-share-dialog";
 import { Tabs, useTab } from "@/components/ui/controls";
 import { DialogStep } from "@/components/ui/dialog";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
-import { Failure, Loading } from "@/components/ui/states";
+import { Callout, Failure, Loading } from "@/components/ui/states";
 import { Expiry } from "@/components/ui/time";
 import { callJson } from "@/lib/api/client";
 import type { Collection } from "@/lib/api/schemas";
@@ -20,8 +22,7 @@ import { rememberCollection } from "@/lib/browser/library";
 import type { Observation } from "@/lib/history/observe";
 import { CollectionTable } from "./collection-table";
 
-const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
-const LinkDialog = lazy(() => import("@/components/share/link-dialog"));
+const LinkDialog = lazyView(() => import("@/components/share/link-dialog"));
 
 const TABS = [
   { id: "snapshots", label: "Snapshots" },
@@ -32,7 +33,9 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
   const view = useView();
   const { pickFiles } = useIntake();
   const tab = useTab(TABS);
-  const addToken = useLibraryItem(id)?.addToken ?? view.get("add") ?? undefined;
+  const item = useLibraryItem(id);
+  const [hasBadToken, setBadToken] = useState(false);
+  const addToken = item?.addToken ?? ((!hasBadToken && view.get("add")) || undefined);
   const [queue, setQueue] = useState({ ids: [] as string[], position: 0 });
   const [showsLinks, setShowsLinks] = useState(false);
   const path = `v1/collections/${id}`;
@@ -42,10 +45,11 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
     order: view.get("order") ?? "",
   };
   const { data, error, reload } = useAsync(JSON.stringify(query), async () => {
-    const collection = await callJson<Collection>("", path, { query });
-    const given = new URLSearchParams(location.hash.slice(1)).get("add") ?? undefined;
+    const given = new URLSearchParams(location.hash.slice(1)).get("add")?.replace(/\W/g, "") || undefined;
+    const collection = await callJson<Collection>("", path, { query, headers: { "x-add-token": given } });
+    if (collection.canAdd === false) setBadToken(true);
     // Once the library holds the token it leaves the address, so that copying that passes on only the right to read.
-    await rememberCollection({ ...collection, addToken: given }).then(
+    await rememberCollection({ ...collection, addToken: collection.canAdd ? given : undefined }).then(
       () => given && view.set({ add: null }),
       () => undefined,
     );
@@ -86,9 +90,17 @@ export function CollectionPage({ id }: { id: string }): ReactElement {
           {addToken ? "You can read and add" : "You can read"} · <Expiry at={data.expiresAt} />
         </p>
       </PageHead>
+      {hasBadToken && (
+        <Callout tone="warn">This add link&apos;s token is wrong, perhaps cut short, and was ignored.</Callout>
+      )}
       <Tabs tabs={TABS} />
       {tab === "snapshots" ? (
-        <CollectionTable collection={data} canAdd={addToken !== undefined} />
+        <CollectionTable
+          collection={data}
+          canAdd={addToken !== undefined}
+          deleteToken={item?.deleteToken}
+          onChange={reload}
+        />
       ) : (
         <HistoryView
           key={data.total}

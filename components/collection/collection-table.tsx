@@ -1,13 +1,18 @@
+import { Trash2 } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
+import { useAction } from "@/components/hooks/use-async";
 import { useView } from "@/components/hooks/use-view";
 import { ComparePicked, SnapshotTable, type SnapshotRow } from "@/components/library/snapshot-table";
 import { FilterSelect, SearchBox } from "@/components/ui/controls";
 import type { Column } from "@/components/ui/data-table";
+import { Dialog } from "@/components/ui/dialog";
+import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
-import { Empty } from "@/components/ui/states";
+import { Empty, ErrorCallout } from "@/components/ui/states";
 import { Prose } from "@/components/ui/text";
 import { Time } from "@/components/ui/time";
 import type { Collection } from "@/lib/api/schemas";
+import { deleteLink } from "@/lib/browser/links";
 import { formatCount, plural } from "@/lib/util/units";
 
 const EXPIRY_COLUMN: Column<SnapshotRow> = {
@@ -21,9 +26,14 @@ const EXPIRY_COLUMN: Column<SnapshotRow> = {
 export function CollectionTable({
   collection: { snapshots, total, pageSize },
   canAdd,
+  deleteToken,
+  onChange,
 }: {
   collection: Collection;
   canAdd: boolean;
+  /** The collection's, which also deletes what is in it. */
+  deleteToken: string | undefined;
+  onChange: () => void;
 }): ReactElement {
   const view = useView();
   // Whole rows are kept, so that a pick survives a change of page.
@@ -38,6 +48,22 @@ export function CollectionTable({
     [snapshots],
   );
   const [page, pages] = [Number(view.get("page") ?? 1), Math.ceil(total / pageSize)];
+  const [removing, setRemoving] = useState<SnapshotRow>();
+  const removal = useAction();
+  const removeColumn: Column<SnapshotRow> = {
+    id: "remove",
+    header: "Remove",
+    quiet: true,
+    className: "w-12",
+    cell: (row) => (
+      <IconButton label={`Remove ${row.title}`} title="Remove" Icon={Trash2} onClick={() => setRemoving(row)} />
+    ),
+  };
+  const remove = async (row: SnapshotRow): Promise<void> => {
+    await deleteLink({ ...row, deleteToken });
+    setRemoving(undefined);
+    onChange();
+  };
   const turnTo = (next: number): void => {
     view.set({ page: next > 1 ? String(next) : null });
     window.scrollTo(0, 0);
@@ -71,7 +97,7 @@ export function CollectionTable({
         picked={picked.map(({ id }) => id)}
         onPick={(ids) => setPicked(ids.flatMap((id) => [...picked, ...rows].find((row) => row.id === id) ?? []))}
         fallbackTime={() => "uploaded"}
-        moreColumns={[EXPIRY_COLUMN]}
+        moreColumns={deleteToken ? [EXPIRY_COLUMN, removeColumn] : [EXPIRY_COLUMN]}
         empty={empty}
       />
       {(pages > 1 || page > 1) && (
@@ -86,6 +112,21 @@ export function CollectionTable({
             Next
           </button>
         </nav>
+      )}
+      {removing && (
+        <Dialog
+          title={`Remove ${removing.title}?`}
+          onClose={() => setRemoving(undefined)}
+          onSubmit={() => removal.run(() => remove(removing))}
+          footer={
+            <button className="button button-danger" disabled={removal.busy}>
+              Delete for everyone
+            </button>
+          }
+        >
+          <p>It is erased from the server, and its link stops working.</p>
+          <ErrorCallout error={removal.error} />
+        </Dialog>
       )}
     </Panel>
   );

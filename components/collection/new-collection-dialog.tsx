@@ -28,7 +28,7 @@ export default function NewCollectionDialog({ onClose }: { onClose: () => void }
   const footer = (
     <>
       <div className="mr-auto">
-        <ExpirySelect value={expires} onChange={setExpires} />
+        <ExpirySelect value={expires} onChange={setExpires} most={server.maxExpiry} />
       </div>
       <button className="button button-primary" disabled={busy}>
         Create

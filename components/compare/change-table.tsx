@@ -6,6 +6,7 @@ import { Inline, NotRecorded, Value } from "@/components/ui/text";
 import type { PlacedRow } from "@/lib/browser/worker/comparisons";
 import { isShown, LEADS, type Row } from "@/lib/compare/change";
 import { SECTION_LABELS } from "@/lib/compare/wording";
+import { unique } from "@/lib/util/group";
 import { MarkedText } from "./marked-text";
 
 interface Props {
@@ -15,6 +16,8 @@ interface Props {
   linkTo?: (keys: [string, string], name: string) => ReactNode;
   names: string[];
   sideLabels?: [string, string];
+  /** The containers that are compared, for the name of a pinned note. */
+  subjects?: string[];
   unified: boolean;
   current?: Row;
   empty?: ReactNode;
@@ -73,6 +76,7 @@ export function ChangeTable({
   current,
   empty,
   linkTo,
+  subjects = [],
   sideLabels = ["Before", "After"],
 }: Props): ReactElement {
   const heading = (side: string, name: string | undefined): ReactElement => (
@@ -148,6 +152,19 @@ export function ChangeTable({
       rows={rows}
       columns={columns}
       group={{ keyOf: headingOf, heading: String }}
+      pin={
+        label === "Changes"
+          ? {
+              column: "what",
+              targetOf: (row) =>
+                `Change of ${row.key} in ${unique(
+                  "places" in row ? row.places.slice(0, 1).map(({ name }) => name) : subjects,
+                )
+                  .sort()
+                  .join(" and ")}`,
+            }
+          : undefined
+      }
       isCurrent={(row) => row === current}
       empty={empty}
     />

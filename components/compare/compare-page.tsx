@@ -1,13 +1,16 @@
 "use client";
 
-import { ArrowLeftRight, FileOutput, Share2 } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Link2, ArrowLeftRight, FileOutput, Share2 } from "lucide-react";
+import { Suspense, useState, type ReactElement } from "react";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
 import { useView } from "@/components/hooks/use-view";
+import { Pins } from "@/components/pins/pins";
+import { ShareDialog } from "@/components/share/lazy-share-dialog";
 import { useCommands } from "@/components/shell/commands";
 import { SnapshotNotes } from "@/components/snapshot/snapshot-notes";
 import { CopyButton } from "@/components/ui/copy";
+import { lazyView } from "@/components/ui/lazy-view";
 import { CRUMB, PageLink, Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading, NotFound } from "@/components/ui/states";
 import { engine } from "@/lib/browser/engine";
@@ -17,8 +20,8 @@ import { pairContainers } from "@/lib/compare/pairing";
 import { PairView } from "./pair-view";
 import { parsePairs, SetsView, showPairs } from "./sets-view";
 
-const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
-const ExportDialog = lazy(() => import("@/components/export/export-dialog"));
+const LinkDialog = lazyView(() => import("@/components/share/link-dialog"));
+const ExportDialog = lazyView(() => import("@/components/export/export-dialog"));
 
 /** The one pair to show, if the address names one or leaves no choice. */
 function chosenKeys(
@@ -45,7 +48,7 @@ export function ComparePage(): ReactElement {
 
 function Comparison({ a, b }: { a: string; b: string }): ReactElement {
   const view = useView();
-  const [dialog, setDialog] = useState<"share" | "export">();
+  const [dialog, setDialog] = useState<"share" | "export" | "link">();
   const { data, error, reload } = useAsync("overviews", () => Promise.all([engine("visit", a), engine("visit", b)]));
   const byHand = parsePairs(view.get("pairs"));
   const isAgainstFile = view.get("against") === "file";
@@ -113,13 +116,19 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
           Report
         </button>
         {isShared ? (
-          <CopyButton
-            text={() => location.href.split("#")[0] ?? ""}
-            label="Copy the link to this comparison"
-            className="button-primary"
-          >
-            Copy link
-          </CopyButton>
+          data[0].comparison?.includes(b) || a === b ? (
+            <button className="button button-primary" onClick={() => setDialog("link")}>
+              <Link2 aria-hidden /> Link
+            </button>
+          ) : (
+            <CopyButton
+              text={() => location.href.split("#")[0] ?? ""}
+              label="Copy the link to this comparison"
+              className="button-primary"
+            >
+              Copy link
+            </CopyButton>
+          )
         ) : (
           <button className="button button-primary" onClick={() => setDialog("share")}>
             <Share2 aria-hidden />
@@ -142,7 +151,7 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
   };
   const close = (): void => setDialog(undefined);
   return (
-    <>
+    <Pins overview={before} other={after}>
       {keys ? (
         <PairView key={keys.join()} overviews={data} keys={keys} frame={frame} />
       ) : (
@@ -162,8 +171,17 @@ function Comparison({ a, b }: { a: string; b: string }): ReactElement {
             onClose={close}
           />
         )}
+        {dialog === "link" && (
+          <LinkDialog
+            id={before.comparison?.[0] ?? a}
+            linkKey={before.key}
+            expiresAt={before.expiresAt}
+            onChange={reload}
+            onClose={close}
+          />
+        )}
         {dialog === "export" && <ExportDialog selection={theirs} sides={sides} onClose={close} />}
       </Suspense>
-    </>
+    </Pins>
   );
 }

@@ -1,13 +1,12 @@
 import { Share2 } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Suspense, useState, type ReactElement } from "react";
 import { useEngine } from "@/components/hooks/use-async";
+import { ShareDialog } from "@/components/share/lazy-share-dialog";
 import { useCommands } from "@/components/shell/commands";
 import { CopyButton } from "@/components/ui/copy";
 import { engine } from "@/lib/browser/engine";
 import { placeOf } from "@/lib/browser/place";
 import type { ContainerRef } from "@/lib/browser/worker/comparisons";
-
-const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
 
 export function MatrixActions({ refs }: { refs: ContainerRef[] }): ReactElement {
   const [id = "", otherId] = new Set(refs.map(({ id }) => id));

@@ -16,6 +16,8 @@ import { ScrollBox } from "@/components/ui/scroll-box";
 import { Empty, Failure, Loading, NotFound } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import { NotRecorded, Value } from "@/components/ui/text";
+import { withKey } from "@/lib/api/links";
+import { keyInAddress } from "@/lib/browser/link-key";
 import { pathOf } from "@/lib/browser/place";
 import type { ContainerRef } from "@/lib/browser/worker/comparisons";
 import type { MatrixCell, MatrixRow } from "@/lib/compare/matrix";
@@ -73,7 +75,7 @@ function Matrix({ refs }: { refs: ContainerRef[] }): ReactElement {
       group: "Containers",
       label: summary.title,
       hint: summary.headline,
-      run: () => router.push(pathTo(i)),
+      run: () => router.push(withKey(pathTo(i), keyInAddress())),
     })),
   );
   if (error) return <Failure error={error} retry={reload} />;

@@ -1,11 +1,12 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Suspense, useState, type ReactElement } from "react";
 import { useEngine } from "@/components/hooks/use-async";
 import { useIsBelow } from "@/components/hooks/use-is-below";
 import { useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { Check, RevealButton, Segmented } from "@/components/ui/controls";
 import { IconButton } from "@/components/ui/icon-button";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import type { Overview } from "@/lib/browser/worker/reader";
@@ -16,7 +17,7 @@ import { ChangeTable } from "./change-table";
 import { CountsHead, Renames, type Frame } from "./frame";
 import { SideCard } from "./side-card";
 
-const RawDiff = lazy(() => import("./raw-diff"));
+const RawDiff = lazyView(() => import("./raw-diff"));
 
 export function PairView({
   overviews,
@@ -73,7 +74,7 @@ export function PairView({
   const own = sides.map(({ summary, template }) => template?.name ?? fullName(summary));
   const names =
     own[0] === own[1] && overviews[0].title !== overviews[1].title ? overviews.map(({ title }) => title) : own;
-  const table = { names, unified: layout === "unified" };
+  const table = { names, subjects: own, unified: layout === "unified" };
   const tools = (
     <>
       {layout !== "raw" && (

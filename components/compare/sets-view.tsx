@@ -1,10 +1,11 @@
-import { lazy, Suspense, useMemo, useState, type ReactElement, type ReactNode } from "react";
+import { Suspense, useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { useEngine } from "@/components/hooks/use-async";
 import { useIsBelow } from "@/components/hooks/use-is-below";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { SearchBox } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
+import { lazyView } from "@/components/ui/lazy-view";
 import { PageLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
@@ -27,7 +28,7 @@ export const showPairs = (pairs: KeyPair[]): string => pairs.map((pair) => pair.
 
 const OUTCOMES = ["Changed", "Removed", "Added", "No change found"] as const;
 const KEYS_SHOWN = 4;
-const PairingDialog = lazy(() => import("./pairing-dialog"));
+const PairingDialog = lazyView(() => import("./pairing-dialog"));
 
 const outcomeOf = ({ before, after, counts }: PairSummary): (typeof OUTCOMES)[number] =>
   !after ? "Removed" : !before ? "Added" : counts?.shown ? "Changed" : "No change found";

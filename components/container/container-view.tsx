@@ -1,4 +1,4 @@
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Suspense, useState, type ReactElement } from "react";
 import { BaselineLink } from "@/components/compare/baseline-link";
 import { ProblemList } from "@/components/dashboard/problems";
 import { useAsync } from "@/components/hooks/use-async";
@@ -8,6 +8,7 @@ import { useCommands } from "@/components/shell/commands";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
 import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
 import { RevealButton, Tabs, useTab, type Tab } from "@/components/ui/controls";
+import { lazyView } from "@/components/ui/lazy-view";
 import { CRUMB, Trail, TrailSeparator, ViewLink } from "@/components/ui/links";
 import { Failure, Loading } from "@/components/ui/states";
 import { engine } from "@/lib/browser/engine";
@@ -19,8 +20,8 @@ import { LogPanel } from "./log-panel";
 import { OverviewTab } from "./overview-tab";
 import { VerdictCard } from "./verdict-card";
 
-const ResourcesTab = lazy(() => import("@/components/dashboard/resources-tab"));
-const DetailTab = lazy(() => import("./detail-tab"));
+const ResourcesTab = lazyView(() => import("@/components/dashboard/resources-tab"));
+const DetailTab = lazyView(() => import("./detail-tab"));
 
 interface Props {
   overview: Overview;

@@ -37,7 +37,7 @@ export function LogPanel({
   const [target, query] = [view.get("line") ?? opening, given ?? view.get("find") ?? ""];
   const steps = useSteps();
   const log = logs.find(({ at }) => `${target}/`.startsWith(`${at}/`)) ?? logs[0];
-  const { lines = [], fatalLines = [], at = "", isPrevious = false, ofWorkload } = log ?? {};
+  const { lines = [], fatalLines = [], at = "", isPrevious = false, ofWorkload, isExcerpt } = log ?? {};
   const kinds = new Map(fatalLines.map(({ index, kind }) => [index, kind]));
   const shown = [...lines.entries()].filter(([, line]) => line.toLowerCase().includes(query.toLowerCase()));
   useEffect(() => {
@@ -72,13 +72,16 @@ export function LogPanel({
           {name}
           {name && " · "}
           {query && `${formatCount(shown.length)} of the `}
-          {query ? "last" : "Last"} {plural(lines.length, "line")}
+          {!isExcerpt && (query ? "last" : "Last")} {plural(lines.length, "line")}
           {isPrevious && logs.length === 1 && " of the previous run"}
         </>
       }
       tools={tools}
     >
       <ErrorCallout error={error} />
+      {isExcerpt && (
+        <p className="border-b px-4 py-1.5 text-xs text-muted">Only the lines that are quoted were shared.</p>
+      )}
       {ofWorkload && (
         <p className="border-b px-4 py-1.5 text-xs wrap-anywhere text-muted">
           <Inline text={ofWorkload} /> names only the workload, so this may be another replica&apos;s log.

@@ -1,7 +1,8 @@
 import { ScrollText } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Suspense, useState, type ReactElement } from "react";
 import { useAction } from "@/components/hooks/use-async";
 import { StateTimeline } from "@/components/timeline/state-timeline";
+import { lazyView } from "@/components/ui/lazy-view";
 import { ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { ErrorCallout } from "@/components/ui/states";
@@ -11,7 +12,7 @@ import { showSetting } from "@/lib/model/settings";
 import { formatCount } from "@/lib/util/units";
 import { Findings } from "./findings";
 
-const PasteDialog = lazy(() => import("@/components/intake/paste-dialog"));
+const PasteDialog = lazyView(() => import("@/components/intake/paste-dialog"));
 
 export function OverviewTab({
   report,

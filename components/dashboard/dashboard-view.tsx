@@ -1,4 +1,4 @@
-import { lazy, Suspense, type ReactElement } from "react";
+import { Suspense, type ReactElement } from "react";
 import type { Loaded } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
 import { goTo, useView } from "@/components/hooks/use-view";
@@ -6,6 +6,7 @@ import { useCommands } from "@/components/shell/commands";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
 import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
 import { Tabs, useTab, type Tab } from "@/components/ui/controls";
+import { lazyView } from "@/components/ui/lazy-view";
 import { CRUMB, PageLink, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Callout, Failure, Loading } from "@/components/ui/states";
@@ -18,12 +19,12 @@ import { Calm, Headlines, ProblemList } from "./problems";
 import type { LoadedDashboard } from "./use-dashboard";
 import { WorkloadsTab } from "./workloads-tab";
 
-const TimelineTab = lazy(() => import("./timeline-tab"));
-const MapTab = lazy(() => import("./map-tab"));
-const StorageTab = lazy(() => import("./storage-tab"));
-const FindingsTab = lazy(() => import("./findings-tab"));
-const LogsTab = lazy(() => import("./logs-tab"));
-const ResourcesTab = lazy(() => import("./resources-tab"));
+const TimelineTab = lazyView(() => import("./timeline-tab"));
+const MapTab = lazyView(() => import("./map-tab"));
+const StorageTab = lazyView(() => import("./storage-tab"));
+const FindingsTab = lazyView(() => import("./findings-tab"));
+const LogsTab = lazyView(() => import("./logs-tab"));
+const ResourcesTab = lazyView(() => import("./resources-tab"));
 
 interface Props {
   overview: Overview;

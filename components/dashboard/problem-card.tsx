@@ -2,6 +2,9 @@ import clsx from "clsx";
 import { ArrowRight, ArrowUpRight, ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
 import { BaselineLink } from "@/components/compare/baseline-link";
+import { useLibrary } from "@/components/hooks/use-library";
+import { PinButton, PinNote, useIsCited } from "@/components/pins/pin-parts";
+import { CopyButton } from "@/components/ui/copy";
 import { Few } from "@/components/ui/few";
 import { evidenceName, PlaceLink, ViewLink, viewOf } from "@/components/ui/links";
 import { Line } from "@/components/ui/panel";
@@ -10,18 +13,37 @@ import { Inline, Prose } from "@/components/ui/text";
 import { CAUSES } from "@/lib/analysis/causes/codes";
 import type { Quote } from "@/lib/analysis/dashboard/places";
 import type { Effect, Problem } from "@/lib/analysis/dashboard/problems";
+import { withKey } from "@/lib/api/links";
+import { engine } from "@/lib/browser/engine";
+import { pathOfItem } from "@/lib/browser/library";
+import { keyInAddress } from "@/lib/browser/link-key";
+import { pathOf, placeOf } from "@/lib/browser/place";
 import { clip } from "@/lib/util/units";
 
 const QUOTES_AT_FIRST = 3;
 const EFFECTS_AT_FIRST = 3;
 const CHIP = "inline-flex min-h-6 max-w-full items-center gap-1 rounded-md border px-2 text-xs font-medium";
 
+export const causeTarget = ({ code, subject }: Problem): string =>
+  `${CAUSES[code].headline}: ${[subject.namespace, subject.name].filter(Boolean).join("/")}`;
+
 export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Problem; isOpen: boolean }): ReactElement {
   const { code, confidence, summary, fix, subject, effects, quotes, baseline } = problem;
+  const target = causeTarget(problem);
+  const isCited = useIsCited()(target);
+  const copy = useLibrary().data?.find(({ madeFrom, mapping }) => madeFrom === id && !mapping);
+  const linkOf = (): string | undefined =>
+    placeOf(id) === "shared"
+      ? location.origin + withKey(pathOf(id), keyInAddress())
+      : copy && location.origin + pathOfItem(copy);
   const isProven = confidence === "proven";
   return (
     <article className={clsx("panel overflow-hidden", isProven ? "border-bad/35" : "border-warn/35")}>
-      <details open={isOpen} className="group">
+      <details
+        open={isOpen || isCited}
+        ref={(element) => void (isCited && element?.scrollIntoView({ block: "nearest" }))}
+        className="group"
+      >
         <summary
           className={clsx("flex gap-2.5 px-4 py-2.5 -outline-offset-2", isProven ? "bg-bad-soft" : "bg-warn-soft")}
         >
@@ -51,11 +73,19 @@ export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Prob
               <Branch effect={{ place: subject, effects }} isRoot />
             </Line>
           </dl>
-          {baseline && (
-            <div className="order-last col-span-full flex flex-wrap gap-2 lg:pl-23">
-              <BaselineLink id={id} baseline={baseline} />
+          <div className="order-last col-span-full flex flex-col gap-2 sm:pl-23">
+            <PinNote target={target} />
+            <div className="flex flex-wrap gap-2">
+              {baseline && <BaselineLink id={id} baseline={baseline} />}
+              <CopyButton
+                text={() => engine("ticket", id, problem, linkOf())}
+                label="Copy the cause, its evidence, its fix and the link, as Markdown"
+              >
+                Copy for a ticket
+              </CopyButton>
+              <PinButton target={target} isLabelled />
             </div>
-          )}
+          </div>
           {quotes.length > 0 && (
             <div role="group" aria-label="Evidence" className="flex min-w-0 flex-col gap-1">
               <Few items={quotes} most={QUOTES_AT_FIRST}>

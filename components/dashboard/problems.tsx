@@ -1,6 +1,7 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 import { useIsBelow } from "@/components/hooks/use-is-below";
+import { useIsCited } from "@/components/pins/pin-parts";
 import { Few } from "@/components/ui/few";
 import { ViewLink } from "@/components/ui/links";
 import { ToneIcon } from "@/components/ui/status";
@@ -10,7 +11,7 @@ import { isTroubled } from "@/lib/analysis/dashboard/standing";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
 import { formatCount, listOf, plural } from "@/lib/util/units";
-import { ProblemCard } from "./problem-card";
+import { causeTarget, ProblemCard } from "./problem-card";
 
 const SHOWN_AT_FIRST = 3;
 
@@ -25,10 +26,12 @@ export function ProblemList({
   isFolded?: boolean;
 }): ReactElement {
   const isNarrow = useIsBelow("lg");
+  const isCited = useIsCited();
+  const most = Math.max(SHOWN_AT_FIRST, problems.findIndex((problem) => isCited(causeTarget(problem))) + 1);
   const opened = isFolded || (isNarrow && problems.length > 1) ? 0 : 1;
   return (
     <section aria-label="Problems" className="flex flex-col gap-2">
-      <Few items={problems} most={SHOWN_AT_FIRST}>
+      <Few items={problems} most={most} key={most}>
         {(problem, i) => <ProblemCard key={i} id={id} problem={problem} isOpen={i < opened} />}
       </Few>
     </section>

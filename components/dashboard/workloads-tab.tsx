@@ -219,6 +219,11 @@ export function WorkloadsTab({
         rows={lines}
         columns={columns}
         sortKey="sort"
+        pin={{
+          column: "verdict",
+          targetOf: (line) =>
+            `${line.isReplica ? "Container" : "Workload"} ${[line.workload.place.namespace, nameOf(line)].filter(Boolean).join("/")}`,
+        }}
         childrenOf={(line) => (isOpen(line) ? replicaLines(line) : [])}
         rowClass={({ isReplica }) => isReplica && "bg-ground"}
         group={

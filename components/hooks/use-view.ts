@@ -38,7 +38,7 @@ export interface View {
   set: (changes: ViewChanges) => void;
   /** Changes the view as a step that Back undoes. */
   push: (changes: ViewChanges) => void;
-  /** The address of another view. Filters and selections do not carry over. */
+  /** The address of another view. Filters and selections do not carry over, and an encrypted link's key does. */
   href: (changes: ViewChanges) => string;
 }
 
@@ -80,18 +80,24 @@ export const useSteps = (): number =>
     () => 0,
   );
 
+export function useFragment(): URLSearchParams {
+  return new URLSearchParams(
+    useSyncExternalStore(
+      subscribe,
+      () => location.hash.slice(1),
+      () => "",
+    ),
+  );
+}
+
 export function useView(): View {
   const query = useSearchParams();
-  const fragment = useSyncExternalStore(
-    subscribe,
-    () => location.hash.slice(1),
-    () => "",
-  );
+  const fragment = useFragment();
   return {
-    get: (key) => (QUERY_KEYS.has(key) ? query.get(key) : new URLSearchParams(fragment).get(key)),
+    get: (key) => (QUERY_KEYS.has(key) ? query.get(key) : fragment.get(key)),
     set: (changes) => goTo(addressOf(location.search, location.hash.slice(1), changes), "replaceState"),
     push: (changes) => goTo(addressOf(location.search, location.hash.slice(1), changes)),
-    href: (changes) => addressOf(query.toString(), "", changes),
+    href: (changes) => addressOf(query.toString(), "", { key: fragment.get("key"), ...changes }),
   };
 }
 

@@ -5,7 +5,7 @@ import { createContext, use, useEffect, useRef, useState, type ReactElement, typ
 import { useLatest } from "@/components/hooks/use-latest";
 import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
 import { pickedFiles } from "@/lib/browser/files";
-import { removeItem } from "@/lib/browser/library";
+import { askToKeepLibrary, removeItem } from "@/lib/browser/library";
 import { pathOf } from "@/lib/browser/place";
 import type { PickedFile } from "@/lib/browser/worker/open";
 import { Refusal } from "@/lib/model/refusal";
@@ -87,6 +87,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
   };
   const show = (ids: string[]): void => {
     const { onOpened, openedNote } = currentTarget();
+    askToKeepLibrary();
     if (onOpened) onOpened(ids);
     else router.push(destinationOf(ids));
     note(openedNote);

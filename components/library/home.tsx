@@ -5,6 +5,7 @@ import { useLibrary } from "@/components/hooks/use-library";
 import { Callout } from "@/components/ui/states";
 import { Guide } from "./guide";
 import { Library } from "./library";
+import { LibraryTools } from "./library-tools";
 import { Welcome } from "./welcome";
 
 /** The top is the same with a library and without, so it is painted before the browser's storage has answered. */
@@ -19,6 +20,7 @@ export function Home({ origin }: { origin: string }): ReactElement {
         </Callout>
       )}
       {items && items.length > 0 && <Library items={items} />}
+      {items && <LibraryTools isEmpty={items.length === 0} />}
       <Guide />
     </div>
   );

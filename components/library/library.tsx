@@ -1,25 +1,25 @@
-import { FolderPlus, History, Pencil, Trash2 } from "lucide-react";
-import { lazy, Suspense, useMemo, useState, type ReactElement } from "react";
+import { History, Pencil, Trash2 } from "lucide-react";
+import { Suspense, useMemo, useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
 import { SearchBox } from "@/components/ui/controls";
 import type { Column } from "@/components/ui/data-table";
 import { IconButton } from "@/components/ui/icon-button";
+import { lazyView } from "@/components/ui/lazy-view";
 import { PageLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import type { LibraryItem } from "@/lib/browser/library";
 import { ComparePicked, SnapshotTable } from "./snapshot-table";
 
-const DetailsDialog = lazy(() => import("./details-dialog"));
-const RemoveDialog = lazy(() => import("./remove-dialog"));
-const NewCollectionDialog = lazy(() => import("@/components/collection/new-collection-dialog"));
+const DetailsDialog = lazyView(() => import("./details-dialog"));
+const RemoveDialog = lazyView(() => import("./remove-dialog"));
 
 const PLACES = { local: "This browser", shared: "Shared link", collection: "Collection" };
 
 export function Library({ items }: { items: LibraryItem[] }): ReactElement {
   const query = useView().get("q")?.toLowerCase() ?? "";
   const [picked, setPicked] = useState<string[]>([]);
-  const [dialog, setDialog] = useState<{ edit?: LibraryItem; remove?: LibraryItem; collection?: true }>({});
+  const [dialog, setDialog] = useState<{ edit?: LibraryItem; remove?: LibraryItem }>({});
   const [now] = useState(Date.now);
   const rows = useMemo(
     () =>
@@ -36,9 +36,15 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
       header: "Where",
       className: "w-32 max-lg:hidden",
       value: ({ kind }) => kind,
-      cell: ({ kind, expiresAt }) => (
+      cell: ({ kind, expiresAt, key, comparison }) => (
         <span className={kind === "local" ? "tag" : "tag bg-accent-soft text-accent"}>
-          {expiresAt && Date.parse(expiresAt) < now ? "Expired link" : PLACES[kind]}
+          {expiresAt && Date.parse(expiresAt) < now
+            ? "Expired link"
+            : key
+              ? "Encrypted link"
+              : comparison
+                ? "Comparison"
+                : PLACES[kind]}
         </span>
       ),
     },
@@ -73,10 +79,6 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
         <History aria-hidden />
         History
       </PageLink>
-      <button className="button" onClick={() => setDialog({ collection: true })}>
-        <FolderPlus aria-hidden />
-        New collection
-      </button>
     </>
   );
   return (
@@ -93,7 +95,6 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
       <Suspense>
         {dialog.edit && <DetailsDialog item={dialog.edit} onClose={close} />}
         {dialog.remove && <RemoveDialog item={dialog.remove} onClose={close} />}
-        {dialog.collection && <NewCollectionDialog onClose={close} />}
       </Suspense>
     </Panel>
   );

@@ -10,7 +10,7 @@ import { plural } from "@/lib/util/units";
 
 export type SnapshotRow = Pick<
   LibraryItem,
-  "id" | "kind" | "title" | "note" | "gist" | "capturedAt" | "capturedAtGiven" | "expiresAt"
+  "id" | "kind" | "title" | "note" | "gist" | "capturedAt" | "capturedAtGiven" | "expiresAt" | "key" | "comparison"
 >;
 
 interface Props<Row> {

@@ -1,11 +1,12 @@
 import clsx from "clsx";
 import { FileUp } from "lucide-react";
-import { lazy, Suspense, useState, useSyncExternalStore, type ReactElement } from "react";
+import { Suspense, useState, useSyncExternalStore, type ReactElement } from "react";
 import { useIntake } from "@/components/intake/intake";
 import { CommandLine } from "@/components/ui/copy";
+import { lazyView } from "@/components/ui/lazy-view";
 import { textAsFile } from "@/lib/browser/files";
 
-const PasteDialog = lazy(() => import("@/components/intake/paste-dialog"));
+const PasteDialog = lazyView(() => import("@/components/intake/paste-dialog"));
 
 const never = () => () => undefined;
 

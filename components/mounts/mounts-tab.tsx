@@ -13,6 +13,7 @@ import { Empty } from "@/components/ui/states";
 import { Middle, NotRecorded, Value } from "@/components/ui/text";
 import type { MountUse } from "@/lib/analysis/container/mounts";
 import type { Referent } from "@/lib/analysis/dashboard/references";
+import { fullName } from "@/lib/compare/wording";
 import { isAnonymousVolume } from "@/lib/model/container";
 import { plural } from "@/lib/util/units";
 
@@ -148,6 +149,10 @@ export function MountsTab({ report, surroundings }: TabProps): ReactElement {
           rows={mounts}
           columns={COLUMNS}
           sortKey="sort"
+          pin={{
+            column: "destination",
+            targetOf: ({ destination }) => `Mount ${destination} of ${fullName(container)}`,
+          }}
           filter={view.get("q")}
           isCurrent={({ destination }) => destination === view.get("row")}
           empty={<Empty title="Nothing is mounted" />}

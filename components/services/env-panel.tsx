@@ -14,6 +14,7 @@ import { Inline, Value } from "@/components/ui/text";
 import type { Service } from "@/lib/analysis/container/services/service";
 import type { Referent } from "@/lib/analysis/dashboard/references";
 import type { FilledVariable } from "@/lib/analysis/dashboard/surroundings";
+import { fullName } from "@/lib/compare/wording";
 import type { Ref } from "@/lib/model/source";
 import { plural } from "@/lib/util/units";
 
@@ -147,6 +148,7 @@ export function EnvPanel({ report, surroundings, service }: TabProps & { service
             rows={rows}
             columns={COLUMNS}
             sortKey="sort"
+            pin={{ column: "name", targetOf: ({ name }) => `Variable ${name} of ${fullName(container)}` }}
             filter={query}
             isCurrent={({ name }) => name === current}
             empty={<Empty title={empty} />}

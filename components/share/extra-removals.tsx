@@ -3,6 +3,9 @@ import type { ReactElement } from "react";
 import { Inline } from "@/components/ui/text";
 
 interface Props {
+  label: string;
+  example: string;
+  action: string;
   typed: string;
   onType: (text: string) => void;
   onAdd: () => void;
@@ -11,15 +14,25 @@ interface Props {
   onForget: (text: string) => void;
 }
 
-/** Text that the person wants removed beside the secrets that were found. */
-export function ExtraRemovals({ typed, onType, onAdd, added, unmatched, onForget }: Props): ReactElement {
+/** Text that the person wants gone, beside what was found. */
+export function ExtraRemovals({
+  label,
+  example,
+  action,
+  typed,
+  onType,
+  onAdd,
+  added,
+  unmatched,
+  onForget,
+}: Props): ReactElement {
   return (
     <div className="flex flex-col gap-2">
       <div className="flex gap-2">
         <input
           className="field flex-1"
-          aria-label="Other text to remove"
-          placeholder="Other text to remove, such as a host name"
+          aria-label={label}
+          placeholder={`${label}, such as ${example}`}
           value={typed}
           onChange={({ target }) => onType(target.value)}
           onKeyDown={(event) => {
@@ -29,11 +42,11 @@ export function ExtraRemovals({ typed, onType, onAdd, added, unmatched, onForget
           }}
         />
         <button type="button" className="button" disabled={!typed.trim()} onClick={onAdd}>
-          Remove
+          {action}
         </button>
       </div>
       {added.length > 0 && (
-        <ul aria-label="Text to remove" className="flex flex-wrap gap-2">
+        <ul aria-label={`Text to ${action.toLowerCase()}`} className="flex flex-wrap gap-2">
           {added.map((text) => (
             <li key={text} className="flex items-center gap-1.5 rounded-md border py-0.5 pr-1 pl-2">
               <span className="mono wrap-anywhere">

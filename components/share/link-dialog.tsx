@@ -7,27 +7,34 @@ import { Dialog } from "@/components/ui/dialog";
 import { ErrorCallout } from "@/components/ui/states";
 import { Expiry as ExpiryNote } from "@/components/ui/time";
 import type { Expiry } from "@/lib/api/expiry";
-import { addLink } from "@/lib/api/links";
+import { addLink, withKey } from "@/lib/api/links";
 import { deleteLink, setExpiry } from "@/lib/browser/links";
+import { Mapping } from "./mapping";
 import { ExpirySelect, LinkField, LocalhostWarning, useServer } from "./parts";
 
 interface Props {
   id: string;
   isCollection?: boolean;
+  /** That of an encrypted link. */
+  linkKey?: string;
   expiresAt: string | null;
   onChange: () => void;
   onClose: () => void;
 }
 
 /** The link of something that is shared already, and what its maker can do with it. */
-export default function LinkDialog({ id, isCollection, expiresAt, onChange, onClose }: Props): ReactElement {
+export default function LinkDialog({ id, isCollection, linkKey, expiresAt, onChange, onClose }: Props): ReactElement {
   const router = useRouter();
   const item = useLibraryItem(id);
   const [expires, setExpires] = useState<Expiry>("30d");
   const [isConfirming, setConfirming] = useState(false);
   const { busy, error, run } = useAction();
-  const url =
-    (useServer(undefined).origin ?? location.origin) + location.pathname + (isCollection ? "" : location.search);
+  const server = useServer(undefined);
+  const url = withKey(
+    (server.origin ?? location.origin) + location.pathname + (isCollection ? "" : location.search),
+    linkKey,
+  );
+
   const footer = (!isCollection || item?.deleteToken) && (
     <>
       {item?.deleteToken && (
@@ -35,14 +42,17 @@ export default function LinkDialog({ id, isCollection, expiresAt, onChange, onCl
           type="button"
           className="button button-danger mr-auto"
           disabled={busy}
-          onClick={() =>
-            isConfirming ? run(() => deleteLink(item).then(() => router.replace("/"))) : setConfirming(true)
+          // The second half of a double click is no confirmation.
+          onClick={({ detail }) =>
+            isConfirming && detail < 2
+              ? run(() => deleteLink(item).then(() => router.replace("/")))
+              : setConfirming(true)
           }
         >
           {isConfirming ? "Really delete it for everyone" : "Delete"}
         </button>
       )}
-      {!isCollection && (
+      {!isCollection && !linkKey && (
         <a className="button" href={`/api/v1/snapshots/${id}/source`} download>
           <Download aria-hidden />
           Download the source
@@ -66,7 +76,7 @@ export default function LinkDialog({ id, isCollection, expiresAt, onChange, onCl
         </p>
         {item?.deleteToken ? (
           <>
-            <ExpirySelect label="From now" value={expires} onChange={setExpires} />
+            <ExpirySelect label="From now" value={expires} onChange={setExpires} most={server.maxExpiry} />
             <button
               type="button"
               className="button"
@@ -80,6 +90,7 @@ export default function LinkDialog({ id, isCollection, expiresAt, onChange, onCl
           <p className="text-muted">Only its maker can extend or delete it.</p>
         )}
       </div>
+      {item?.mapping && <Mapping mapping={item.mapping} />}
       <ErrorCallout error={error} />
     </Dialog>
   );

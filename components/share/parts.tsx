@@ -6,7 +6,7 @@ import { Field } from "@/components/ui/dialog";
 import { Callout } from "@/components/ui/states";
 import { Prose } from "@/components/ui/text";
 import { callJson } from "@/lib/api/client";
-import { EXPIRIES, EXPIRY_LABELS, type Expiry } from "@/lib/api/expiry";
+import { atMost, expiriesUpTo, EXPIRY_LABELS, type Expiry } from "@/lib/api/expiry";
 import type { Health } from "@/lib/api/schemas";
 import { isOnlyThisMachine } from "@/lib/browser/links";
 import { Refusal } from "@/lib/model/refusal";
@@ -44,11 +44,14 @@ export function LocalhostWarning({ url }: { url: string | undefined }): ReactNod
 export function ExpirySelect({
   value,
   onChange,
+  most,
   inCollection,
   label = inCollection ? "Keep it for" : "Expires after",
 }: {
   value: Expiry;
   onChange: (expiry: Expiry) => void;
+  /** The longest that the server allows. */
+  most: Expiry;
   label?: string;
   /** Nothing in a collection outlasts it. */
   inCollection?: boolean;
@@ -56,8 +59,8 @@ export function ExpirySelect({
   return (
     <label className="flex items-center gap-2">
       {label}
-      <select className="field" value={value} onChange={({ target }) => onChange(target.value as Expiry)}>
-        {EXPIRIES.map((expiry) => (
+      <select className="field" value={atMost(value, most)} onChange={({ target }) => onChange(target.value as Expiry)}>
+        {expiriesUpTo(most).map((expiry) => (
           <option key={expiry} value={expiry}>
             {inCollection && expiry === "never" ? "As long as the collection" : EXPIRY_LABELS[expiry]}
           </option>
@@ -70,6 +73,7 @@ export function ExpirySelect({
 /** What the server wants of an upload. The token is asked for once, and again only if it is refused. */
 export function useServer(lastError: Error | undefined): {
   origin: string | undefined;
+  maxExpiry: Expiry;
   token: string | undefined;
   tokenField: ReactNode;
   keepToken: () => void;
@@ -96,6 +100,7 @@ export function useServer(lastError: Error | undefined): {
   );
   return {
     origin: health?.origin,
+    maxExpiry: health?.maxExpiry ?? "never",
     token: typed ?? saved ?? undefined,
     tokenField,
     keepToken: () => typed && save(typed),

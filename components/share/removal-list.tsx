@@ -4,6 +4,7 @@ import { DataTable, type Column } from "@/components/ui/data-table";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import { Value } from "@/components/ui/text";
 import type { Occurrences, Removal } from "@/lib/redact/redactor";
+import type { LogChoice } from "@/lib/share/prepare";
 import { formatCount, plural } from "@/lib/util/units";
 
 const PAGE = 100;
@@ -13,7 +14,9 @@ export interface Choices {
   remove: string[];
   removeCopies: string[];
   hideEnv: boolean;
-  logs: boolean;
+  logs: LogChoice;
+  anonymize: boolean;
+  words: string[];
 }
 
 interface Props {

@@ -3,23 +3,30 @@ import { useState, type ReactElement } from "react";
 import { useAction, useDebounced, useEngine } from "@/components/hooks/use-async";
 import { useView } from "@/components/hooks/use-view";
 import { capturedAtOf, DetailsFields, detailsOf, type Details } from "@/components/library/details-fields";
+import { usePins } from "@/components/pins/pins";
 import { Check } from "@/components/ui/controls";
 import { Dialog } from "@/components/ui/dialog";
-import { ErrorCallout, Loading } from "@/components/ui/states";
+import { Callout, ErrorCallout, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import { titleOfContainers } from "@/lib/analysis/title";
 import type { Expiry } from "@/lib/api/expiry";
+import { withKey } from "@/lib/api/links";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import { positionIn } from "@/lib/model/keys";
+import type { Pin } from "@/lib/model/pin";
 import { unique } from "@/lib/util/group";
+import { listOf } from "@/lib/util/units";
 import { ContainerChoice } from "./container-choice";
 import { ExtraRemovals } from "./extra-removals";
-import { LinkReady, type MadeLink } from "./link-ready";
+import { LinkReady } from "./link-ready";
+import { Logs } from "./log-choice";
+import { Mapping } from "./mapping";
 import { ExpirySelect, LocalhostWarning, useServer } from "./parts";
 import { RemovalList, type Choices } from "./removal-list";
-import { linkTo, linkToMatrix, type Side } from "./view-link";
+import { useLinkMaker, type Made } from "./use-link-maker";
+import { linkTo, linkToMatrix, sharedKey, sourcesAtFirst, type Side } from "./view-link";
 
 interface Props {
   /** One snapshot, or the two sides of a comparison. */
@@ -33,24 +40,23 @@ interface Props {
 export default function ShareDialog({ sides, matrix, collection, onClose }: Props): ReactElement {
   const view = useView();
   const [{ overview }, second] = sides;
-  const [chosen, setChosen] = useState(() =>
-    sides.map(({ overview, key }) =>
-      second && key !== undefined
-        ? [positionIn(key)]
-        : unique((matrix ?? overview.summaries.map(({ key }) => key)).map(positionIn)).sort((a, b) => a - b),
-    ),
-  );
+  const [chosen, setChosen] = useState(() => sides.map((side) => sourcesAtFirst(side, second !== undefined, matrix)));
   const [edits, setEdits] = useState<Partial<Details>[]>([]);
   const [choices, setChoices] = useState<Choices>({
     keep: [],
     remove: [],
     removeCopies: [],
     hideEnv: false,
-    logs: false,
+    logs: "quoted",
+    anonymize: false,
+    words: [],
   });
-  const [extra, setExtra] = useState("");
+  const [typed, setTyped] = useState({ remove: "", words: "" });
+  const [isEncrypted, setEncrypted] = useState(false);
+  const [heldBack, setHeldBack] = useState<string[]>([]);
+  const { sent, make } = useLinkMaker();
   const [expires, setExpires] = useState<Expiry>(collection ? "never" : "30d");
-  const [link, setLink] = useState<MadeLink>();
+  const [link, setLink] = useState<Made>();
   const described = sides.map(({ overview }, i) => {
     const sources = chosen[i] ?? [];
     return {
@@ -60,11 +66,13 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       details: { ...detailsOf(overview), title: titleOfPart(overview, sources), ...edits[i] },
     };
   });
-  const parts = described.map(({ details, ...part }): SharePart => ({
+  const pins = pinsThatGo(usePins().pins, described);
+  const parts = described.map(({ details, ...part }, i): SharePart => ({
     ...part,
     title: details.title,
     note: details.note,
     capturedAt: capturedAtOf(details),
+    pins: i === 0 ? pins.filter(({ id }) => !heldBack.includes(id)) : [],
   }));
   const settled = useDebounced(JSON.stringify(parts), 200);
   const preview = useEngine("previewShare", JSON.parse(settled) as SharePart[], choices);
@@ -77,25 +85,29 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
   };
   // Text that is typed and not yet added is still meant to go.
   const addExtra = (): Choices => {
-    const all = extra.trim() ? { ...choices, remove: unique([...choices.remove, extra.trim()]) } : choices;
+    const withTyped = (list: "remove" | "words"): string[] =>
+      unique([...choices[list], typed[list].trim()]).filter(Boolean);
+    const all = { ...choices, remove: withTyped("remove"), words: withTyped("words") };
     setChoices(all);
-    setExtra("");
+    setTyped({ remove: "", words: "" });
     return all;
   };
+  const listOfTexts = (list: "remove" | "words") => ({
+    typed: typed[list],
+    onType: (text: string) => setTyped({ ...typed, [list]: text }),
+    onAdd: addExtra,
+    added: choices[list],
+    unmatched: preview.data?.unmatched ?? [],
+    onForget: (text: string) => choose({ [list]: choices[list].filter((other) => other !== text) }),
+  });
+
   const upload = async (): Promise<void> => {
-    const created = await engine("share", parts, addExtra(), {
-      expires,
-      uploadToken: server.token,
-      collection: collection && { id: collection.id, addToken: collection.addToken },
-    });
+    const made = await make(parts, addExtra(), { expires, isEncrypted, uploadToken: server.token, collection });
+    if (!made) return;
     server.keepToken();
-    if (collection) collection.onAdded();
-    else
-      setLink({
-        url: (matrix && linkToMatrix(created, matrix, parts)) ?? linkTo(created, sides, parts, view),
-        expiresAt: created[0]?.expiresAt ?? null,
-        unkeptTokens: created.filter(({ isRemembered }) => !isRemembered).map(({ deleteToken }) => deleteToken),
-      });
+    if (collection) return collection.onAdded();
+    const url = (matrix && linkToMatrix(made, matrix, parts)) ?? linkTo(made, sides, parts, view);
+    setLink({ ...made, url: withKey(url, made.key) });
   };
 
   if (link) return <LinkReady link={link} onClose={onClose} />;
@@ -106,7 +118,12 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
         <ErrorCallout error={error ?? preview.error} />
       </div>
       <div className="mr-auto">
-        <ExpirySelect value={expires} onChange={setExpires} inCollection={collection !== undefined} />
+        <ExpirySelect
+          value={expires}
+          onChange={setExpires}
+          most={server.maxExpiry}
+          inCollection={collection !== undefined}
+        />
       </div>
       <button
         type="button"
@@ -118,8 +135,21 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
         <Download aria-hidden />
         Download instead
       </button>
+      {busy && (
+        <button type="button" className="button" onClick={onClose}>
+          Cancel
+        </button>
+      )}
       <button className="button button-primary" disabled={isBlocked}>
-        {busy ? "Working…" : collection ? "Add to the collection" : "Create the link"}
+        {busy
+          ? sent === undefined
+            ? "Working…"
+            : sent < 1
+              ? `Sending ${Math.floor(sent * 100)}%`
+              : "Storing…"
+          : collection
+            ? "Add to the collection"
+            : "Create the link"}
       </button>
     </>
   );
@@ -154,20 +184,60 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       ) : (
         !preview.error && <Loading label="Looking for secrets" />
       )}
-      <ExtraRemovals
-        typed={extra}
-        onType={setExtra}
-        onAdd={addExtra}
-        added={choices.remove}
-        unmatched={preview.data?.unmatched ?? []}
-        onForget={(text) => choose({ remove: choices.remove.filter((other) => other !== text) })}
-      />
+      <ExtraRemovals label="Other text to remove" example="a token" action="Remove" {...listOfTexts("remove")} />
+      {preview.data?.hasLogs && (
+        <Logs value={choices.logs} lines={preview.data.quotedLines} onChange={(logs) => choose({ logs })} />
+      )}
+      {preview.data && preview.data.lostCauses.length > 0 && (
+        <Callout tone="warn">
+          <p>
+            With these choices, the link will not show this as you see it:{" "}
+            <Inline text={listOf(preview.data.lostCauses, 3)} />.
+          </p>
+        </Callout>
+      )}
+      {pins.length > 0 && (
+        <section aria-label="Pinned notes" className="wrap-anywhere">
+          <h3 className="font-semibold">Pinned notes</h3>
+          {pins.map(({ id, target, text }) => (
+            <Check
+              key={id}
+              label={`${target}: ${text}`}
+              checked={!heldBack.includes(id)}
+              onChange={(goes) => setHeldBack(goes ? heldBack.filter((other) => other !== id) : [...heldBack, id])}
+            />
+          ))}
+        </section>
+      )}
       <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
         <Check label="Hide all env values" checked={choices.hideEnv} onChange={(hideEnv) => choose({ hideEnv })} />
-        {preview.data?.hasLogs && (
-          <Check label="Include logs" checked={choices.logs} onChange={(logs) => choose({ logs })} />
-        )}
+        <Check
+          label="Anonymise for outsiders"
+          checked={choices.anonymize}
+          onChange={(anonymize) => choose({ anonymize })}
+        />
+        {!collection && <Check label="Encrypt" checked={isEncrypted} onChange={setEncrypted} />}
       </div>
+      {isEncrypted && (
+        <p className="text-muted">
+          The key goes only into the link. The server cannot read or preview it, and without the key nobody can.
+        </p>
+      )}
+      {choices.anonymize && (
+        <section className="flex flex-col gap-2 rounded-lg border p-3">
+          <p className="text-muted">
+            Addresses, machines, private domains, MACs, e-mail addresses and home folders get stand-ins. Names of
+            projects, workloads and images stay, unless you add them.
+          </p>
+          <ExtraRemovals
+            label="Other words to anonymise"
+            example="the company's name"
+            action="Anonymise"
+            {...listOfTexts("words")}
+          />
+          {preview.data && !preview.loading && <Mapping mapping={preview.data.mapping} />}
+        </section>
+      )}
       {described.map(({ details }, i) => (
         <details key={i} open={collection !== undefined}>
           <summary className="py-0.5 wrap-anywhere">
@@ -202,4 +272,17 @@ function titleOfPart({ title, summaries, gist }: Side["overview"], sources: numb
   const going = summaries.filter(({ key }) => isGoing.has(positionIn(key)));
   if (going.length === summaries.length || (title !== gist.title && !title.startsWith(`${gist.title} `))) return title;
   return titleOfContainers(going) + title.slice(gist.title.length);
+}
+
+/** With the keys that their containers will have. One whose container stays behind stays too. */
+function pinsThatGo(pins: Pin[], parts: Pick<SharePart, "sources" | "isWhole">[]): Pin[] {
+  const [left, right = left] = parts;
+  return pins.flatMap((pin) => {
+    const moved = Object.entries({ c: left, ac: left, bc: right }).flatMap(([name, part]) => {
+      const key = pin.view[name as keyof Pin["view"]];
+      return key === undefined ? [] : [[name, sharedKey(key, part)]];
+    });
+    const view = { ...pin.view, ...(Object.fromEntries(moved) as Pin["view"]) };
+    return moved.some(([, key]) => key === null) ? [] : { ...pin, view, with: pin.with && "shared" };
+  });
 }

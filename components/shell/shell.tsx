@@ -2,7 +2,6 @@
 
 import { FolderOpen, Keyboard, Search, SunMoon } from "lucide-react";
 import {
-  lazy,
   Suspense,
   useDeferredValue,
   useEffect,
@@ -14,12 +13,13 @@ import {
 import { usePreference } from "@/components/hooks/use-preference";
 import { IntakeProvider, useIntake } from "@/components/intake/intake";
 import { IconButton } from "@/components/ui/icon-button";
+import { lazyView } from "@/components/ui/lazy-view";
 import { PageLink } from "@/components/ui/links";
 import { currentCommands, isTyping, useCommands } from "./commands";
 
 const loadPalette = () => import("./palette");
-const Palette = lazy(loadPalette);
-const ShortcutsDialog = lazy(() => import("./shortcuts-dialog"));
+const Palette = lazyView(loadPalette);
+const ShortcutsDialog = lazyView(() => import("./shortcuts-dialog"));
 
 export function Shell({ children }: { children: ReactNode }): ReactElement {
   return (

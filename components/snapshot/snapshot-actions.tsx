@@ -1,13 +1,15 @@
 import { FileOutput, GitCompareArrows, Link2, Share2 } from "lucide-react";
-import { lazy, Suspense, useState, type ReactElement } from "react";
+import { useEffect, Suspense, useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
+import { ShareDialog } from "@/components/share/lazy-share-dialog";
 import { useCommands } from "@/components/shell/commands";
+import { lazyView } from "@/components/ui/lazy-view";
+import { engine } from "@/lib/browser/engine";
 import type { Overview } from "@/lib/browser/worker/reader";
 
-const CompareWithDialog = lazy(() => import("./compare-with-dialog"));
-const ExportDialog = lazy(() => import("@/components/export/export-dialog"));
-const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
-const LinkDialog = lazy(() => import("@/components/share/link-dialog"));
+const CompareWithDialog = lazyView(() => import("./compare-with-dialog"));
+const ExportDialog = lazyView(() => import("@/components/export/export-dialog"));
+const LinkDialog = lazyView(() => import("@/components/share/link-dialog"));
 
 const SHARING = {
   local: { label: "Share", Icon: Share2, dialog: "share" },
@@ -20,6 +22,7 @@ export function SnapshotActions({ overview, onChange }: { overview: Overview; on
   const { id, place } = overview;
   const sharing = SHARING[place];
   const selection = { id, key: view.get("c") ?? undefined };
+  useEffect(() => void engine("warmSharing").catch(() => undefined), []);
   const close = (): void => setDialog(undefined);
   useCommands([
     { group: "Actions", label: "Compare with…", key: "c", run: () => setDialog("compare") },
@@ -44,7 +47,15 @@ export function SnapshotActions({ overview, onChange }: { overview: Overview; on
         {dialog === "compare" && <CompareWithDialog selection={selection} onClose={close} />}
         {dialog === "export" && <ExportDialog selection={selection} onClose={close} />}
         {dialog === "share" && <ShareDialog sides={[{ overview, key: selection.key }]} onClose={close} />}
-        {dialog === "link" && <LinkDialog id={id} expiresAt={overview.expiresAt} onChange={onChange} onClose={close} />}
+        {dialog === "link" && (
+          <LinkDialog
+            id={overview.comparison?.[0] ?? id}
+            linkKey={overview.key}
+            expiresAt={overview.expiresAt}
+            onChange={onChange}
+            onClose={close}
+          />
+        )}
       </Suspense>
     </>
   );

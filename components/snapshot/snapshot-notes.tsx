@@ -1,10 +1,11 @@
 import type { ReactElement, ReactNode } from "react";
 import { useLibrary } from "@/components/hooks/use-library";
+import { PinList } from "@/components/pins/pin-parts";
 import { PageLink } from "@/components/ui/links";
 import { Callout } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
-import { pathOf } from "@/lib/browser/place";
+import { pathOfItem } from "@/lib/browser/library";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { InputLine } from "./input-line";
 
@@ -16,7 +17,7 @@ function LocalPlace({ id }: { id: string }): ReactElement {
     <>
       <span className={PLACE}>{link ? "In this browser" : "Only in this browser"}</span>
       {link && (
-        <PageLink href={pathOf(link.id)} className="link py-1">
+        <PageLink href={pathOfItem(link)} className="link py-1">
           A copy was shared
         </PageLink>
       )}
@@ -24,9 +25,21 @@ function LocalPlace({ id }: { id: string }): ReactElement {
   );
 }
 
+/** From the library alone: a snapshot's link must not lead a stranger to the rest of its collection. */
+function CollectionOf({ id }: { id: string }): ReactNode {
+  const collection = useLibrary().data?.find(({ members }) => members?.includes(id));
+  return (
+    collection && (
+      <PageLink href={pathOfItem(collection)} className="link py-1">
+        In <Inline text={collection.title} />
+      </PageLink>
+    )
+  );
+}
+
 /** Where a snapshot is kept, and for how long. */
 export function Whereabouts({
-  overview: { id, place, expiresAt, capturedAt, capturedAtGiven },
+  overview: { id, place, expiresAt, capturedAt, capturedAtGiven, key },
 }: {
   overview: Overview;
 }): ReactElement {
@@ -44,7 +57,8 @@ export function Whereabouts({
         </>
       ) : (
         <>
-          <span className={PLACE}>Shared link</span>
+          <span className={PLACE}>{key ? "Encrypted link" : "Shared link"}</span>
+          <CollectionOf id={id} />
           {time}
           <Expiry at={expiresAt} />
         </>
@@ -69,6 +83,7 @@ export function SnapshotNotes({
           <Inline text={note} />
         </p>
       )}
+      <PinList />
       {unsaved && <Callout tone="warn">{unsaved.message}</Callout>}
       {withInput && <InputLine files={files} notices={notices.filter((notice) => notice !== unsaved)} />}
     </>

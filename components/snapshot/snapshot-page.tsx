@@ -1,6 +1,6 @@
 "use client";
 
-import { lazy, startTransition, Suspense, useEffect, useState, type ReactElement } from "react";
+import { startTransition, Suspense, useEffect, useState, type ReactElement } from "react";
 import { ContainerHead } from "@/components/container/container-head";
 import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
@@ -10,7 +10,9 @@ import { useDashboard } from "@/components/dashboard/use-dashboard";
 import { useAsync } from "@/components/hooks/use-async";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useDropTarget } from "@/components/intake/intake";
+import { Pins } from "@/components/pins/pins";
 import { useCommands } from "@/components/shell/commands";
+import { lazyView } from "@/components/ui/lazy-view";
 import { Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Failure, Loading } from "@/components/ui/states";
@@ -20,8 +22,8 @@ import type { Gist } from "@/lib/analysis/gist";
 import type { Summary } from "@/lib/analysis/summary";
 import { engine } from "@/lib/browser/engine";
 
-const ResourceView = lazy(() => import("@/components/dashboard/resource-view"));
-const DroppedDialog = lazy(() => import("./dropped-dialog"));
+const ResourceView = lazyView(() => import("@/components/dashboard/resource-view"));
+const DroppedDialog = lazyView(() => import("./dropped-dialog"));
 
 interface Props {
   id: string;
@@ -34,7 +36,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   const view = useView();
   const [revision, setRevision] = useState(0);
   const [dropped, setDropped] = useState<string>();
-  const { data: overview, error, reload } = useAsync(`${id} ${revision}`, () => engine("visit", id));
+  const { data: overview, error, reload } = useAsync(`${id} ${revision} ${view.get("key")}`, () => engine("visit", id));
   const key = view.get("c") ?? (overview?.summaries.length === 1 ? "0" : null);
   const position = view.get("c") === null ? view.get("r") : null;
   const dashboard = useDashboard(overview, revision, overview !== undefined && key === null && position === null);
@@ -80,7 +82,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   const waiting = position === null && preview ? <Waiting {...preview} containerKey={key} /> : <Loading />;
   if (!overview) return waiting;
   return (
-    <>
+    <Pins overview={overview}>
       {position !== null ? (
         <Suspense fallback={<Loading />}>
           <ResourceView
@@ -118,7 +120,7 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
           />
         )}
       </Suspense>
-    </>
+    </Pins>
   );
 }
 

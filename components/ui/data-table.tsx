@@ -16,6 +16,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { useRows } from "@/components/hooks/use-rows";
 import { useView } from "@/components/hooks/use-view";
+import { PinButton, PinNote, useIsCited } from "@/components/pins/pin-parts";
 import { groupBy } from "@/lib/util/group";
 import { Empty } from "./states";
 
@@ -58,6 +59,8 @@ interface Props<Row> {
   rowClass?: (row: Row) => string | false | undefined;
   /** The row to mark and scroll to. */
   isCurrent?: (row: Row) => boolean;
+  /** What to call a row that a note can be pinned to, and the column that shows the note. */
+  pin?: { column: string; targetOf: (row: Row) => string };
   /** Inside something that scrolls by itself, such as a dialog. */
   nested?: boolean;
   empty?: ReactNode;
@@ -73,10 +76,12 @@ export function DataTable<Row>({
   childrenOf,
   rowClass,
   isCurrent,
+  pin,
   nested,
   empty,
 }: Props<Row>): ReactElement {
   const view = useView();
+  const isCited = useIsCited();
   const columns = offered.filter(({ isFilled }) => !isFilled || rows.some(isFilled));
   const order = sortKey ? view.get(sortKey) : null;
   const keyed = columns.filter(({ value }) => value);
@@ -115,7 +120,10 @@ export function DataTable<Row>({
         ...members.flatMap(withChildren),
       ])
     : items.flatMap(withChildren);
-  const current = isCurrent ? lines.findIndex((line) => "row" in line && isCurrent(line.row)) : -1;
+  const current =
+    isCurrent || pin
+      ? lines.findIndex((line) => "row" in line && (isCurrent?.(line.row) || (pin && isCited(pin.targetOf(line.row)))))
+      : -1;
   const { attach, measure, indexes, spaceAbove, spaceBelow } = useRows(nested ? 0 : lines.length, 37, current);
 
   if (lines.length === 0)
@@ -171,7 +179,7 @@ export function DataTable<Row>({
                 tabIndex={index === current ? -1 : undefined}
                 aria-current={index === current || undefined}
                 className={clsx(
-                  "align-top -outline-offset-2 last:*:border-b-0",
+                  "group/row align-top -outline-offset-2 last:*:border-b-0",
                   "row" in line
                     ? index === current
                       ? "bg-accent-soft"
@@ -182,7 +190,9 @@ export function DataTable<Row>({
                 {"row" in line
                   ? columns.map(({ id, cell, className }) => (
                       <td key={id} className={clsx("border-b px-2 py-2 first:pl-4 last:pr-4", className)}>
+                        {pin?.column === id && <PinButton target={pin.targetOf(line.row)} />}
                         {cell(line.row)}
+                        {pin?.column === id && <PinNote target={pin.targetOf(line.row)} className="mt-1" />}
                       </td>
                     ))
                   : // One cell a column, because a span would also count the columns that a narrow screen hides.

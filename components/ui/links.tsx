@@ -2,8 +2,9 @@ import clsx from "clsx";
 import { ArrowUpRight, ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps, MouseEvent, ReactElement, ReactNode } from "react";
-import { goTo, useView, type ViewChanges } from "@/components/hooks/use-view";
+import { goTo, useFragment, useView, type ViewChanges } from "@/components/hooks/use-view";
 import type { Place } from "@/lib/analysis/dashboard/places";
+import { withKey } from "@/lib/api/links";
 import { refOf, type Evidence } from "@/lib/model/evidence";
 import type { Ref } from "@/lib/model/source";
 import { pointerPath } from "@/lib/util/json";
@@ -26,8 +27,10 @@ export function ViewLink({
 }
 
 /** A link to another page. Nothing is fetched before it is followed. */
-export function PageLink(props: ComponentProps<typeof Link>): ReactElement {
-  return <Link prefetch={false} {...props} />;
+export function PageLink({ href, ...props }: ComponentProps<typeof Link> & { href: string }): ReactElement {
+  const key = useFragment().get("key");
+  const staysInLink = /^\/(s\/|compare|matrix)/.test(href) && !href.includes("key=");
+  return <Link prefetch={false} href={withKey(href, (staysInLink && key) || undefined)} {...props} />;
 }
 
 /** A name in the trail is cut short, since a heading gives it in full. */

@@ -1,6 +1,6 @@
 import { Lock } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
-import { splitAtPlaceholders } from "@/lib/model/placeholder";
+import { MASK_SCOPE, splitAtPlaceholders } from "@/lib/model/placeholder";
 import { formatCount } from "@/lib/util/units";
 import { INVISIBLE, symbolFor } from "@/lib/util/visible";
 
@@ -26,9 +26,13 @@ export function Inline({ text }: { text: string }): ReactNode {
         .split(SPLIT_AT_INVISIBLE)
         .map((part, j) => (j % 2 === 1 ? <Invisible key={`${i} ${j}`}>{symbolFor(part)}</Invisible> : part))
     ) : (
-      <span key={i} className="tag mx-px ring-1 ring-line ring-inset" title="Equal secrets have equal numbers">
+      <span
+        key={i}
+        className="tag mx-px ring-1 ring-line ring-inset"
+        title={`${piece.scope.startsWith(MASK_SCOPE) ? "Masked in this view" : "Removed before it was shared"}. Equal secrets have equal numbers.`}
+      >
         <Lock className="size-3! self-center" aria-hidden />
-        secret {piece.number}
+        {piece.scope.startsWith(MASK_SCOPE) ? "secret" : "removed"} {piece.number}
       </span>
     ),
   );

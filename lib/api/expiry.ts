@@ -15,3 +15,7 @@ export const EXPIRY_LABELS: Record<Expiry, string> = {
 export function expiryTime(expiry: Expiry, now: number): number | null {
   return expiry === "never" ? null : now + LIFETIMES[expiry];
 }
+
+export const expiriesUpTo = (most: Expiry): Expiry[] => EXPIRIES.slice(0, EXPIRIES.indexOf(most) + 1);
+
+export const atMost = (expiry: Expiry, most: Expiry): Expiry => (expiriesUpTo(most).includes(expiry) ? expiry : most);

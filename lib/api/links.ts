@@ -9,3 +9,6 @@ export function parseCollectionLink(link: string): { server?: string; id: string
     /^(?:(https?:\/\/.+)\/c\/)?([a-z0-9]{26})\/?(?:#add=([a-z0-9]+))?$/.exec(link.trim()) ?? [];
   return id ? { server, id, addToken } : null;
 }
+
+export const withKey = (url: string, key: string | undefined): string =>
+  key ? `${url}${url.includes("#") ? "&" : "#"}key=${key}` : url;

@@ -39,13 +39,24 @@ const OPERATIONS: Record<string, Record<string, Operation>> = {
     },
   },
   "/api/v1/snapshots": { post: { summary: "Redact and store a dump, and get its link", ...sharing } },
+  "/api/v1/comparisons": {
+    post: {
+      summary: "Redact two dumps together, and store them as one link",
+      ...sharing,
+      parts: ["before", "after"],
+      answer: schemas.createdComparison,
+    },
+  },
   "/api/v1/snapshots/{id}": {
     get: { summary: "The analysis of a stored dump", answer: schemas.snapshot },
     patch: { summary: "Set its expiry, counted from now", ...extension },
     delete: { summary: "Erase it", ...deletion },
   },
   "/api/v1/snapshots/{id}/source": {
-    get: { summary: "Everything that is stored, as a file that can be uploaded again", answer: envelope },
+    get: {
+      summary: "Everything that is stored, as a file that can be uploaded again",
+      answer: z.union([envelope, schemas.encrypted]),
+    },
   },
   "/api/v1/snapshots/{id}/index": { get: { summary: "A line for each container", answer: schemas.snapshotIndex } },
   "/api/v1/snapshots/{id}/sources/{position}": {

@@ -7,6 +7,7 @@ import { CHANGE_KINDS, LEADS, type Lead } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
 import { STATUSES } from "@/lib/model/container";
+import { MAX_PIN_LENGTH, MAX_PINS } from "@/lib/model/pin";
 import { REFUSAL_CODES } from "@/lib/model/refusal";
 import { FORMAT_NAMES } from "@/lib/runtimes/registry";
 import { parseInstant } from "@/lib/util/time";
@@ -207,6 +208,37 @@ export const summary = z.object({
 
 const expiresAt = z.string().nullable().describe("null if it never expires.");
 
+const viewKey = z
+  .string()
+  .regex(/^[\w.]{1,20}$/)
+  .optional();
+
+export const pins = z
+  .array(
+    z.object({
+      id: z.string().regex(/^[a-z\d]{1,12}$/),
+      target: z.string().max(2 * MAX_PIN_LENGTH),
+      text: z.string().max(4 * MAX_PIN_LENGTH),
+      view: z.object({ c: viewKey, tab: viewKey, ac: viewKey, bc: viewKey, against: viewKey }),
+      with: z.literal("shared").optional(),
+    }),
+  )
+  .max(MAX_PINS)
+  .describe("Notes on a cause, a row or a change.");
+
+export const encrypted = z.strictObject({
+  inspectdeckEncrypted: z.literal(1),
+  ciphertext: z.string().regex(/^[\w-]+$/),
+});
+
+export const sealed = z.object({
+  title: z.string().optional(),
+  note: z.string().optional(),
+  pins: pins.optional(),
+  capturedAt: z.iso.datetime({ offset: true }).optional(),
+  mayHoldSecrets: z.boolean(),
+});
+
 const snapshotInfo = z.object({
   id: z.string(),
   title: text,
@@ -233,15 +265,22 @@ export const snapshotIndex = snapshotInfo.extend({
   files: z.array(fileUse),
   notices: z.array(notice),
   gist,
+  pins,
+  isEncrypted: z.boolean().describe("If so, only `/source` has anything of it, as ciphertext."),
+  comparison: z.array(z.string()).nullable().describe("The ids of the two sides, if it was shared as one of them."),
   mayHoldSecrets: z.boolean().describe("It was not redacted, or its maker kept a value."),
 });
 export const createdSnapshot = z.object({ id: z.string(), url: z.string(), deleteToken: z.string(), expiresAt });
+export const createdComparison = createdSnapshot.extend({
+  afterId: z.string().describe("`id` is the other side's, and stands for both."),
+});
 export const handoff = z.object({ url: z.string() });
 export const extended = z.object({ id: z.string(), expiresAt });
 export const health = z.object({
   status: z.enum(["ok", "over-quota"]).describe("over-quota: links open, and uploads are refused."),
   store: z.enum(["sqlite", "postgres"]),
   uploadTokenRequired: z.boolean(),
+  maxExpiry: z.enum(EXPIRIES).describe("A longer one is cut to this."),
   origin: z.string().describe("The base of the links that it hands out."),
 });
 export const problem = z.object({
@@ -273,7 +312,16 @@ export const shareQuery = z.object({
   redacted: choice("false").describe(
     "With redact=false: no secret is left in it, so its containers can be shown one at a time.",
   ),
-  logs: choice("false").describe("Keep logs that came with the dump. With redact=false they are always kept."),
+  logs: z
+    .enum(["true", "false", "quoted"])
+    .default("false")
+    .describe(
+      "Keep logs that came with the dump, or only the lines that causes quote. With redact=false they are always kept.",
+    ),
+  anonymize: choice("false").describe(
+    "Give addresses, hosts, domains and users stand-ins. A multipart body may add `word` parts. It needs redact=true.",
+  ),
+  encrypted: choice("false").describe("The upload is ciphertext, and is stored as it is."),
   removeCopies: choice("false").describe("Remove weak passwords also where they stand as ordinary words."),
   title: line(200).optional().describe("May also be a part of a multipart body."),
   note: line(2000).optional().describe("May also be a part of a multipart body."),
@@ -308,6 +356,7 @@ export const collection = z.object({
   name: z.string(),
   expiresAt,
   total: z.number().describe("How many snapshots match."),
+  canAdd: z.boolean().optional().describe("Whether the request's X-Add-Token, if it had one, is right."),
   pageSize: z.number(),
   snapshots: z.array(snapshotInfo.extend({ gist })),
 });

@@ -1,9 +1,12 @@
 import { wrap, type Remote } from "comlink";
+import { keyInAddress } from "./link-key";
+import { isLoadError, NOT_LOADED } from "./load-error";
 import { carryRefusals } from "./worker/errors";
 import type { WorkerApi } from "./worker/main";
 
 let running:
-  { worker: Worker; api: Remote<WorkerApi>; failure: Promise<never>; fail: (error: Error) => void } | undefined;
+  | { worker: Worker; api: Remote<WorkerApi>; failure: Promise<never>; fail: (error: Error) => void; key?: string }
+  | undefined;
 
 function start(): NonNullable<typeof running> {
   carryRefusals();
@@ -12,7 +15,9 @@ function start(): NonNullable<typeof running> {
   const failure = new Promise<never>((_, reject) => (fail = reject));
   failure.catch(() => undefined);
   worker.addEventListener("error", () =>
-    stopEngine("The part of the page that reads dumps could not be loaded. Check the connection, and reload."),
+    stopEngine(
+      "The part of the page that reads dumps could not be loaded. Check that the server runs, then try again.",
+    ),
   );
   return { worker, api: wrap<WorkerApi>(worker), failure, fail };
 }
@@ -28,8 +33,17 @@ export function engine<Name extends keyof WorkerApi>(
   ...args: Parameters<WorkerApi[Name]>
 ): ReturnType<WorkerApi[Name]> {
   running ??= start();
+  const key = keyInAddress();
+  // Messages arrive in order, so the worker has the key before it needs it.
+  if (key && key !== running.key) void running.api.offerKey((running.key = key));
   const remote = running.api[name] as (...args: unknown[]) => Promise<unknown>;
-  return Promise.race([remote(...args), running.failure]) as ReturnType<WorkerApi[Name]>;
+  const answer = remote(...args).catch((error: Error) => {
+    if (!isLoadError(error)) throw error;
+    // A worker remembers a script that failed, so only a new one can try again.
+    stopEngine(NOT_LOADED);
+    throw new Error(NOT_LOADED);
+  });
+  return Promise.race([answer, running.failure]) as ReturnType<WorkerApi[Name]>;
 }
 
 /** Ends whatever the worker is doing, and fails the calls that wait for it. The next call starts a new one. */

@@ -1,7 +1,11 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { Gist } from "@/lib/analysis/gist";
+import { withKey } from "@/lib/api/links";
+import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
 import type { FileUse } from "@/lib/model/snapshot";
+import type { StandIn } from "@/lib/share/anonymize/anonymizer";
+import { unique } from "@/lib/util/group";
 import { pathOf } from "./place";
 
 export interface LibraryItem {
@@ -23,6 +27,16 @@ export interface LibraryItem {
   addToken?: string;
   /** The local snapshot that a link was made from. */
   madeFrom?: string;
+  /** Of a local snapshot. A link's are stored with it. */
+  pins?: Pin[];
+  /** That of an encrypted link. */
+  key?: string;
+  /** What an anonymised link's stand-ins stand for. Only its maker has it. */
+  mapping?: StandIn[];
+  /** The ids of the two sides, if this is a comparison's link. */
+  comparison?: string[] | null;
+  /** Those of a collection's snapshots that were seen here. */
+  members?: string[];
 }
 
 export interface StoredDump {
@@ -42,8 +56,15 @@ interface Schema extends DBSchema {
 
 const CHANNEL = "inspectdeck-library";
 
-export const pathOfItem = ({ id, kind }: Pick<LibraryItem, "id" | "kind">): string =>
-  kind === "collection" ? `/c/${id}` : pathOf(id);
+export function pathOfItem({
+  id,
+  kind,
+  key,
+  comparison,
+}: Pick<LibraryItem, "id" | "kind" | "key" | "comparison">): string {
+  if (kind === "collection") return `/c/${id}`;
+  return withKey(comparison ? `/compare?a=${comparison[0]}&b=${comparison[1]}` : pathOf(id), key);
+}
 
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
 
@@ -118,6 +139,7 @@ export function rememberCollection(collection: {
   expiresAt: string | null;
   addToken?: string;
   deleteToken?: string;
+  snapshots?: { id: string }[];
 }): Promise<void> {
   const { id, name, expiresAt } = collection;
   const blank = {
@@ -136,6 +158,7 @@ export function rememberCollection(collection: {
     ...item,
     openedAt: Date.now(),
     expiresAt,
+    members: unique([...(item?.members ?? []), ...(collection.snapshots ?? []).map((member) => member.id)]),
     addToken: collection.addToken ?? item?.addToken,
     deleteToken: collection.deleteToken ?? item?.deleteToken,
   }));
@@ -145,4 +168,10 @@ export function rememberCollection(collection: {
 export function distinctSnapshots(items: LibraryItem[]): LibraryItem[] {
   const ids = new Set(items.map(({ id }) => id));
   return items.filter(({ kind, madeFrom }) => kind !== "collection" && !(madeFrom && ids.has(madeFrom)));
+}
+
+/** A browser may erase the data of a site that it thinks idle, and with it the tokens. Firefox asks the person; the others decide themselves. */
+export function askToKeepLibrary(): void {
+  // A page that is served over plain http:// cannot ask.
+  if (isSecureContext) void navigator.storage.persist().catch(() => false);
 }

@@ -1,6 +1,7 @@
 import { investigate } from "@/lib/analysis/causes/causes";
 import { imageOf } from "@/lib/analysis/images";
 import type { Container } from "@/lib/model/container";
+import { hasPlaceholder } from "@/lib/model/placeholder";
 import { ofKind } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { isChange, isShown, type Rename, type Row } from "./change";
@@ -26,6 +27,8 @@ export interface ComparisonOptions {
   /** The pairs to compare. By default all containers, paired by what they are. */
   pairs?: Pair<Container>[];
   unchanged?: boolean;
+  /** One redaction made both, so a value that it kept is not one that it removed. */
+  wereRedactedTogether?: boolean;
   /** Those of the whole snapshots, where only some pairs are compared. */
   renames?: Rename[];
 }
@@ -36,7 +39,7 @@ const WITNESS_PAIRS = 50;
 export function compareSnapshots(
   before: Snapshot,
   after: Snapshot,
-  { pairs: chosen, unchanged = false, renames: given = [] }: ComparisonOptions = {},
+  { pairs: chosen, unchanged = false, wereRedactedTogether, renames: given = [] }: ComparisonOptions = {},
 ): SnapshotComparison {
   const [ourHost, theirHost] = [before, after].map(({ resources }) => ofKind(resources, "host")[0]?.name);
   const areOnTwoHosts = Boolean(ourHost && theirHost && ourHost !== theirHost);
@@ -57,6 +60,8 @@ export function compareSnapshots(
       renames.length > 0 && !unchanged
         ? compareContainers(pair.before, pair.after, { unchanged: true, areOnTwoHosts })
         : pair.rows;
+    if (wereRedactedTogether)
+      for (const row of rows.filter(isKeptOnOneSide)) Object.assign(row, { kind: "changed", reason: undefined });
     if (rows.some((row) => isShown(row) && row.section !== "state"))
       markLeads(rows, testimonyIn(before, pair.before), testimonyIn(after, pair.after));
     foldInherited(rows, imageOf(before, pair.before), imageOf(after, pair.after));
@@ -75,6 +80,9 @@ export function renamesBetween(before: Snapshot, after: Snapshot): Rename[] {
     pairs.slice(0, WITNESS_PAIRS).map((pair) => ({ ...pair, rows: compareContainers(pair.before, pair.after) })),
   );
 }
+
+const isKeptOnOneSide = ({ kind, before, after }: Row): boolean =>
+  kind === "unknown" && before !== null && after !== null && before !== after && hasPlaceholder(before + after);
 
 function testimonyIn(snapshot: Snapshot, container: Container): Testimony | undefined {
   // Looking for causes takes a while, and a container that runs well, has never restarted and has no events has none.

@@ -2,12 +2,16 @@ import type { Container } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { workloadKey } from "@/lib/model/workload";
 
+const MOST_SIDES = 20;
+
 const roleOf = (container: Container): string =>
   workloadKey({ ...container, workload: container.workload && { ...container.workload, group: "" } });
 
 /** A quick test that must hold before files are worth reading one by one. */
-export const hasNamesakes = (containers: Container[]): boolean =>
-  new Set(containers.map(roleOf)).size < containers.length;
+export function mayBeSides({ containers, files }: Snapshot, given: number): boolean {
+  const hasNamesakes = new Set(containers.map(roleOf)).size < containers.length;
+  return given > 1 && given <= MOST_SIDES && (hasNamesakes || files.length > given);
+}
 
 /** Whether dumps that came together show the same workloads twice, and are not parts or copies of one capture. */
 export function areSides(dumps: Snapshot[], merged: Snapshot): boolean {

@@ -2,16 +2,21 @@ import { causesOf, investigate, type Cause } from "@/lib/analysis/causes/causes"
 import { CAUSES } from "@/lib/analysis/causes/codes";
 import { findingsOf } from "@/lib/analysis/container/findings";
 import { timelineOf } from "@/lib/analysis/container/timeline";
+import { toneOf } from "@/lib/analysis/container/verdict/codes";
+import { judge } from "@/lib/analysis/container/verdict/judge";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
 import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
+import type { Problem } from "@/lib/analysis/dashboard/problems";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { isShown } from "@/lib/compare/change";
 import type { SnapshotComparison } from "@/lib/compare/comparison";
 import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
 import { outlineOf } from "@/lib/compare/outline";
 import { SECTION_LABELS } from "@/lib/compare/wording";
-import { displayName, type Container } from "@/lib/model/container";
+import { displayName, readinessOf, type Container } from "@/lib/model/container";
+import { PLACEHOLDER } from "@/lib/model/placeholder";
 import type { Snapshot } from "@/lib/model/snapshot";
+import { pointerPath } from "@/lib/util/json";
 import { clip, listOf, plural } from "@/lib/util/units";
 import { visible, visibleValue } from "@/lib/util/visible";
 import { SecretNames } from "./secrets";
@@ -46,10 +51,18 @@ export function markdownReport(containers: Container[], snapshot?: Snapshot, com
   const isWhole = containers.length === snapshot?.containers.length;
   const isTold = (_: Cause, i: number): boolean =>
     isWhole || containers.some((each) => snapshot && involvements?.get(each)?.cause === causesOf(snapshot)[i]);
+  const isTroubled = (container: Container): boolean =>
+    Boolean(involvements?.has(container)) || /bad|warn/.test(toneOf(judge(container).code, readinessOf(container)));
+  const troubled = containers.length === 1 ? containers : containers.filter(isTroubled);
   const blocks = [
     "# Incident report",
     ...(snapshot ? explainedCauses(snapshot) : []).filter(isTold).flatMap((cause) => causeBlocks(cause, named)),
-    ...containers.flatMap((container) => containerBlocks(container, snapshot, named)),
+    ...troubled.flatMap((container) => containerBlocks(container, snapshot, named)),
+    ...(troubled.length < containers.length
+      ? [
+          `${plural(containers.length - troubled.length, "container")} with no failure ${containers.length - troubled.length === 1 ? "is" : "are"} left out.`,
+        ]
+      : []),
     ...(comparison ? ["## Comparison", ...comparisonBlocks(comparison, named)] : []),
   ];
   return `${blocks.join("\n\n")}\n`;
@@ -67,6 +80,36 @@ export function markdownMatrix(containers: Container[], names: string[]): string
     (!recorded ? "not recorded" : value === null ? "—" : code(named(value))) + (odd ? " **(odd)**" : "");
   const body = rows.map(({ key, cells }) => [code(key), ...cells.map(cell)]);
   return `${table(["What", ...names.map(plain)], body)}\n${unknown > 0 ? `\n${plural(unknown, "more field")} could not be compared.\n` : ""}`;
+}
+
+/** About ten lines: the cause, its evidence, its fix and where to see more. */
+export function markdownTicket(
+  title: string,
+  { code: name, confidence, summary, fix, quotes }: Problem,
+  link: string | undefined,
+): string {
+  const hidden = (text: string): string => text.replace(PLACEHOLDER, "[redacted]");
+  const prose = (text: string): string =>
+    hidden(text)
+      .split(/`([^`]+)`/)
+      .map((part, i) => (i % 2 === 1 ? code(part) : plain(part)))
+      .join("");
+  const lines = [
+    `**${confidence === "proven" ? "Cause" : "Likely cause"}: ${CAUSES[name].headline}** in ${plain(title)}`,
+    "",
+    prose(summary),
+    "",
+    ...quotes
+      .slice(0, 3)
+      .map(
+        ({ place, type, at, text }) =>
+          `- ${plain(place.name)}, ${type === "field" ? plain(pointerPath(at).findLast((key) => /\D/.test(key)) ?? "") : type}: ${code(hidden(clip(text, 240)))}`,
+      ),
+    "",
+    `**Fix:** ${prose(fix)}`,
+    ...(link ? ["", link] : []),
+  ];
+  return `${lines.join("\n")}\n`;
 }
 
 function causeBlocks(

@@ -169,6 +169,8 @@ export interface Log {
   lines: string[];
   /** The file that it came from, if that names only the workload: it may be another replica's. */
   ofWorkload: string | null;
+  /** A share kept only the lines that are quoted. */
+  isExcerpt?: true;
   at: Ref;
 }
 

@@ -6,6 +6,9 @@ export function placeholder(scope: string, number: number): string {
   return `[redacted-${scope}-${number}]`;
 }
 
+/** How the scope begins where a value is only hidden from view, and can still be revealed. */
+export const MASK_SCOPE = "mask";
+
 export const PLACEHOLDER = /\[redacted-([a-z0-9]{4,16})-(\d{1,9})\]/g;
 
 export type TextPiece = string | { scope: string; number: number };

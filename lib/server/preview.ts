@@ -21,10 +21,11 @@ const MAX_SOURCE_BYTES = 128 * 1024;
 const MAX_REMEMBERED = 500;
 const remembered = new Map<string, Preview>();
 
-/** Null if there is no such link, and "unavailable" if the store cannot say. Cached for one request's metadata and page. */
+/** Null if there is no such link, and "unavailable" if the store cannot say or holds only ciphertext. Cached for one request's metadata and page. */
 export const previewOf = cache(async (id: string, key: string | undefined): Promise<Preview | null | "unavailable"> => {
   try {
     const row = await services().store.snapshots.find(id);
+    if (row.is_encrypted === 1) return "unavailable";
     const name = `${id} ${key?.slice(0, 20)}`;
     const preview = remembered.get(name) ?? (await makePreview(row, key));
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();

@@ -3,6 +3,7 @@ import type { RateLimiterMemory } from "rate-limiter-flexible";
 import type { Handoffs } from "./handoffs";
 import type { JobPool } from "./jobs/pool";
 import type { Writer } from "./jobs/writer";
+import type { Metrics } from "./metrics";
 import type { ServerSettings } from "./settings";
 import type { Store } from "./store/store";
 
@@ -16,6 +17,7 @@ export interface Services {
   log: Logger;
   limiter: RateLimiterMemory | undefined;
   handoffs: Handoffs;
+  metrics: Metrics | undefined;
   /** Bytes of uploads that are held in memory now. */
   bufferedBytes: number;
   /** Set by a write that failed, until a write works again. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
+import { EXPIRIES, type Expiry } from "@/lib/api/expiry";
 import { MIB } from "@/lib/util/units";
 
 const whole = (least: number, most: number, fallback: number) => {
@@ -33,8 +34,14 @@ const schema = z.object({
     .optional(),
   INSPECTDECK_PUBLIC_URL: z
     .url({ protocol: /^https?$/, error: "must be a URL such as https://inspect.example.com" })
+    .refine(
+      (url) => /^https?:\/\/[^/?#]+\/*$/i.test(url),
+      "must have no path, since the dashboard can be served only from the root of a host",
+    )
     .optional(),
   INSPECTDECK_MAX_UPLOAD_MB: megabytes(64, 500),
+  INSPECTDECK_MAX_EXPIRY: z.enum(EXPIRIES, `must be one of ${EXPIRIES.join(", ")}`).default("never"),
+  INSPECTDECK_METRICS: z.stringbool("must be true or false").default(false),
   INSPECTDECK_QUOTA_MB: megabytes(10_240, 1e9),
   INSPECTDECK_RATE_LIMIT: whole(0, 1_000_000, 120),
   INSPECTDECK_UPLOAD_TOKEN: z
@@ -54,6 +61,8 @@ export interface ServerSettings {
   databaseUrl: string | undefined;
   publicUrl: string | undefined;
   maxUploadBytes: number;
+  maxExpiry: Expiry;
+  hasMetrics: boolean;
   quotaBytes: number;
   uploadsPerMinute: number;
   uploadToken: string | undefined;
@@ -72,6 +81,8 @@ export function readSettings(env: Record<string, string | undefined>): ServerSet
     databaseUrl: data.DATABASE_URL,
     publicUrl: data.INSPECTDECK_PUBLIC_URL?.replace(/\/+$/, ""),
     maxUploadBytes: data.INSPECTDECK_MAX_UPLOAD_MB,
+    maxExpiry: data.INSPECTDECK_MAX_EXPIRY,
+    hasMetrics: data.INSPECTDECK_METRICS,
     quotaBytes: data.INSPECTDECK_QUOTA_MB,
     uploadsPerMinute: data.INSPECTDECK_RATE_LIMIT,
     uploadToken: data.INSPECTDECK_UPLOAD_TOKEN,

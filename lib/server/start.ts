@@ -38,6 +38,7 @@ export async function startServices(settings: ServerSettings, scriptFolder: stri
       settings.uploadsPerMinute > 0
         ? new RateLimiterMemory({ points: settings.uploadsPerMinute, duration: 60 })
         : undefined,
+    metrics: settings.hasMetrics ? (await import("./metrics")).createMetrics(store, settings) : undefined,
     handoffs: new Handoffs(),
     bufferedBytes: 0,
     mayBeUnwritable: false,

@@ -6,10 +6,10 @@ import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { stringify as toYaml } from "yaml";
 import { podDocument, read, readJson } from "@/fixtures/helpers";
-import { prepareOne } from "@/lib/redact/share";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { prepareOne } from "@/lib/share/prepare";
 import { withContext } from "./context";
-import { envelopeOf, writeEnvelope } from "./envelope";
+import { writeEnvelope } from "./envelope";
 import { readSnapshot, readText } from "./read";
 
 const file = (path, content, more = {}) => ({
@@ -141,7 +141,7 @@ test.each(["get.json.gz", "describe.txt"])("a share of one Pod of %s names no ot
   const pods = snapshot.resources.filter(({ kind }) => kind === "Pod");
   for (const own of pods) {
     const only = withContext(snapshot, [snapshot.sources.indexOf(own.source)]);
-    const text = writeEnvelope(await prepareOne({ ...envelopeOf(snapshot), only }));
+    const text = writeEnvelope(await prepareOne({ snapshot, only }));
     expect(pods.map(({ name }) => name).filter((name) => text.includes(name))).toEqual([own.name]);
   }
 });

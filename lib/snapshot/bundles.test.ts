@@ -6,10 +6,10 @@ import { stringify as toYaml } from "yaml";
 import { pathOf, podDocument, read, readBytes, readJson, textOf } from "@/fixtures/helpers";
 import { referenceKey } from "@/lib/model/resource";
 import { captureTime, isContainer } from "@/lib/model/snapshot";
-import { prepareOne } from "@/lib/redact/share";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { prepareOne } from "@/lib/share/prepare";
 import { withContext } from "./context";
-import { envelopeOf, writeEnvelope } from "./envelope";
+import { writeEnvelope } from "./envelope";
 import { readSnapshot, readText } from "./read";
 
 const asText = (content) => (typeof content === "string" ? content : JSON.stringify(content));
@@ -369,9 +369,7 @@ describe("a share", () => {
   test("of some containers takes only their context", async () => {
     const snapshot = await read("incidents/cluster/calm/get.json.gz");
     const web = snapshot.sources.indexOf(snapshot.containers.find(({ name }) => name === "web").source);
-    const shared = await readText(
-      writeEnvelope(await prepareOne({ ...envelopeOf(snapshot), only: withContext(snapshot, [web]) })),
-    );
+    const shared = await readText(writeEnvelope(await prepareOne({ snapshot, only: withContext(snapshot, [web]) })));
     expect(shared.resources.map(({ kind, name }) => `${kind} ${name.split("-")[0]}`).sort()).toEqual([
       "ConfigMap kube",
       "ConfigMap web",
@@ -385,7 +383,7 @@ describe("a share", () => {
   });
 
   test("with env hidden hides a ConfigMap's and a compose file's values too", async () => {
-    const hidden = async (name) => writeEnvelope(await prepareOne(await read(name), { hideEnv: true }));
+    const hidden = async (name) => writeEnvelope(await prepareOne({ snapshot: await read(name) }, { hideEnv: true }));
     expect(await hidden("incidents/host/healthy.tar.gz")).not.toMatch(/redis:\/\/cache|TAG=1\.4/);
     expect(await hidden("incidents/cluster/calm/get.json.gz")).not.toContain("proxy_connect_timeout");
   });

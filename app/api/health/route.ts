@@ -10,6 +10,7 @@ export const GET = route("health", "read", async (request) => {
     status: await storeStatus(shared),
     store: shared.store.database.dialect,
     uploadTokenRequired: shared.settings.uploadToken !== undefined,
+    maxExpiry: shared.settings.maxExpiry,
     origin: originOf(request),
   });
 });

@@ -3,6 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { SnapshotPage } from "@/components/snapshot/snapshot-page";
 import { previewOf } from "@/lib/server/preview";
+import { visible } from "@/lib/util/visible";
 
 interface Props {
   params: Promise<{ id: string }>;
@@ -19,10 +20,10 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
   const preview = await load(props);
   if (!preview || preview === "unavailable") return { title: "Snapshot" };
   const { name, title: whole, headline, count, cause } = preview.gist;
-  const title = count === 1 ? name : whole;
+  const title = visible(count === 1 ? name : whole);
   return {
     title,
-    openGraph: { title, description: (count === 1 ? undefined : cause) ?? headline, siteName: "Inspectdeck" },
+    openGraph: { title, description: visible((count === 1 ? undefined : cause) ?? headline), siteName: "Inspectdeck" },
   };
 }
 

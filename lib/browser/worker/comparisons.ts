@@ -18,6 +18,7 @@ import { stringify } from "@/lib/util/json";
 import { maskFor } from "./masking";
 import { summariesFor } from "./reader";
 import type { Selection } from "./reports";
+import { areOneLink } from "./shared-reader";
 import { snapshotFor } from "./snapshots";
 
 export interface ContainerRef {
@@ -81,6 +82,7 @@ export async function compared(
     mask.snapshot(await snapshotFor(after.id)),
   ];
   const [ours, theirs] = snapshots;
+  const wereRedactedTogether = await areOneLink(before.id, after.id);
   if (isAgainstFile) return { snapshots, comparison: compareWithFile(theirs) };
   if (before.key === undefined || after.key === undefined) {
     const chosen = byHand.flatMap(([a, b]): [Container, Container][] => {
@@ -89,7 +91,10 @@ export async function compared(
     });
     return {
       snapshots,
-      comparison: compareSnapshots(ours, theirs, { pairs: pairContainers(ours.containers, theirs.containers, chosen) }),
+      comparison: compareSnapshots(ours, theirs, {
+        pairs: pairContainers(ours.containers, theirs.containers, chosen),
+        wereRedactedTogether,
+      }),
     };
   }
   const pair = { before: found(ours, before.key), after: found(theirs, after.key), by: "hand" } as const;
@@ -97,7 +102,10 @@ export async function compared(
   const renames = ours === theirs ? undefined : renamesBetween(ours, theirs);
   return {
     snapshots,
-    comparison: { ...compareSnapshots(ours, theirs, { pairs: [pair], unchanged, renames }), resources: [] },
+    comparison: {
+      ...compareSnapshots(ours, theirs, { pairs: [pair], unchanged, renames, wereRedactedTogether }),
+      resources: [],
+    },
   };
 }
 

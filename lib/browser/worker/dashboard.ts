@@ -20,7 +20,7 @@ import { containerAt, keysOf } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { maskFor } from "./masking";
-import { containerFor, mayHaveCauses, snapshotFor } from "./snapshots";
+import { containerFor, mayHaveCauses, overview, snapshotFor } from "./snapshots";
 
 // What the page of a whole snapshot asks for. Only rows that quote nothing but names come from the unmasked snapshot.
 
@@ -85,4 +85,9 @@ export async function search(id: string, query: string): Promise<Map<string, str
       return place ? [[keyOf(container), place] as const] : [];
     }),
   );
+}
+
+export async function ticket(id: string, problem: Problem, link: string | undefined): Promise<string> {
+  const { markdownTicket } = await import("@/lib/export/markdown");
+  return markdownTicket((await overview(id)).title, problem, link);
 }

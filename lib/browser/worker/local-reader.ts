@@ -32,7 +32,7 @@ export const localReader: Reader = {
     const item = held?.item ?? (await getItem(id).catch(() => undefined));
     if (!item) throw missingLocal();
     const snapshot = await whole();
-    const { title, note, capturedAt, capturedAtGiven } = item;
+    const { title, note, capturedAt, capturedAtGiven, pins = [] } = item;
     const notices = [...(held?.isRefused ? [NOT_SAVED] : []), ...snapshot.notices];
     return {
       id,
@@ -41,6 +41,7 @@ export const localReader: Reader = {
       note,
       capturedAt,
       capturedAtGiven,
+      pins,
       expiresAt: null,
       ...indexFor(snapshot),
       files: snapshot.files,
@@ -67,7 +68,7 @@ export async function saveLocal(item: LibraryItem, snapshot: Snapshot): Promise<
   const isLarge = snapshot.sources.length > SAVE_FIRST_UP_TO;
   const saving = serialise(snapshot, isLarge)
     .then((sources) =>
-      changeItem(item.id, () => item, {
+      changeItem(item.id, (stored) => ({ ...stored, ...item }), {
         version: ENVELOPE_VERSION,
         sources,
         files: snapshot.files,

@@ -12,14 +12,16 @@ import {
   serviceMap,
   storage,
   surroundings,
+  ticket,
   timeline,
 } from "./dashboard";
+import { offerKey } from "./decryption";
 import { carryRefusals } from "./errors";
 import { observations, workloads } from "./histories";
 import { matrix, matrixMarkdown } from "./matrix";
 import { addFiles, attachLog, open, openHandoff, openSample } from "./open";
 import { exportText, report } from "./reports";
-import { previewShare, redactedFile, share } from "./sharing";
+import { packShare, previewShare, redactedFile, warmSharing } from "./sharing";
 import { overview, visit } from "./snapshots";
 
 // Dumps stay in this worker. The page gets summaries and one container's report at a time, already masked.
@@ -41,7 +43,9 @@ const api = {
     surroundings,
   },
   ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, comparisonReport, matrix, matrixMarkdown },
-  ...{ previewShare, redactedFile, share },
+  ...{ previewShare, redactedFile, packShare, warmSharing, offerKey, ticket },
+  exportLibrary: async () => (await import("./backup")).exportLibrary(),
+  importLibrary: async (file: Blob) => (await import("./backup")).importLibrary(file),
 };
 export type WorkerApi = typeof api;
 

@@ -1,3 +1,4 @@
+import { MASK_SCOPE } from "@/lib/model/placeholder";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { maskOver, NO_MASK, type Mask } from "@/lib/redact/mask";
 import { unique } from "@/lib/util/group";
@@ -5,7 +6,7 @@ import { randomId } from "@/lib/util/random";
 import { mayHoldSecrets, snapshotFor } from "./snapshots";
 
 const MAX_REMEMBERED = 4;
-const SCOPE = randomId(6);
+const SCOPE = MASK_SCOPE + randomId(6);
 
 let remembered: { dumps: Snapshot[]; mask: Promise<Mask> }[] = [];
 

@@ -1,7 +1,8 @@
 import { call } from "@/lib/api/client";
-import { areSides, hasNamesakes } from "@/lib/compare/sides";
+import { areSides, mayBeSides } from "@/lib/compare/sides";
 import { tailOfBlob } from "@/lib/files/log-tail";
 import type { InputFile } from "@/lib/files/unpack";
+import { compareAge } from "@/lib/history/age";
 import { Refusal } from "@/lib/model/refusal";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
 import { setLog } from "@/lib/runtimes/common/attachments";
@@ -23,7 +24,6 @@ interface OpenOptions {
   merge?: boolean;
 }
 
-const MOST_SIDES = 20;
 const PROGRESS_INTERVAL_MS = 100;
 
 /** Reads files into the library, and answers with the snapshots that they made. */
@@ -46,8 +46,11 @@ export async function open(
     throw new Refusal("not-a-container", "These are Kubernetes objects without their Pods.", "needs-containers");
   const separate = merge ? undefined : await separateDumps(files, dump);
   if (!separate) return [await addLocal(dump)];
+  return addSides(separate, labelsOf(files));
+}
+
+async function addSides(separate: Snapshot[], labels: string[]): Promise<string[]> {
   const ids: string[] = [];
-  const labels = labelsOf(files);
   const inOrder = [...separate.entries()].sort(([, a], [, b]) => olderFirst(a, b));
   for (const [i, own] of inOrder) {
     ids.push(await addLocal(own, { title: `${indexFor(own).gist.title} (${labels[i]})` }));
@@ -71,9 +74,7 @@ function olderFirst(a: Snapshot, b: Snapshot): number {
 
 /** Files that hold the same workloads, as before and after or staging and production do, are snapshots of their own. */
 async function separateDumps(files: PickedFile[], merged: Snapshot): Promise<Snapshot[] | undefined> {
-  const isArchive = merged.files.length > files.length;
-  if (files.length < 2 || files.length > MOST_SIDES || files.some(({ inFolder }) => inFolder)) return undefined;
-  if (!isArchive && !hasNamesakes(merged.containers)) return undefined;
+  if (!mayBeSides(merged, files.length) || files.some(({ inFolder }) => inFolder)) return undefined;
   const dumps = await Promise.all(files.map((file) => readSnapshot([file]))).catch(() => undefined);
   return dumps && areSides(dumps, merged) ? dumps : undefined;
 }
@@ -98,9 +99,19 @@ async function readSample(sample: SampleDump): Promise<Snapshot> {
 }
 
 export async function openHandoff(id: string): Promise<string[]> {
-  return open(
-    [{ path: "", content: await (await call("", `v1/handoffs/${encodeURIComponent(id)}`)).blob() }],
-    () => undefined,
+  const response = await call("", `v1/handoffs/${encodeURIComponent(id)}`);
+  const isForm = response.headers.get("content-type")?.startsWith("multipart/");
+  const files = isForm
+    ? (await response.formData()).getAll("file").filter((part) => part instanceof File)
+    : [new File([await response.blob()], "")];
+  if (files.length === 1)
+    return open(
+      files.map((content) => ({ path: "", content })),
+      () => undefined,
+    );
+  return addSides(
+    await Promise.all(files.map((content) => readSnapshot([{ path: "", content }]))),
+    files.map(({ name }) => name),
   );
 }
 

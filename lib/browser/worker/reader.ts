@@ -1,6 +1,7 @@
 import { gistOf, searchTextOf, type Gist } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/analysis/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
+import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
 import type { FileUse, Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
@@ -16,6 +17,10 @@ export interface Overview extends SnapshotInfo {
   title: string;
   summaries: Summary[];
   gist: Gist;
+  pins: Pin[];
+  /** That of an encrypted link. */
+  key?: string;
+  comparison?: string[] | null;
   files: FileUse[];
   notices: Notice[];
 }
@@ -25,7 +30,7 @@ export interface Reader {
   overview(id: string, whole: () => Promise<Snapshot>): Promise<Overview>;
   whole(id: string): Promise<Snapshot>;
   /** One source without the rest, where that is quicker. */
-  source?(id: string, position: number): Promise<Source>;
+  source?(id: string, position: number): Promise<Source | undefined>;
   /** False if it is known to have none left, so that a container can be shown without the rest to mask it by. */
   mayHoldSecrets(id: string): Promise<boolean>;
   /** False if it is known to have none, so that it need not be loaded to look for them. */
@@ -48,7 +53,7 @@ export function itemOf({
   expiresAt,
   summaries,
   gist,
-}: Omit<Overview, "files" | "notices" | "place">): LibraryItem {
+}: Omit<Overview, "files" | "notices" | "place" | "pins">): LibraryItem {
   return {
     id,
     kind: placeOf(id),

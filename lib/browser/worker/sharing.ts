@@ -1,15 +1,16 @@
-import { uploadRedacted, type UploadOptions } from "@/lib/api/client";
-import type { CreatedSnapshot } from "@/lib/api/schemas";
+import { causesOf } from "@/lib/analysis/causes/causes";
+import type { UploadPart } from "@/lib/api/client";
+import type { Pin } from "@/lib/model/pin";
 import { Refusal } from "@/lib/model/refusal";
-import { prepareShare, type PreparedShare, type ShareOptions } from "@/lib/redact/share";
+import { SecretFinder } from "@/lib/redact/find";
 import { isLog } from "@/lib/runtimes/common/attachments";
+import { lostCauses } from "@/lib/share/excerpts";
+import { prepareLink, refuseUnmatched, type LinkOptions, type LinkPart, type PreparedLink } from "@/lib/share/prepare";
 import { withContext } from "@/lib/snapshot/context";
-import { envelopeOf, writeEnvelope } from "@/lib/snapshot/envelope";
+import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
-import { groupBy } from "@/lib/util/group";
-import { listOf } from "@/lib/util/units";
-import { changeItem } from "../library";
-import { deleteLink } from "../links";
+import { groupBy, unique } from "@/lib/util/group";
+import type { LibraryItem } from "../library";
 import { placeOf } from "../place";
 import { indexFor, itemOf } from "./reader";
 import { snapshotFor } from "./snapshots";
@@ -24,62 +25,69 @@ export interface SharePart {
   title: string;
   note: string;
   capturedAt?: string;
+  pins: Pin[];
 }
 
-/** A link, and whether the library could keep its delete token. */
-export type SharedLink = CreatedSnapshot & { isRemembered: boolean };
-
-interface Contents {
+export interface SharePreview extends Omit<PreparedLink, "parts"> {
   hasLogs: boolean;
+  /** The log lines that go, as they go, where only the quoted ones do. */
+  quotedLines: string[];
   /** How many objects of each kind go beside the containers. */
   context: [kind: string, count: number][];
+  /** The causes that the link would not show as they are seen here. */
+  lostCauses: string[];
 }
 
-async function redactParts(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare & Contents> {
+/** What the page uploads, and what it then puts in the library. */
+export interface PackedShare {
+  uploads: UploadPart[];
+  item: LibraryItem;
+}
+
+const MAX_PREVIEWED_LINES = 200;
+
+async function prepared(
+  parts: SharePart[],
+  choices: LinkOptions,
+): Promise<PreparedLink & { chosen: Required<Pick<LinkPart, "snapshot" | "only">>[] }> {
   const chosen = await Promise.all(
-    parts.map(async ({ id, sources, title, note }) => {
+    parts.map(async ({ id, sources, title, note, pins }) => {
       const snapshot = await snapshotFor(id);
-      const only = withContext(snapshot, sources);
-      const going = new Set(only.map((position) => snapshot.sources[position]));
-      const around = snapshot.resources.filter(
-        ({ kind, source }) => going.has(source) && kind !== "Pod" && kind !== "capture",
-      );
-      return { ...envelopeOf(snapshot), only, around, title, note };
+      return { snapshot, only: withContext(snapshot, sources), title, note, pins };
     }),
   );
-  const hasLogs = chosen.some(({ sources, only }) => only.some((position) => sources[position]?.documents.some(isLog)));
-  const kinds = groupBy(
-    chosen.flatMap(({ around }) => around),
-    ({ kind }) => kind,
-  );
+  return { ...(await prepareLink(chosen, choices)), chosen };
+}
+
+export async function previewShare(parts: SharePart[], choices: LinkOptions): Promise<SharePreview> {
+  const { chosen, parts: going, ...found } = await prepared(parts, choices);
+  const around = chosen.flatMap(({ snapshot, only }) => {
+    const sources = new Set(only.map((position) => snapshot.sources[position]));
+    return snapshot.resources.filter(({ kind, source }) => sources.has(source) && kind !== "Pod" && kind !== "capture");
+  });
+  const lines =
+    choices.logs === "quoted"
+      ? going.flatMap(({ sources }) =>
+          sources.flatMap(({ documents }) => documents.filter(isLog).flatMap((log) => log.lines as string[])),
+        )
+      : [];
   return {
-    ...(await prepareShare(chosen, choices)),
-    hasLogs,
-    context: [...kinds].map(([kind, { length }]) => [kind, length]),
+    ...found,
+    hasLogs: chosen.some(({ snapshot, only }) =>
+      only.some((position) => snapshot.sources[position]?.documents.some(isLog)),
+    ),
+    quotedLines: unique(lines).slice(0, MAX_PREVIEWED_LINES),
+    context: [...groupBy(around, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length]),
+    lostCauses: chosen.flatMap(({ snapshot }, i) =>
+      going[i] && parts[i]?.isWhole && causesOf(snapshot).length > 0 ? lostCauses(snapshot, snapshotOf(going[i])) : [],
+    ),
   };
 }
 
-export async function previewShare(
-  parts: SharePart[],
-  choices: ShareOptions,
-): Promise<Omit<PreparedShare, "parts"> & Contents> {
-  const { removals, unmatched, hasLogs, context } = await redactParts(parts, choices);
-  return { removals, unmatched, hasLogs, context };
-}
-
-/** A text to remove that is found nowhere is probably misspelt, and what was meant would go out. */
-async function readyToSend(parts: SharePart[], choices: ShareOptions): Promise<PreparedShare["parts"]> {
-  const { parts: redacted, unmatched } = await redactParts(parts, choices);
-  if (unmatched.length === 0) return redacted;
-  throw new Refusal(
-    "bad-request",
-    `Nothing was sent: ${listOf(unmatched.map((text) => `"${text}"`))} was not found. Check its spelling, or take it off the list.`,
-  );
-}
-
 /** What would be uploaded, to look at or to send some other way. */
-export async function redactedFile(parts: SharePart[], choices: ShareOptions): Promise<Blob> {
-  const envelopes = await readyToSend(parts, choices);
+export async function redactedFile(parts: SharePart[], choices: LinkOptions): Promise<Blob> {
+  const { parts: envelopes, ...found } = await prepared(parts, choices);
+  refuseUnmatched(found);
   const joined = {
     sources: envelopes.flatMap(({ sources }) => sources),
     files: envelopes.flatMap(({ files }) => files),
@@ -88,55 +96,33 @@ export async function redactedFile(parts: SharePart[], choices: ShareOptions): P
   return new Blob([writeEnvelope(joined)], { type: "application/json" });
 }
 
-export async function share(
-  parts: SharePart[],
-  choices: ShareOptions,
-  options: Pick<UploadOptions, "expires" | "uploadToken" | "collection">,
-): Promise<SharedLink[]> {
+export async function packShare(parts: SharePart[], choices: LinkOptions, isEncrypted: boolean): Promise<PackedShare> {
+  const { parts: going, ...found } = await prepared(parts, choices);
+  refuseUnmatched(found);
   // Reading the result first means that a removal which breaks a document is reported before anything is sent.
-  const ready = (await readyToSend(parts, choices)).map((part) => ({
-    ...part,
-    index: indexFor(snapshotOf(part)),
-  }));
-  const created: SharedLink[] = [];
-  for (const [i, { title = "", note, index, ...envelope }] of ready.entries()) {
-    const { id = "", capturedAt } = parts[i] ?? {};
-    const link = await uploadOrUndo(created, new Blob([writeEnvelope(envelope)]), {
-      ...options,
-      title,
-      note,
-      capturedAt,
-      keepsSecrets: Boolean(choices.keep?.length),
-    });
-
-    const item = itemOf({
-      ...link,
-      title,
-      note: note || null,
-      capturedAt: capturedAt ?? new Date().toISOString(),
-      capturedAtGiven: capturedAt !== undefined,
-      ...index,
-    });
-    const isRemembered = await changeItem(link.id, () => ({
-      ...item,
-      deleteToken: link.deleteToken,
-      madeFrom: placeOf(id) === "local" ? id : undefined,
-    })).then(
-      () => true,
-      () => false,
-    );
-    created.push({ ...link, isRemembered });
-  }
-  return created;
+  const [index] = going.map((part) => indexFor(snapshotOf(part)));
+  const [first] = parts;
+  if (!index || !first) throw new Refusal("empty", "There is nothing to share.");
+  const cipher = isEncrypted ? await import("@/lib/share/encryption") : undefined;
+  const key = cipher?.newKey();
+  const uploads = going.map(({ title, note, pins, ...envelope }, i): UploadPart => {
+    const [text, described] = [writeEnvelope(envelope), { title, note, pins, capturedAt: parts[i]?.capturedAt }];
+    return cipher && key
+      ? { file: new Blob([cipher.encrypt(key, text, { ...described, mayHoldSecrets: Boolean(choices.keep?.length) })]) }
+      : { file: new Blob([text]), ...described };
+  });
+  const item = itemOf({
+    ...index,
+    id: "",
+    title: going.map(({ title }) => title).join(" ↔ "),
+    note: going[0]?.note || null,
+    capturedAt: first.capturedAt ?? new Date().toISOString(),
+    capturedAtGiven: first.capturedAt !== undefined,
+    expiresAt: null,
+  });
+  const madeFrom = parts.length === 1 && placeOf(first.id) === "local" ? first.id : undefined;
+  return { uploads, item: { ...item, key, madeFrom, mapping: choices.anonymize ? found.mapping : undefined } };
 }
 
-/** Half of a comparison is of no use, and the refusal may say that nothing was changed. */
-async function uploadOrUndo(earlier: SharedLink[], envelope: Blob, options: UploadOptions): Promise<CreatedSnapshot> {
-  try {
-    return await uploadRedacted("", envelope, options);
-  } catch (error) {
-    const undone = await Promise.allSettled(earlier.map((link) => deleteLink({ ...link, kind: "shared" })));
-    if (undone.every(({ status }) => status === "fulfilled")) throw error;
-    throw new Refusal("unavailable", "Only the left side could be uploaded. You can delete its link from the library.");
-  }
-}
+/** Loads what a download needs while the server is known to be there. */
+export const warmSharing = async (): Promise<void> => void (await SecretFinder.load());

@@ -52,10 +52,18 @@ async function containersAt(id: string, position: number): Promise<Container[]> 
 /** The overview of a snapshot that is being looked at, which puts it at the top of the library. */
 export async function visit(id: string): Promise<Overview> {
   const seen = await overview(id);
-  if (!isUnsaved(id))
-    void changeItem(id, (item) => ({ ...item, ...itemOf(seen), title: item?.title ?? seen.title })).catch(
-      () => undefined,
-    );
+  const { comparison, key } = seen;
+  // A comparison stands in the library once, under its left side.
+  if (!isUnsaved(id) && (!comparison || comparison[0] === id)) {
+    const title = comparison ? `${seen.title} ↔ ${(await overview(comparison[1] ?? id)).title}` : seen.title;
+    void changeItem(id, (item) => ({
+      ...item,
+      ...itemOf(seen),
+      ...(key && { key }),
+      comparison,
+      title: item?.title ?? title,
+    })).catch(() => undefined);
+  }
   return seen;
 }
 

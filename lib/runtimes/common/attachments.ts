@@ -13,6 +13,8 @@ const logSchema = z.object({
   part: z.number(),
   previous: z.literal(true).optional(),
   ofWorkload: z.string().optional(),
+  /** It holds only the lines that something quotes. */
+  excerpt: z.literal(true).optional(),
   lines: z.array(z.string()),
 });
 
@@ -58,13 +60,20 @@ export function applyLogs(container: Container): void {
       container[log.previous ? "previousLog" : "log"] = {
         lines: log.lines,
         ofWorkload: log.ofWorkload ?? null,
+        isExcerpt: log.excerpt,
         at: `/${index}/lines`,
       };
   });
 }
 
-export function withoutLogs(source: Source): Source {
-  return source.documents.some(isLog)
-    ? { ...source, documents: source.documents.filter((document) => !isLog(document)) }
-    : source;
+/** A source with only these lines of its logs. A log that keeps none is left out. */
+export function excerptOf(source: Source, kept?: Set<Ref>): Source {
+  if (!source.documents.some(isLog)) return source;
+  const documents = source.documents.flatMap((document, index): JsonObject[] => {
+    if (!isLog(document)) return [document];
+    const lines =
+      kept && Array.isArray(document.lines) ? document.lines.filter((_, i) => kept.has(`/${index}/lines/${i}`)) : [];
+    return lines.length > 0 ? [{ ...document, excerpt: true, lines }] : [];
+  });
+  return { ...source, documents };
 }

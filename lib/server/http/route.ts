@@ -51,8 +51,9 @@ export function route<Params extends Record<string, unknown> = Record<never, nev
       ms: Math.round(performance.now() - start),
       ...details,
     };
+    shared.metrics?.observe({ method, route: name, status: response.status }, performance.now() - start);
     if (response.status >= 500) shared.log.error(line, "request failed");
-    else if (name !== "health") shared.log.info(line, "request");
+    else if (name !== "health" && name !== "metrics") shared.log.info(line, "request");
     return response;
   };
 }

@@ -1,17 +1,14 @@
-import type { ShareQuery } from "@/lib/api/schemas";
 import { analysisJson, comparisonJson } from "@/lib/api/shapes";
 import { exportWhole } from "@/lib/export/export";
 import type { ExportFormat } from "@/lib/export/formats";
 import { SecretFinder } from "@/lib/redact/find";
-import { prepareOne } from "@/lib/redact/share";
-import { envelopeOf, envelopeParts } from "@/lib/snapshot/envelope";
-import { snapshotOf } from "@/lib/snapshot/sources";
+import { envelopeParts } from "@/lib/snapshot/envelope";
 import { stringify } from "@/lib/util/json";
-import { clip } from "@/lib/util/units";
 import type { ServerSettings } from "../settings";
-import { derive, noticesOf, packSnapshot, unpack, unpackSnapshot, type Stored } from "../store/encoding";
+import { derive, noticesOf, unpack, unpackSnapshot, type Stored } from "../store/encoding";
 import { infoOf } from "../store/snapshots";
-import { partsOf, readPart, textPart, type Upload } from "./upload";
+import { packUpload, type ShareJob } from "./share-job";
+import { partsOf, readPart, type Upload } from "./upload";
 
 const utf8 = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
 
@@ -40,28 +37,12 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
       return utf8(await exportWhole(snapshot, format, { secrets, before }));
     },
 
-    async share({ upload, query, collectionId }: { upload: Upload; query: ShareQuery; collectionId?: string }) {
-      const parts = await partsOf(upload);
-      const dump = await readPart(parts, "file", maxUploadBytes);
-      const described = { title: query.title ?? textPart(parts, "title"), note: query.note ?? textPart(parts, "note") };
-      const redacted = query.redact
-        ? await prepareOne(
-            { ...envelopeOf(dump), ...described },
-            { logs: query.logs, removeCopies: query.removeCopies },
-          )
-        : undefined;
-      const { title = "", note = "" } = redacted ?? described;
-      return packSnapshot(redacted ? snapshotOf(redacted) : dump, {
-        title: clip(title, 200),
-        note: clip(note, 2000),
-        collectionId,
-        isRedacted: query.redact || query.redacted,
-      });
-    },
+    share: (job: ShareJob) => packUpload(job, maxUploadBytes),
 
     snapshot: (stored: Stored) => utf8(stringify({ ...infoOf(stored.row), ...analysisJson(unpackSnapshot(stored)) })),
 
     source({ row, sources, files }: Stored) {
+      if (row.is_encrypted === 1) return new Uint8Array(Buffer.concat(sources.map(unpack)));
       const parts = envelopeParts(sources.map(unpack), { files, notices: noticesOf(row) }, row.envelope_version);
       return new Uint8Array(Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part))));
     },

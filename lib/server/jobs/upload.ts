@@ -1,3 +1,4 @@
+import type * as z from "zod";
 import { MIMEType } from "node:util";
 import type { InputFile } from "@/lib/files/unpack";
 import { Refusal } from "@/lib/model/refusal";
@@ -70,9 +71,25 @@ export async function readPart(parts: Map<string, InputFile[]>, name: string, ma
   }
 }
 
-export function textPart(parts: Map<string, InputFile[]>, name: string): string {
-  const content = parts.get(name)?.[0]?.content;
-  return content instanceof Uint8Array
-    ? new TextDecoder().decode(content.subarray(0, 20_000)).replaceAll("\0", "").trim()
+export function textOfPart(file: InputFile | undefined): string {
+  return file?.content instanceof Uint8Array
+    ? new TextDecoder().decode(file.content.subarray(0, 20_000)).replaceAll("\0", "").trim()
     : "";
+}
+
+export const textPart = (parts: Map<string, InputFile[]>, name: string): string => textOfPart(parts.get(name)?.[0]);
+
+export async function jsonPart<Value>(
+  parts: Map<string, InputFile[]>,
+  name: string,
+  schema: z.ZodType<Value>,
+): Promise<Value> {
+  const content = parts.get(name)?.[0]?.content as BodyInit | undefined;
+  const { data } = schema.safeParse(await new Response(content).json().catch(() => undefined));
+  if (data === undefined)
+    throw new Refusal(
+      "bad-request",
+      `The part "${name}" is missing, or is not the JSON that /api/v1/openapi.json describes.`,
+    );
+  return data;
 }

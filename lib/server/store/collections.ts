@@ -115,6 +115,10 @@ export class Collections {
   /** Its snapshots end with it, or at the time that their makers chose if that is sooner. */
   async setExpiry(id: string, token: string | null, expiresAt: ExpiryTime): Promise<void> {
     await this.authorise(id, token, "delete");
+    await this.expireAt(id, expiresAt);
+  }
+
+  private async expireAt(id: string, expiresAt: ExpiryTime): Promise<void> {
     const sooner = sql<number>`case when chosen_expiry < ${expiresAt} then chosen_expiry else ${expiresAt} end`;
     await this.database.write(async (db) => {
       const now = this.now();
@@ -129,9 +133,14 @@ export class Collections {
     });
   }
 
-  /** It may be too large to erase in one statement, so it expires first. What is not erased now, the next upkeep erases. */
   async delete(id: string, token: string | null): Promise<void> {
-    await this.setExpiry(id, token, 0);
+    await this.authorise(id, token, "delete");
+    await this.erase(id);
+  }
+
+  /** Without asking for a token. It may be too large to erase in one statement, so it expires first. What is not erased now, the next upkeep erases. */
+  async erase(id: string): Promise<void> {
+    await this.expireAt(id, 0);
     await Promise.race([this.snapshots.eraseExpired().catch(() => 0), sleep(ERASE_WAIT_MS, 0, { ref: false })]);
   }
 }

@@ -2,6 +2,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { gistOf, searchTextOf } from "@/lib/analysis/gist";
 import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { sightingOf } from "@/lib/history/observe";
+import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
 import { captureTime, type FileUse, type Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
@@ -41,7 +42,7 @@ export function unpackSnapshot({ row, sources, files }: Stored): Snapshot {
 
 /** A snapshot that is ready to be written. */
 export interface Packed {
-  columns: Described & Pick<SnapshotRow, "notices" | "stored_bytes">;
+  columns: Described & Pick<SnapshotRow, "notices" | "stored_bytes" | "pins" | "is_encrypted">;
   sources: Uint8Array[];
   files: Uint8Array;
   derived: Derived;
@@ -56,21 +57,36 @@ export function packSnapshot(
     note,
     collectionId,
     isRedacted,
-  }: { title?: string; note?: string; collectionId?: string; isRedacted?: boolean },
+    pins,
+  }: { title?: string; note?: string; pins?: Pin[]; collectionId?: string; isRedacted?: boolean },
 ): Packed {
   const described = { title: title || null, note: note || null, collection_id: collectionId ?? null };
   const sources = dump.sources.map(pack);
   const derived = derive(dump, described, !isRedacted);
   const files = pack(dump.files);
+  const pinned = pins?.length ? JSON.stringify(pins) : null;
   const parts = [...sources, files, derived.summaries, ...derived.sightings.map(({ sighting }) => sighting)];
   const bytes = parts.reduce((sum, { length }) => sum + length, derived.columns.search_text.length);
   return {
-    columns: { ...described, notices: stringify(dump.notices), stored_bytes: bytes },
+    columns: {
+      ...described,
+      notices: stringify(dump.notices),
+      stored_bytes: bytes + (pinned?.length ?? 0),
+      pins: pinned,
+      is_encrypted: 0,
+    },
     sources,
     files,
     derived,
     capturedAt: Date.parse(captureTime(dump) ?? "") || undefined,
   };
+}
+
+/** Ciphertext is stored as an empty snapshot's one source. */
+export function packEncrypted(file: unknown): Packed {
+  const empty = packSnapshot(snapshotOf({ sources: [], files: [], notices: [] }), {});
+  const body = pack(file);
+  return { ...empty, columns: { ...empty.columns, is_encrypted: 1, stored_bytes: body.length }, sources: [body] };
 }
 
 /** What is worked out from a snapshot's sources and stored beside them. */

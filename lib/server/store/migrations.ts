@@ -68,6 +68,13 @@ const MIGRATIONS: Migration[] = [
       .alterTable("snapshots")
       .addColumn("may_hold_secrets", "integer", (column) => column.notNull().defaultTo(1))
       .execute();
+    await db.schema.alterTable("snapshots").addColumn("pins", "text").execute();
+    await db.schema.alterTable("snapshots").addColumn("partner_id", "text").execute();
+    for (const flag of ["is_encrypted", "is_right_side"])
+      await db.schema
+        .alterTable("snapshots")
+        .addColumn(flag, "integer", (column) => column.notNull().defaultTo(0))
+        .execute();
     await db.schema
       .createTable("file_lists")
       .addColumn("snapshot_id", "text", (column) => column.primaryKey().references("snapshots.id").onDelete("cascade"))

@@ -41,45 +41,28 @@ export class Snapshots {
     private readonly now: () => number = Date.now,
   ) {}
 
-  /** Resolves once the snapshot is durable. */
-  async create({
-    columns,
-    sources,
-    files,
-    derived,
-    expiresAt: chosen,
-    isDefaultExpiry,
-    capturedAt,
-  }: NewSnapshot): Promise<{ id: string; deleteToken: string; expiresAt: ExpiryTime }> {
-    const [id, deleteToken, now] = [newId(), newToken(), this.now()];
+  /** Resolves once the snapshot is durable. With `partner`, the two are a comparison, and have one token. */
+  async create(
+    snapshot: NewSnapshot,
+    partner?: NewSnapshot,
+  ): Promise<{ id: string; partnerId?: string; deleteToken: string; expiresAt: ExpiryTime }> {
+    const [id, partnerId, deleteToken] = [newId(), partner && newId(), newToken()];
     return this.database.write(async (db) => {
-      if ((await storedBytes(db)) + columns.stored_bytes > this.database.settings.quotaBytes) {
+      if (
+        (await storedBytes(db)) + snapshot.columns.stored_bytes + (partner?.columns.stored_bytes ?? 0) >
+        this.database.settings.quotaBytes
+      ) {
         throw new Refusal(
           "unavailable",
           "The server's storage quota is used up. Delete old links, or ask its operator to raise INSPECTDECK_QUOTA_MB.",
         );
       }
-      const expiresAt = await this.withinCollection(db, columns.collection_id, chosen);
-      await db
-        .insertInto("snapshots")
-        .values({
-          id,
-          delete_token_hash: hashToken(deleteToken),
-          captured_at: capturedAt ?? now,
-          captured_at_given: capturedAt === undefined ? 0 : 1,
-          created_at: now,
-          expires_at: expiresAt,
-          envelope_version: ENVELOPE_VERSION,
-          chosen_expiry: isDefaultExpiry && expiresAt !== chosen ? null : chosen,
-          ...columns,
-          ...derived.columns,
-        })
-        .execute();
-      for (const rows of batches(sources.map((body, position) => ({ snapshot_id: id, position, body }))))
-        await db.insertInto("sources").values(rows).execute();
-      await db.insertInto("file_lists").values({ snapshot_id: id, body: files }).execute();
-      await insertDerived(db, id, columns.collection_id, derived);
-      return { id, deleteToken, expiresAt };
+      const expiresAt = await this.withinCollection(db, snapshot.columns.collection_id, snapshot.expiresAt);
+      const shared = { delete_token_hash: hashToken(deleteToken), expires_at: expiresAt, created_at: this.now() };
+      await insert(db, snapshot, { ...shared, id, partner_id: partnerId ?? null, is_right_side: 0 });
+      if (partner && partnerId)
+        await insert(db, partner, { ...shared, id: partnerId, partner_id: id, is_right_side: 1 });
+      return { id, partnerId, deleteToken, expiresAt };
     });
   }
 
@@ -154,6 +137,7 @@ export class Snapshots {
         .selectAll()
         .where("summary_version", "<", SUMMARY_VERSION)
         .where("envelope_version", "<=", ENVELOPE_VERSION)
+        .where("is_encrypted", "=", 0)
         .$if(collectionId !== undefined, (query) => query.where("collection_id", "=", collectionId ?? ""))
         .limit(limit)
         .execute(),
@@ -161,13 +145,13 @@ export class Snapshots {
   }
 
   async setExpiry(id: string, token: string | null, chosen: ExpiryTime): Promise<ExpiryTime> {
-    const { collection_id: collectionId } = await this.authorised(id, token);
+    const row = await this.authorised(id, token);
     return this.database.write(async (db) => {
-      const expiresAt = await this.withinCollection(db, collectionId, chosen);
+      const expiresAt = await this.withinCollection(db, row.collection_id, chosen);
       const { numUpdatedRows } = await db
         .updateTable("snapshots")
         .set({ expires_at: expiresAt, chosen_expiry: chosen })
-        .where("id", "=", id)
+        .where("id", "in", idsOf(row))
         .where(liveAt(this.now()))
         .executeTakeFirst();
       if (Number(numUpdatedRows) === 0) throw notFound();
@@ -176,8 +160,12 @@ export class Snapshots {
   }
 
   async delete(id: string, token: string | null): Promise<void> {
-    await this.authorised(id, token);
-    await this.database.write((db) => db.deleteFrom("snapshots").where("id", "=", id).execute());
+    await this.erase(await this.authorised(id, token));
+  }
+
+  /** Without asking for a token. */
+  async erase(row: Pick<SnapshotRow, "id" | "partner_id">): Promise<void> {
+    await this.database.write((db) => db.deleteFrom("snapshots").where("id", "in", idsOf(row)).execute());
     await this.database.eraseDeleted();
   }
 
@@ -228,6 +216,32 @@ export class Snapshots {
   }
 }
 
+async function insert(
+  db: Db,
+  { columns, sources, files, derived, expiresAt: chosen, isDefaultExpiry, capturedAt }: NewSnapshot,
+  own: Pick<SnapshotRow, "id" | "delete_token_hash" | "expires_at" | "created_at" | "partner_id" | "is_right_side">,
+): Promise<void> {
+  await db
+    .insertInto("snapshots")
+    .values({
+      ...own,
+      captured_at: capturedAt ?? own.created_at,
+      captured_at_given: capturedAt === undefined ? 0 : 1,
+      envelope_version: ENVELOPE_VERSION,
+      chosen_expiry: isDefaultExpiry && own.expires_at !== chosen ? null : chosen,
+      ...columns,
+      ...derived.columns,
+    })
+    .execute();
+  for (const rows of batches(sources.map((body, position) => ({ snapshot_id: own.id, position, body }))))
+    await db.insertInto("sources").values(rows).execute();
+  await db.insertInto("file_lists").values({ snapshot_id: own.id, body: files }).execute();
+  await insertDerived(db, own.id, columns.collection_id, derived);
+}
+
+const idsOf = ({ id, partner_id }: Pick<SnapshotRow, "id" | "partner_id">): string[] =>
+  partner_id ? [id, partner_id] : [id];
+
 async function storedBytes(db: Db): Promise<number> {
   const { total } = await db
     .selectFrom("snapshots")
@@ -253,4 +267,11 @@ async function insertDerived(
 
 function* batches<Row>(rows: Row[]): Generator<Row[]> {
   for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) yield rows.slice(start, start + ROWS_PER_INSERT);
+}
+
+/** The server can do nothing with ciphertext but hand it out. */
+export function readable(row: SnapshotRow): SnapshotRow {
+  if (row.is_encrypted === 1)
+    throw new Refusal("bad-request", "This link is encrypted. Only a browser that has its key can read it.");
+  return row;
 }

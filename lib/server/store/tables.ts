@@ -24,6 +24,13 @@ export interface SnapshotRow {
   /** JSON. */
   gist: string;
   search_text: string;
+  /** JSON. */
+  pins: string | null;
+  /** Its one source is ciphertext, and nothing is derived from that. */
+  is_encrypted: number;
+  /** The other side of a comparison. The two are made, extended and deleted together. */
+  partner_id: string | null;
+  is_right_side: number;
 }
 
 export interface Tables {

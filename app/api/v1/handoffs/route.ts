@@ -13,6 +13,6 @@ export const POST = route("handoffs", "process", async (request) => {
       "`inspectdeck open` works only with a dashboard that runs for this machine alone. Use `inspectdeck share`, or another --port.",
     );
   }
-  const id = await withUpload(request, ({ body }) => Promise.resolve(handoffs.hold(body)));
+  const id = await withUpload(request, (upload) => Promise.resolve(handoffs.hold(upload)));
   return json({ url: `${originOf(request)}/open#${id}` }, 201);
 });

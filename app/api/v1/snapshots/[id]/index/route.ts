@@ -1,5 +1,6 @@
 import type { Gist } from "@/lib/analysis/gist";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
+import type { Pin } from "@/lib/model/pin";
 import { answer, JSON_TYPE } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
 import { rederive } from "@/lib/server/refresh";
@@ -10,7 +11,8 @@ import { infoOf } from "@/lib/server/store/snapshots";
 export const GET = route<{ id: string }>("snapshot index", "read", async (_, { id }) => {
   const { store } = services();
   const row = await store.snapshots.find(id);
-  const derived = row.summary_version < SUMMARY_VERSION ? await rederive(services(), row) : null;
+  const derived =
+    row.summary_version < SUMMARY_VERSION && row.is_encrypted === 0 ? await rederive(services(), row) : null;
   // The link opens even if the store takes no writes. The upkeep tries again.
   if (derived)
     services()
@@ -22,6 +24,9 @@ export const GET = route<{ id: string }>("snapshot index", "read", async (_, { i
     files: await store.snapshots.files(row),
     notices: noticesOf(row),
     gist: JSON.parse((derived?.columns ?? row).gist) as Gist,
+    pins: JSON.parse(row.pins ?? "[]") as Pin[],
+    isEncrypted: row.is_encrypted === 1,
+    comparison: row.partner_id && (row.is_right_side === 1 ? [row.partner_id, id] : [id, row.partner_id]),
     mayHoldSecrets: (derived?.columns ?? row).may_hold_secrets === 1,
   }).slice(0, -1);
   const summaries = unpack(derived?.summaries ?? (await store.snapshots.packedSummaries(row)));

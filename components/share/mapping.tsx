@@ -1,0 +1,46 @@
+import { useState, type ReactElement } from "react";
+import { DataTable, type Column } from "@/components/ui/data-table";
+import { ScrollBox } from "@/components/ui/scroll-box";
+import { Value } from "@/components/ui/text";
+import type { StandIn } from "@/lib/share/anonymize/anonymizer";
+import { formatCount, plural } from "@/lib/util/units";
+
+const MOST_LISTED = 200;
+
+const COLUMNS: Column<StandIn>[] = [
+  { id: "standIn", header: "Stand-in", cell: ({ standIn }) => <Value text={standIn} /> },
+  { id: "real", header: "Stands for", cell: ({ real }) => <Value text={real} /> },
+];
+
+export function Mapping({ mapping }: { mapping: StandIn[] }): ReactElement {
+  const [query, setQuery] = useState("");
+  const rows = mapping.filter(({ real, standIn }) =>
+    `${real} ${standIn}`.toLowerCase().includes(query.trim().toLowerCase()),
+  );
+  return (
+    <details>
+      <summary className="py-0.5">
+        <span className="font-medium">{plural(mapping.length, "stand-in")}</span>{" "}
+        <span className="text-muted">This list never leaves this browser.</span>
+      </summary>
+      <div className="mt-2 flex flex-col gap-2">
+        <input
+          className="field"
+          aria-label="Look up a value"
+          placeholder="Look up a value"
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+        <ScrollBox label="Stand-ins" className="max-h-48">
+          <DataTable nested label="Stand-ins" rows={rows.slice(0, MOST_LISTED)} columns={COLUMNS} />
+        </ScrollBox>
+        {rows.length > MOST_LISTED && (
+          <p className="text-xs text-muted">
+            Look up a value to see the other {formatCount(rows.length - MOST_LISTED)}.
+          </p>
+        )}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,222 @@
+import { PLACEHOLDER } from "@/lib/model/placeholder";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import { WordFinder } from "@/lib/redact/copies";
+import { merged } from "@/lib/secrets/span";
+import { unique } from "@/lib/util/group";
+import { isObject, type Json, type JsonObject } from "@/lib/util/json";
+import { escapeRegExp } from "@/lib/util/regexp";
+import { AddressMap, DASHED_IPV4, IPV4, IPV6, MAC } from "./addresses";
+import { DOMAIN, isHostAt, privateDomain } from "./domains";
+
+export interface StandIn {
+  kind: "address" | "host" | "domain" | "MAC" | "user" | "word";
+  real: string;
+  standIn: string;
+}
+
+const STAND_IN = /anon(?:host|domain|user|word)\d+/gi;
+const MAILBOX = /(?<![\w.+:/%\]-])[\w.+-]{1,64}(?=@(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]))/gi;
+const HOME = /(?<=(?:\/home|\/Users|\\Users)(?:\/|\\{1,2}))[\p{L}\p{N}_][\p{L}\p{N}._-]{0,63}/gu;
+const SERVICE_ACCOUNT = /^(git|root|app|node|nonroot|user|ubuntu|runner|core|Shared|Public|Default)$/;
+/** A machine of such a name could be anyone's, and the word has other uses in a dump. */
+const GENERIC_HOST =
+  /^(localhost|host|node|server|master|worker|control-plane|docker|docker-desktop|podman|minikube|kubernetes|ubuntu|debian|fedora|linux|default|main|local|build|test|dev|prod|staging|app|web|api|db|.{0,2})$/;
+const GENERIC_LABEL =
+  /^(www|api|app|db|mail|smtp|registry|auth|cdn|s3|rds|ecr|dkr|svc|pod|cluster|internal|compute|dev|test|qa|stage|staging|prod|production|amazonaws|[a-z]{2}-[a-z]+-\d)$/;
+
+/** Gives what identifies a company or a person a stand-in, the same one wherever it occurs. */
+export class Anonymizer {
+  private readonly given = new Map<string, StandIn>();
+  private readonly counts = new Map<string, number>();
+  private readonly taken = new Set<string>();
+  private readonly domains = new Set<string>();
+  private readonly addresses = new Set<string>();
+  private readonly addressMap: AddressMap;
+  private readonly hosts = new WordFinder();
+  private readonly namespaces: Set<string>;
+  /** The words of projects' and workloads' names. Those stay, so a subdomain may keep them, and a rename stays one. */
+  private readonly openWords: Set<string>;
+  private readonly words: RegExp | undefined;
+  private readonly done = new Map<string, string>();
+
+  /** It reads the whole snapshots, since what stays behind may be what shows that a name is a host's. */
+  constructor(snapshots: Snapshot[], words: string[], otherTexts: string[]) {
+    const [containers, resources] = [
+      snapshots.flatMap((each) => each.containers),
+      snapshots.flatMap((each) => each.resources),
+    ];
+    this.namespaces = new Set(resources.flatMap(({ namespace }) => namespace ?? []));
+    this.openWords = new Set(
+      containers.flatMap(({ name, workload }) =>
+        `${name} ${workload?.group} ${workload?.name}`.toLowerCase().split(/[^a-z\d]+/),
+      ),
+    );
+    this.words =
+      words.length > 0
+        ? new RegExp(
+            `${PLACEHOLDER.source}|${STAND_IN.source}|(?<word>${words
+              .toSorted((a, b) => b.length - a.length)
+              .map(escapeRegExp)
+              .join("|")})`,
+            "gi",
+          )
+        : undefined;
+    for (const machine of unique(snapshots.flatMap(machinesIn))) this.addMachine(machine.toLowerCase());
+    const texts = new Set(otherTexts);
+    for (const { documents } of snapshots.flatMap(({ sources }) => sources))
+      mapStrings(documents, (text) => (texts.add(text), text));
+    for (const text of texts) this.learn(text);
+    this.addressMap = new AddressMap(new Set([...this.addresses].map((address) => parseInt(address))));
+  }
+
+  /** What has been replaced so far. */
+  get mapping(): StandIn[] {
+    return [...this.given.values()];
+  }
+
+  source({ documents, cutAt }: Source): Source {
+    return {
+      documents: mapStrings(documents, (text) => this.text(text)) as JsonObject[],
+      ...(cutAt !== undefined && { cutAt: this.text(cutAt) }),
+    };
+  }
+
+  text(text: string): string {
+    const result = this.done.get(text) ?? this.rewrite(text);
+    this.done.set(text, result);
+    return result;
+  }
+
+  private addMachine(name: string): void {
+    const [short = ""] = name.split(".");
+    if (/^[\d.]+$/.test(name)) return;
+    if (!GENERIC_HOST.test(short)) this.hosts.add(short);
+    const domain = name === short ? undefined : privateDomain(name, this.namespaces);
+    if (domain) this.domains.add(domain.registered);
+  }
+
+  private learn(text: string): void {
+    for (const [real] of [...text.matchAll(STAND_IN), ...text.matchAll(MAC)]) this.taken.add(real.toLowerCase());
+    for (const [address] of text.matchAll(IPV4)) this.addresses.add(address.split("/")[0] ?? "");
+    for (const { 0: name, index } of text.matchAll(DOMAIN)) {
+      const domain = isHostAt(text, index, name) ? privateDomain(name, this.namespaces) : undefined;
+      if (domain) this.domains.add(domain.registered);
+    }
+  }
+
+  private rewrite(text: string): string {
+    const user = (name: string): string => (SERVICE_ACCOUNT.test(name) ? name : this.named("user", name));
+    const result = this.withoutHosts(text.replace(MAILBOX, user).replace(HOME, user))
+      .replace(DOMAIN, (name) => this.domain(name))
+      .replace(MAC, (mac) => (/^(00:){5}00$|^(ff:){5}ff$/i.test(mac) ? mac : this.mac(mac.toLowerCase())))
+      .replace(IPV4, (address) => this.address(address))
+      .replace(IPV6, (address) => this.address(address))
+      .replace(DASHED_IPV4, (all, prefix = "", dashed: string) => {
+        const address = dashed.replaceAll("-", ".");
+        return prefix || this.addresses.has(address) ? `${prefix}${this.address(address).replaceAll(".", "-")}` : all;
+      });
+    if (!this.words) return result;
+    return result.replace(this.words, (match, ...rest) => {
+      if ((rest.at(-1) as { word?: string }).word === undefined) return match;
+      const standIn = this.named("word", match.toLowerCase());
+      return /\p{Lu}/u.test(match) && match === match.toUpperCase() ? standIn.toUpperCase() : standIn;
+    });
+  }
+
+  private withoutHosts(text: string): string {
+    const lower = text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+    return merged(this.hosts.find(lower, "")).reduceRight(
+      (result, { start, end }) =>
+        result.slice(0, start) + this.named("host", lower.slice(start, end)) + result.slice(end),
+      text,
+    );
+  }
+
+  private domain(name: string): string {
+    const domain = privateDomain(name, this.namespaces);
+    if (!domain || !this.domains.has(domain.registered)) return name;
+    const isOpen = (label: string, isRegistered: boolean): boolean =>
+      /^anon[a-z]+\d+$/.test(label) || (isRegistered ? label === "amazonaws" : GENERIC_LABEL.test(label));
+    const part = (word: string): string =>
+      this.openWords.has(word) || GENERIC_LABEL.test(word) ? word : this.named("domain", word);
+    const labels = domain.labels.map((label, i) => {
+      const isRegistered = i === domain.labels.length - 1;
+      return isOpen(label, isRegistered)
+        ? label
+        : isRegistered
+          ? this.named("domain", label)
+          : label.replace(/[a-z\d]+/g, part);
+    });
+    return [...labels, domain.suffix].join(".");
+  }
+
+  private address(real: string): string {
+    const standIn = this.given.get(`address ${real}`)?.standIn ?? this.addressMap.standIn(real);
+    return standIn === undefined ? real : this.give("address", real, standIn);
+  }
+
+  private mac(real: string): string {
+    return this.numbered(
+      "MAC",
+      real,
+      (number) =>
+        `02:00:00:${number
+          .toString(16)
+          .padStart(6, "0")
+          .replace(/(..)(..)(..)/, "$1:$2:$3")}`,
+    );
+  }
+
+  private named(kind: "host" | "domain" | "user" | "word", real: string): string {
+    return this.numbered(kind, real, (number) => `anon${kind}${number}`);
+  }
+
+  private numbered(kind: StandIn["kind"], real: string, spell: (number: number) => string): string {
+    const known = this.given.get(`${kind} ${real}`);
+    if (known) return known.standIn;
+    let number = (this.counts.get(kind) ?? 0) + 1;
+    while (this.taken.has(spell(number))) number++;
+    this.counts.set(kind, number);
+    return this.give(kind, real, spell(number));
+  }
+
+  private give(kind: StandIn["kind"], real: string, standIn: string): string {
+    this.given.set(`${kind} ${real}`, { kind, real, standIn });
+    return standIn;
+  }
+}
+
+function machinesIn({ containers, resources }: Snapshot): string[] {
+  const hostnames = containers.flatMap(({ settings: { node, hostname, networkMode, utsMode } }) => [
+    node,
+    networkMode === "host" || utsMode === "host" ? hostname : undefined,
+  ]);
+  const names = resources.flatMap((resource) => {
+    if (resource.kind === "Node")
+      return [
+        resource.name,
+        ...resource.addresses.filter((address) => !address.includes(":")),
+        resource.labels["kubernetes.io/hostname"],
+      ];
+    return resource.kind === "host" || (resource.kind === "Events" && resource.subject.kind === "Node")
+      ? resource.name
+      : resource.kind === "Pod"
+        ? resource.node
+        : [];
+  });
+  // The events of a Pod that is gone name a node that nothing else may.
+  const scheduled = resources.flatMap(({ events }) =>
+    events.map(({ message }) => /^Successfully assigned \S+ to (\S+)$/.exec(message ?? "")?.[1]),
+  );
+  return [...hostnames, ...names, ...scheduled].flatMap((name) => name || []);
+}
+
+/** Keys too. */
+function mapStrings(value: Json, map: (text: string) => string): Json {
+  if (typeof value === "string") return map(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, map));
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [map(key), mapStrings(item, map)]))
+    : value;
+}
