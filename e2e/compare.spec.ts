@@ -137,7 +137,7 @@ test("what runs is compared with its compose file", async ({ page, teammate }) =
   await teammate.goto(await share(page));
   await expect(region(teammate, "Changes")).toContainText(/POOL_SIZE.*Memory limit.*service backup/);
   await teammate.getByRole("link", { name: "shop-api-1" }).last().click();
-  await expect(region(teammate, "Findings")).toContainText("POOL_SIZE is 20, and the file says 40.");
+  await expect(region(teammate, "Findings")).toContainText("POOL_SIZE is 2, and the file says 40.");
 });
 
 test("staging and production open as two sides, with the one change first, and a filter outlives a swap", async ({

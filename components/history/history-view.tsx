@@ -9,6 +9,7 @@ import { Empty, Failure, Loading } from "@/components/ui/states";
 import { historyOf } from "@/lib/history/history";
 import type { Observation } from "@/lib/history/observe";
 import { formatCount } from "@/lib/util/units";
+import { confirmChanges } from "./confirm-changes";
 import { WorkloadHistory } from "./workload-history";
 
 export interface WorkloadCount {
@@ -49,7 +50,7 @@ export function HistoryView({ loadWorkloads, loadObservations }: Props): ReactEl
   const only = named.length === 1 ? named[0]?.workload : undefined;
   const workload = view.get("workload") ?? only;
   const history = useAsync(workload ?? "", async () =>
-    workload ? historyOf(await loadObservations(workload)) : undefined,
+    workload ? confirmChanges(historyOf(await loadObservations(workload))) : undefined,
   );
   const { error, loading, reload } = workload ? history : workloads;
   if (error) return <Failure error={error} retry={reload} />;

@@ -1,6 +1,5 @@
 import { ArrowLeft, Diamond, GitCompareArrows } from "lucide-react";
 import type { ReactElement } from "react";
-import { useEngine } from "@/components/hooks/use-async";
 import type { Lane } from "@/components/timeline/lane";
 import { TimeChart } from "@/components/timeline/time-chart";
 import { DataTable, type Column } from "@/components/ui/data-table";
@@ -12,16 +11,16 @@ import { Value } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
 import { comparePath } from "@/lib/browser/compare-path";
 import { pathOf, placeOf, PLACES } from "@/lib/browser/place";
-import type { History, Transition } from "@/lib/history/history";
+import { seenAt, type History } from "@/lib/history/history";
 import type { Observation } from "@/lib/history/observe";
 import { clip, formatCount, formatDuration, plural } from "@/lib/util/units";
+import { refOf, type ConfirmedHistory } from "./confirm-changes";
 
 const MOST_LANES = 30;
 const MOST_CHANGES = 4;
 const MINUTE = 60_000;
 const HOUR = 3_600_000;
 
-const refOf = ({ snapshot, summary }: Observation) => ({ id: snapshot, key: summary.key });
 const pathBetween = (before: Observation, after: Observation): string => comparePath(refOf(before), refOf(after));
 
 function lanesOf({ lanes, runs }: History): Lane[] {
@@ -61,8 +60,7 @@ function restartRate({ restarts }: History): string {
   return ` · ${plural(restarts.count, "restart")} counted in ${formatDuration(restarts.overMs)}${rate}`;
 }
 
-function Changes({ before, after }: Transition): ReactElement {
-  const { data: rows } = useEngine("changesBetween", refOf(before), refOf(after));
+function Changes({ before, after, rows }: ConfirmedHistory["transitions"][number]): ReactElement {
   return (
     <>
       {rows?.slice(0, MOST_CHANGES).map((row, i) => (
@@ -84,7 +82,7 @@ export function WorkloadHistory({
   hasOthers,
 }: {
   workload: string;
-  history: History;
+  history: ConfirmedHistory;
   hasOthers: boolean;
 }): ReactElement {
   const { observations, transitions, breakage } = history;
@@ -95,14 +93,24 @@ export function WorkloadHistory({
       id: "time",
       header: "Snapshot",
       className: "w-28 sm:w-60",
-      cell: ({ snapshot, summary, capturedAt, capturedAtGiven }) => (
-        <>
-          <PageLink href={`${pathOf(snapshot)}?c=${summary.key}`} className="link">
-            <Time value={capturedAt} />
-          </PageLink>
-          <p className="text-xs text-muted">{capturedAtGiven ? "captured" : PLACES[placeOf(snapshot)].arrival}</p>
-        </>
-      ),
+      cell: (observation) => {
+        const { snapshot, summary, capturedAt, capturedAtGiven } = observation;
+        const time = seenAt(observation);
+        return (
+          <>
+            <PageLink href={`${pathOf(snapshot)}?c=${summary.key}`} className="link">
+              <Time value={time} />
+            </PageLink>
+            <p className="text-xs text-muted">
+              {capturedAtGiven
+                ? "captured"
+                : time === capturedAt
+                  ? PLACES[placeOf(snapshot)].arrival
+                  : "its last recorded time"}
+            </p>
+          </>
+        );
+      },
     },
     {
       id: "verdict",

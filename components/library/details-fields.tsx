@@ -49,10 +49,7 @@ export function DetailsFields({
           <Field label="Note">
             <input maxLength={2000} {...bind("note")} />
           </Field>
-          <Field
-            label="Captured at (UTC)"
-            hint="When the dump was made. A dump does not record that, and a history is ordered by it."
-          >
+          <Field label="Captured at (UTC)" hint="When the dump was made. A plain dump does not record that.">
             <input type="datetime-local" step={1} min="1971-01-01T00:00" max="9999-01-01T00:00" {...bind("time")} />
           </Field>
         </>

@@ -10,11 +10,11 @@ import { SourceLink, ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Referents } from "@/components/ui/referents";
 import { Empty } from "@/components/ui/states";
-import { Middle, NotRecorded, Value } from "@/components/ui/text";
+import { Inline, Middle, NotRecorded, Value } from "@/components/ui/text";
 import type { MountUse } from "@/lib/analysis/container/mounts";
 import type { Referent } from "@/lib/analysis/dashboard/references";
 import { fullName } from "@/lib/compare/wording";
-import { isAnonymousVolume } from "@/lib/model/container";
+import { isAnonymousVolume, volumeDetails } from "@/lib/model/container";
 import { plural } from "@/lib/util/units";
 
 const MOST_USERS = 8;
@@ -36,7 +36,9 @@ function Origin(mount: Row): ReactNode {
       ) : (
         <NotRecorded />
       )}
-      {mount.options.length > 0 && <p className="mono text-muted">{mount.options.join(",")}</p>}
+      <p className="mono text-muted empty:hidden">
+        <Inline text={[...mount.options, ...volumeDetails(mount)].join(",")} />
+      </p>
       <Referents referents={mount.backing} />
     </Copyable>
   );

@@ -5,6 +5,8 @@ import { Failure } from "./states";
 
 interface BoundaryProps {
   fallback: (retry: () => void) => ReactNode;
+  /** Called once a failure is no longer shown. */
+  onLeave: () => void;
   children: () => ReactNode;
 }
 
@@ -12,10 +14,19 @@ class LoadBoundary extends Component<BoundaryProps, { error?: Error }> {
   override state: { error?: Error } = {};
   static getDerivedStateFromError = (error: Error) => ({ error });
 
+  override componentWillUnmount(): void {
+    if (this.state.error) this.props.onLeave();
+  }
+
+  private readonly retry = (): void => {
+    this.props.onLeave();
+    this.setState({ error: undefined });
+  };
+
   override render(): ReactNode {
     const { error } = this.state;
     if (error && !isLoadError(error)) throw error;
-    return error ? this.props.fallback(() => this.setState({ error: undefined })) : this.props.children();
+    return error ? this.props.fallback(this.retry) : this.props.children();
   }
 }
 
@@ -28,10 +39,10 @@ export function lazyView<Props extends object>(
   Instead?: ComponentType<Props>,
 ): ComponentType<Props> {
   let View = lazy(load);
+  // React keeps a failure for ever, so the next attempt needs a new component.
+  const renew = (): void => void (View = lazy(load));
   return function LazyView(props: Props): ReactElement {
     const fallback = (reset: () => void): ReactNode => {
-      // React keeps a failure for ever, so the next attempt needs a new component.
-      View = lazy(load);
       if (!("onClose" in props)) return <Failure error={new Error(NOT_LOADED)} retry={reset} />;
       const footer = (
         <>
@@ -45,6 +56,10 @@ export function lazyView<Props extends object>(
         </Dialog>
       );
     };
-    return <LoadBoundary fallback={fallback}>{() => <View {...props} />}</LoadBoundary>;
+    return (
+      <LoadBoundary fallback={fallback} onLeave={renew}>
+        {() => <View {...props} />}
+      </LoadBoundary>
+    );
   };
 }

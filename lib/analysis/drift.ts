@@ -54,7 +54,9 @@ export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
         (container) =>
           [
             container,
-            isOneOff(container) ? [] : differences(container, services.get(container.workload?.name ?? "")),
+            container.workload?.role === "one-off"
+              ? []
+              : differences(container, services.get(container.workload?.name ?? "")),
           ] as const,
       );
       return {
@@ -72,9 +74,6 @@ export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
 /** An override that was not captured may be why they differ. */
 const hasOneFile = (container: Container): boolean =>
   !labelOf(container, "com.docker.compose.project.config_files")?.value.includes(",");
-
-const isOneOff = (container: Container): boolean =>
-  /^true$/i.test(labelOf(container, "com.docker.compose.oneoff")?.value ?? "");
 
 function differences(
   { image, env, incomplete, settings, at }: Container,

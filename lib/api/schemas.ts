@@ -39,7 +39,7 @@ const workload = z
     name: z.string(),
     replica: text,
     pod: text,
-    role: z.enum(["init", "sidecar", "ephemeral", "sandbox"]).nullable(),
+    role: z.enum(["init", "sidecar", "ephemeral", "sandbox", "one-off"]).nullable(),
     owner: text.describe("The name of what made the Pod, such as its Deployment."),
     uid: text.describe("The Pod's."),
   })

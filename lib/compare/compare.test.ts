@@ -19,7 +19,7 @@ const volume = (digit) => [`${digit.repeat(64)}:/data`];
 describe("by meaning", () => {
   test.each([
     ["--k=v and --k v", { cmd: ["a", "--k=v", "--x"] }, { cmd: ["a", "--x", "--k", "v"] }, []],
-    ["a list in another order", { cmd: ["a", "--c=x,y"] }, { cmd: ["a", "--c=y,x"] }, []],
+    ["a list in another order", { cmd: ["a", "--c=x=1,y=1"] }, { cmd: ["a", "--c=y=1,x=1"] }, []],
     [
       "repeated flags in another order",
       { cmd: ["a", "-f", "1", "-f", "2"] },
@@ -314,7 +314,7 @@ describe("changes that look like none", () => {
     [{}, { host: { MemorySwappiness: 0 } }, ["other HostConfig.MemorySwappiness changed"]],
     [{ host: { MemorySwappiness: null } }, { host: { MemorySwappiness: -1 } }, []],
     [{}, { host: { MaskedPaths: [] } }, ["security Other security options changed"]],
-    [{}, { config: { MacAddress: "de:ad:be:ef:00:01" } }, ["other Config.MacAddress added"]],
+    [{}, { config: { MacAddress: "de:ad:be:ef:00:01" } }, ["network Fixed MAC address changed"]],
     [{}, { config: { MacAddress: "02:42:ac:11:00:02" } }, []],
     [{ host: { PidMode: "container:a" } }, { host: { PidMode: "container:b" } }, ["security PID namespace changed"]],
     [

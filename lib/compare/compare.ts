@@ -135,5 +135,8 @@ function amountsTo({ section, before, after }: Row): string | undefined {
   const [ours, theirs] = [new Set(before.split(",")), new Set(after.split(","))];
   const only = (items: Set<string>, others: Set<string>, sign: string): string[] =>
     [...items].filter((item) => !others.has(item)).map((item) => sign + item);
-  return [...only(ours, theirs, "− "), ...only(theirs, ours, "+ ")].join("  ") || undefined;
+  return (
+    [...only(ours, theirs, "− "), ...only(theirs, ours, "+ ")].join("  ") ||
+    "The same items in another order, which matters to some programs."
+  );
 }

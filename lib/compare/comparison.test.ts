@@ -252,3 +252,16 @@ test("two environments are two sides, and two halves of a stack are not", async 
   const [staging, prod] = ["staging", "prod"].map((name) => jsonOf(`edge/files/${name}.json`));
   expect([await sidesOf(staging, prod), await sidesOf(prod.slice(0, 1), prod.slice(1))]).toEqual([true, false]);
 });
+
+test.each([
+  ["dep", "Waits for"],
+  ["drvb", expect.stringMatching(/^\//)],
+  ["prof", "--spring.profiles.active"],
+  ["hn", "Hostname"],
+])("%s1 and 2 differ in one thing", async (name, key) => {
+  expect(
+    shownIn(
+      compareSnapshots(await read(`comparing/${name}1.json`), await read(`comparing/${name}2.json`)).pairs[0].rows,
+    ),
+  ).toEqual([key]);
+});

@@ -8,6 +8,7 @@ import {
   isReadOnly,
   plainImageName,
   publishedAt,
+  volumeDetails,
   type Binding,
   type Container,
   type Mount,
@@ -130,7 +131,9 @@ function argFacts({ command, traits }: Container): Fact[] {
     const values = group.map(
       ({ kind, value }) => (kind === "script" ? value?.replace(/\n+$/, "") : value) ?? "(no value)",
     );
-    const isList = (value: string): boolean => group[0].kind === "flag" && /^[^\s,{[]+(,[^\s,]+)+$/.test(value);
+    // Of a plain list, the order may be what counts, as with profiles or servers.
+    const isList = (value: string): boolean =>
+      group[0].kind === "flag" && /^[^\s,{[=]+=[^\s,]*(,[^\s,=]+=[^\s,]*)+$/.test(value);
     const text = values.map((value) => (isList(value) ? value.split(",").sort().join(",") : value)).join("\0");
     // The kubelet expands $(NAME), so only another Pod has the same text.
     const isTemplate = traits.isDeclaration && /\$\(\w+\)/.test(text);
@@ -156,7 +159,11 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
   const isPods = container.traits.isDeclaration;
   const isAnonymous = isAnonymousVolume(mount);
   const what = type === "volume" ? name : (source ?? (isPods ? name : null));
-  const extras = [...options.toSorted(), ...(propagation && !propagation.endsWith("private") ? [propagation] : [])];
+  const extras = [
+    ...options.toSorted(),
+    ...volumeDetails(mount),
+    ...(propagation && !propagation.endsWith("private") ? [propagation] : []),
+  ];
   const value = [
     isAnonymous ? "anonymous volume" : type,
     isAnonymous ? what?.slice(0, 12) : what,
@@ -183,6 +190,8 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
       source: isOnHost ? `${type === "volume" || type === "tmpfs" ? type : "path"} ${origin}` : null,
       "?volume": isPods ? `${type} ${origin}` : null,
       readOnly: readOnly === null ? null : String(isReadOnly(mount)),
+      "?driver": mount.driver ?? null,
+      "?request": container.settings.restartPolicy === undefined ? null : `${mount.subpath} ${mount.driverOptions}`,
       propagation: propagation?.replace(/^r?private$/, "") ?? "",
       [`?options of ${container.traits.tool}`]: options.toSorted().join(","),
     },

@@ -23,7 +23,12 @@ const withHealthCheck: Refine = () => ({ follows: SETTINGS.healthTest.label });
 
 const REFINEMENTS: Partial<Record<SettingName, Refine>> = {
   hostname: (container, hostname) =>
-    hasGeneratedHostname(container)
+    // On the host's network it is the host's name unless one was chosen, and the program sees a change either way.
+    hasGeneratedHostname(
+      container.workload?.kind === "pod" || container.settings.networkMode !== "host"
+        ? container
+        : { ...container, settings: { hostname } },
+    )
       ? { meaning: "generated", generated: true, reason: "The engine made up the host name." }
       : { meaning: `name ${hostname}` },
   node: () => ({ meaning: "", generated: true, reason: "The scheduler picks the node." }),
@@ -47,6 +52,8 @@ const REFINEMENTS: Partial<Record<SettingName, Refine>> = {
     meaning: { paths: shown.replace(/:[rwm]{1,3}(?=,|$)/g, ""), [`?in ${traits.tool}`]: shown },
     reason: "Podman does not record a device's permissions.",
   }),
+  dependsOnConditions: () => ({ follows: SETTINGS.dependsOn.label }),
+  gpuCapabilities: () => ({ follows: SETTINGS.gpus.label }),
   cpuShares: () => ({ follows: SETTINGS.cpuRequest.label }),
   logDriver: ({ traits }, driver) => ({
     meaning: driver === "json-file" || traits.defaults?.logDrivers?.includes(driver) ? "default" : driver,
@@ -96,7 +103,7 @@ export function settingFacts(container: Container, differs: (name: SettingName) 
   const { settings, labels, at } = container;
   const facts = SETTING_NAMES.filter((name) => differs(name) && !TOLD_ELSEWHERE.has(name)).map((name): Fact => {
     const { group, label } = SETTINGS[name];
-    const value = showSetting(settings, name) ?? (name === "dependsOn" && labels ? "none" : null);
+    const value = showSetting(settings, name) ?? (name.startsWith("dependsOn") && labels ? "none" : null);
     return {
       section: group,
       key: label,

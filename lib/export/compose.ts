@@ -1,9 +1,14 @@
 import { Document, visit } from "yaml";
-import { displayName, type Container } from "@/lib/model/container";
+import { isShown } from "@/lib/compare/change";
+import { compareContainers } from "@/lib/compare/compare";
+import { displayName, type Container, type Mount } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/util/group";
+import { listOf } from "@/lib/util/units";
 import { comments, secretsNote } from "./comments";
-import { durationOf, mountOptions, recipeOf, sizeOf, type Recipe } from "./recipe";
+import { durationOf, mountOptions, needsLongForm, recipeOf, sizeOf, splitPair, type Recipe } from "./recipe";
 import { SecretNames } from "./secrets";
+
+const STARTED = "service_started";
 
 type Entries = Record<string, unknown>;
 
@@ -14,13 +19,12 @@ const withoutEmpty = (entries: Entries): Entries =>
     ),
   );
 
-const mapOf = (pairs: string[] | undefined): Entries =>
-  Object.fromEntries(
-    (pairs ?? []).map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)]),
-  );
+const mapOf = (pairs: string[] | undefined): Entries => Object.fromEntries((pairs ?? []).map(splitPair));
 
 /** One compose file. Replicas of a compose service become one service again. */
-export function composeFile(containers: Container[]): string {
+export function composeFile(all: Container[]): string {
+  const oneOffs = all.filter(({ workload }) => workload?.role === "one-off");
+  const containers = oneOffs.length === all.length ? all : all.filter(({ workload }) => workload?.role !== "one-off");
   const secrets = new SecretNames(containers);
   const projects = unique(containers.map(({ workload }) => (workload?.kind === "compose" ? workload.group : null)));
   const project = projects.length === 1 ? (projects[0] ?? null) : null;
@@ -40,13 +44,16 @@ export function composeFile(containers: Container[]): string {
     for (const container of group) names.set(container, name);
   }
 
-  const notes: string[] = [];
+  const notes =
+    containers === all || oneOffs.length === 0
+      ? []
+      : [`Left out, because \`compose run\` made them: ${listOf(oneOffs.map(displayName))}.`];
   const [networks, volumes] = [new Map<string, Entries>(), new Map<string, Entries>()];
   // What the project made itself is declared under its short name; anything else must exist already.
-  const declare = (declared: Map<string, Entries>, name: string): string => {
+  const declare = (declared: Map<string, Entries>, name: string, making: Entries = {}): string => {
     const isOwn = project !== null && name.startsWith(`${project}_`);
     const key = (isOwn ? name.slice(project.length + 1) : name).replace(/[^\w.-]+/g, "-");
-    declared.set(key, isOwn ? {} : { name, external: true });
+    declared.set(key, isOwn ? making : Object.keys(making).length > 0 ? { name, ...making } : { name, external: true });
     return key;
   };
 
@@ -76,9 +83,20 @@ export function composeFile(containers: Container[]): string {
     );
     const isOnlyDefault =
       attached.length === 1 && attached[0]?.[0] === "default" && Object.keys(attached[0][1]).length === 0;
-    const dependencies = recipe.settings.dependsOn?.flatMap((service) => serviceNamed(service, true) ?? []);
-    if (dependencies?.length)
-      recipe.notes.push("depends_on only waits for a start here; add conditions if it had any.");
+    const conditions = new Map(recipe.settings.dependsOnConditions?.map(splitPair));
+    const dependencies = (recipe.settings.dependsOn ?? []).flatMap((service) => {
+      const own = serviceNamed(service, true);
+      return own ? [[own, { condition: conditions.get(service) ?? STARTED }] as const] : [];
+    });
+    for (const replica of replicas) {
+      const keys = compareContainers(container, replica)
+        .filter((row) => isShown(row) && row.section !== "state")
+        .map(({ key }) => key);
+      if (keys.length > 0)
+        recipe.notes.push(
+          `This is ${displayName(container)}. ${displayName(replica)} differs from it in ${listOf(keys)}.`,
+        );
+    }
     notes.push(...recipe.notes.map((note) => `${name}: ${note}`));
 
     const service = withoutEmpty({
@@ -87,9 +105,11 @@ export function composeFile(containers: Container[]): string {
         ? undefined
         : /^[a-zA-Z0-9][\w.-]+$/.test(recipe.name ?? "") && name === recipe.name && recipe.name,
       scale: replicas.length > 0 && replicas.length + 1,
-      entrypoint: recipe.entrypoint,
+      entrypoint: recipe.entrypoint?.length === 0 ? [""] : recipe.entrypoint,
       command: recipe.command,
-      depends_on: dependencies,
+      depends_on: dependencies.some(([, { condition }]) => condition !== STARTED)
+        ? Object.fromEntries(dependencies)
+        : dependencies.map(([service]) => service),
       environment: Object.fromEntries(recipe.env.map(({ name, value }) => [name, value])),
       ports: recipe.published,
       expose: recipe.exposed,
@@ -97,7 +117,9 @@ export function composeFile(containers: Container[]): string {
         .filter(({ type }) => type !== "tmpfs")
         .map((mount) =>
           volumeOf(
-            mount.type === "volume" && mount.source ? { ...mount, source: declare(volumes, mount.source) } : mount,
+            mount.type === "volume" && mount.source
+              ? { ...mount, source: declare(volumes, mount.source, driverOf(mount)) }
+              : mount,
           ),
         ),
       tmpfs: recipe.mounts
@@ -125,7 +147,7 @@ export function composeFile(containers: Container[]): string {
   visit(document, {
     Scalar(key, node) {
       if (typeof node.value !== "string") return;
-      if (/[\0-\x1f\x7f-\x9f\u2028\u2029]/.test(node.value)) node.type = "QUOTE_DOUBLE";
+      if (/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/.test(node.value)) node.type = "QUOTE_DOUBLE";
       if (key !== "key")
         node.value = secrets.write(
           node.value,
@@ -137,16 +159,35 @@ export function composeFile(containers: Container[]): string {
   const yaml = document.toString({ lineWidth: 0, directives: false, doubleQuotedAsJSON: true });
   return [
     ...comments([...secretsNote(secrets), ...notes]),
-    yaml.replace(/[\x7f-\x9f\u2028\u2029]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`),
+    yaml.replace(
+      /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+      (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
   ].join("\n");
 }
 
 function volumeOf(mount: Recipe["mounts"][number]): string | Entries {
   const { type, source, destination, readOnly } = mount;
   const options = mountOptions(mount).join(",");
-  if (`${source}${destination}`.includes(":") || (source === null && options))
-    return withoutEmpty({ type, source, target: destination, read_only: readOnly });
+  const volume = withoutEmpty({ nocopy: mount.options.includes("nocopy"), subpath: mount.subpath });
+  if (needsLongForm(mount)) return withoutEmpty({ type, source, target: destination, read_only: readOnly, volume });
   return [source, destination, options].filter(Boolean).join(":");
+}
+
+const driverOf = ({ driver, driverOptions }: Mount): Entries =>
+  withoutEmpty({ driver: driver !== "local" && driver, driver_opts: mapOf(driverOptions) });
+
+function blockIoOf(limits: string[]): Entries {
+  const entries = [...groupBy(limits.map(splitPair), ([name]) => name)].map(([name, group]) => {
+    const perDevice = group.map(([, value]) => ({
+      path: value.slice(0, value.lastIndexOf(":")),
+      [name === "weight-device" ? "weight" : "rate"]: Number(value.split(":").at(-1)),
+    }));
+    return name === "weight"
+      ? [name, Number(group[0][1])]
+      : [`${name === "weight-device" ? "" : "device_"}${name.replace("-", "_")}`, perDevice];
+  });
+  return Object.fromEntries(entries) as Entries;
 }
 
 function settingsOf({ settings: s, notes }: Recipe): Entries {
@@ -158,8 +199,8 @@ function settingsOf({ settings: s, notes }: Recipe): Entries {
       .map((part, i) => (i === 0 ? part : Number.isSafeInteger(Number(part)) ? Number(part) : -1));
     return [name, { soft, hard }];
   });
-  const gpus = s.gpus?.map((gpu) => ({
-    capabilities: ["gpu"],
+  const devices = (s.gpus ?? []).map((gpu) => ({
+    capabilities: ["gpu", ...(s.gpuCapabilities ?? [])],
     ...(gpu.startsWith("device=") ? { device_ids: gpu.slice(7).split(",") } : { count: Number(gpu) || "all" }),
   }));
   if (s.autoRemove || s.publishAll) notes.push("--rm and --publish-all have no counterpart in compose.");
@@ -182,15 +223,20 @@ function settingsOf({ settings: s, notes }: Recipe): Entries {
     extra_hosts: s.extraHosts,
     mem_limit: size(s.memory),
     memswap_limit: s.memorySwap === -1 ? -1 : size(s.memorySwap),
-    mem_reservation: size(s.memoryReservation),
+    // Compose refuses the short key beside a reservation of devices.
+    mem_reservation: devices.length === 0 && size(s.memoryReservation),
+    blkio_config: blockIoOf(s.blockIo ?? []),
+    mac_address: s.macAddress,
     cpus: s.cpus,
     cpu_shares: s.cpuShares,
     cpuset: s.cpuset,
     pids_limit: s.pidsLimit,
     shm_size: size(s.shmSize),
     ulimits: Object.fromEntries(ulimits),
-    deploy: gpus?.length && { resources: { reservations: { devices: gpus } } },
-    devices: s.devices,
+    deploy: devices.length > 0 && {
+      resources: { reservations: withoutEmpty({ memory: size(s.memoryReservation), devices }) },
+    },
+    devices: [...(s.devices ?? []), ...(s.cdiDevices ?? [])],
     privileged: s.privileged,
     read_only: s.readOnlyRoot,
     cap_drop: s.capDrop,

@@ -1,7 +1,8 @@
 import { join } from "shlex";
-import type { Container } from "@/lib/model/container";
+import { displayName, type Container } from "@/lib/model/container";
+import { groupBy } from "@/lib/util/group";
 import { comments, secretsNote } from "./comments";
-import { durationOf, mountOptions, recipeOf, sizeOf, type Recipe } from "./recipe";
+import { durationOf, mountOptions, needsLongForm, recipeOf, sizeOf, splitPair, type Recipe } from "./recipe";
 import { SecretNames } from "./secrets";
 import { shellWord } from "./shell";
 
@@ -11,8 +12,12 @@ type Value = string | number | bigint | boolean | null | undefined;
 export function dockerRun(containers: Container[]): string {
   const secrets = new SecretNames(containers);
   const word = (text: string): string => secrets.write(text, shellWord, (name) => `"\${${name}}"`);
+  const namesakes = groupBy(containers, displayName);
   const commands = joinedByName(containers).map((container) => {
     const recipe = recipeOf(container);
+    const { pod, group } = container.workload ?? {};
+    // The containers of replicas, and of many Pods, are all called alike.
+    if (pod && (namesakes.get(displayName(container))?.length ?? 0) > 1) recipe.name = `${group}_${pod}_${recipe.name}`;
     const engine = container.traits.runWith;
     const options = optionsOf(recipe).map((option) => option.map(word).join(" "));
     const tail = [
@@ -87,6 +92,7 @@ function optionsOf(recipe: Recipe): string[][] {
     notes.push(
       `The network${networks.length > 1 ? "s must exist, and joining several at once needs Docker 25" : " must exist"}.`,
     );
+  add("--mac-address", s.macAddress);
   add("--publish", ...recipe.published);
   add("--publish-all", s.publishAll);
   add("--expose", ...recipe.exposed);
@@ -105,8 +111,11 @@ function optionsOf(recipe: Recipe): string[][] {
   add("--pids-limit", s.pidsLimit);
   add("--shm-size", size(s.shmSize));
   add("--ulimit", ...(s.ulimits ?? []));
-  add("--gpus", ...(s.gpus ?? []).map((gpus) => (gpus.includes(",") ? `"${gpus}"` : gpus)));
-  add("--device", ...(s.devices ?? []));
+  for (const [name, value] of (s.blockIo ?? []).map(splitPair))
+    add(name.startsWith("weight") ? `--blkio-${name}` : `--device-${name}`, value);
+  const capabilities = s.gpuCapabilities?.length ? [`capabilities=${s.gpuCapabilities.join(",")}`] : [];
+  add("--gpus", ...(s.gpus ?? []).map((gpus) => csv([gpus, ...capabilities])));
+  add("--device", ...(s.devices ?? []), ...(s.cdiDevices ?? []));
 
   add("--privileged", s.privileged);
   add("--read-only", s.readOnlyRoot);
@@ -132,7 +141,7 @@ function optionsOf(recipe: Recipe): string[][] {
   add("--log-driver", s.logDriver);
   add("--log-opt", ...(s.logOptions ?? []));
   add("--label", ...recipe.labels.map(({ name, value }) => `${name}=${value}`));
-  add("--entrypoint", recipe.entrypoint?.[0]);
+  if (recipe.entrypoint) options.push(["--entrypoint", recipe.entrypoint[0] ?? ""]);
   return options;
 }
 
@@ -140,18 +149,20 @@ function mountOption(mount: Recipe["mounts"][number]): string[] {
   const { type, source, destination, readOnly } = mount;
   const options = mountOptions(mount).join(",");
   if (type === "tmpfs") return ["--tmpfs", options ? `${destination}:${options}` : destination];
-  // --volume cannot take a colon in a path, or options without a source.
-  if (`${source}${destination}`.includes(":") || (source === null && options)) {
-    const fields = [
-      `type=${type}`,
-      ...(source ? [`source=${source}`] : []),
-      `target=${destination}`,
-      ...(readOnly ? ["readonly"] : []),
-    ];
-    return [
-      "--mount",
-      fields.map((field) => (/[,"]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(","),
-    ];
-  }
-  return ["--volume", [source, destination, options].filter(Boolean).join(":")];
+  if (!needsLongForm(mount)) return ["--volume", [source, destination, options].filter(Boolean).join(":")];
+  const { driver, driverOptions = [], subpath } = mount;
+  const fields = [
+    `type=${type}`,
+    source && `source=${source}`,
+    `target=${destination}`,
+    readOnly && "readonly",
+    mount.options.includes("nocopy") && "volume-nocopy",
+    subpath && `volume-subpath=${subpath}`,
+    driver && (driver !== "local" || driverOptions.length > 0) && `volume-driver=${driver}`,
+    ...driverOptions.map((option) => `volume-opt=${option}`),
+  ];
+  return ["--mount", csv(fields.flatMap((field) => field || []))];
 }
+
+const csv = (fields: string[]): string =>
+  fields.map((field) => (/[,"]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(",");

@@ -4,11 +4,13 @@ import { injectedServices } from "@/lib/analysis/container/services/injected";
 import { hasGeneratedHostname } from "@/lib/compare/setting-facts";
 import {
   isAnonymousVolume,
+  volumeDetails,
   type Container,
   type EnvVar,
   type Label,
   type Mount,
   type Network,
+  type Port,
 } from "@/lib/model/container";
 import { SETTINGS, type Settings } from "@/lib/model/settings";
 import { GENERATED_LABEL } from "@/lib/runtimes/common/workload";
@@ -22,7 +24,7 @@ const EXPECTED = ["user", "restartPolicy", "memory", "cpus", "privileged", "capA
 export interface Recipe {
   name: string | null;
   image: string;
-  /** Null where the image's own is to be used. */
+  /** Null where the image's own is to be used, and empty where that was turned off. */
   entrypoint: string[] | null;
   command: string[];
   env: EnvVar[];
@@ -49,13 +51,14 @@ export function recipeOf(declared: Container): Recipe {
   const networkMode = /^(host|none)$/.test(mode) || (mode.startsWith("container:") && !isPod) ? mode : null;
   const named = container.networks?.filter(({ name }) => !/^(bridge|podman|host|none|pod)$/.test(name)) ?? [];
   const split = command?.partial ? 0 : (command?.entrypointLength ?? 1);
-  const ports = container.ports ?? [];
-  const bindingsOf = ({ requested, live }: (typeof ports)[number]) => requested ?? live ?? [];
+  const bindingsOf = ({ requested, live }: Port) => requested ?? live ?? [];
 
+  // The engine refuses ports on a network that belongs to another container.
+  const ports = networkMode?.startsWith("container:") ? [] : (container.ports ?? []);
   const recipe: Recipe = {
     name: isPod ? workload.name : container.name,
     image: container.image ?? "IMAGE",
-    entrypoint: command && split > 0 ? command.argv.slice(0, split) : null,
+    entrypoint: command && (split > 0 || command.isEntrypointCleared) ? command.argv.slice(0, split) : null,
     command: command?.argv.slice(split) ?? [],
     env: chosenEnv(container, notes),
     labels: container.labels?.filter(({ name, annotation }) => !annotation && !GENERATED_LABEL.test(name)) ?? [],
@@ -172,7 +175,11 @@ function chosenSettings(container: Container): Settings {
     ...settings,
     hostname: unless(settings.hostname, hasGeneratedHostname(container) || isPod),
     workingDir: unless(settings.workingDir, settings.workingDir === "/"),
-    restartPolicy: unless(settings.restartPolicy, settings.restartPolicy === "no"),
+    // An init container that has succeeded is not started again.
+    restartPolicy:
+      workload?.role === "init" && settings.restartPolicy === "always"
+        ? "on-failure"
+        : unless(settings.restartPolicy, settings.restartPolicy === "no"),
     stopSignal: unless(settings.stopSignal, settings.stopSignal === "SIGTERM"),
     stopTimeout: unless(settings.stopTimeout, settings.stopTimeout === 10),
     logDriver: unless(logDriver, logDriver === "json-file" || logDriver === traits.defaults?.logDrivers?.[0]),
@@ -182,7 +189,10 @@ function chosenSettings(container: Container): Settings {
     capAdd: settings.capAdd ?? settings.capabilities,
     devices: unless(settings.devices, traits.listsDefaults === true),
     pidMode: namespace(settings.pidMode),
-    ipcMode: namespace(settings.ipcMode),
+    ipcMode:
+      settings.ipcMode === "shareable" && !isPod && traits.runWith === "docker"
+        ? "shareable"
+        : namespace(settings.ipcMode),
     utsMode: namespace(settings.utsMode),
     usernsMode: unless(settings.usernsMode, settings.usernsMode === "private"),
     healthInterval: unless(healthInterval, healthInterval === 30_000),
@@ -215,4 +225,14 @@ export function mountOptions({ readOnly, propagation, options, type }: Recipe["m
     ...options,
     ...(type === "bind" && propagation && !propagation.endsWith("private") ? [propagation] : []),
   ];
+}
+
+/** The short form cannot take a colon in a path, options without a source, a subpath or a driver. */
+export const needsLongForm = (mount: Recipe["mounts"][number]): boolean =>
+  `${mount.source}${mount.destination}`.includes(":") ||
+  (mount.source === null && mountOptions(mount).length > 0) ||
+  volumeDetails(mount).length > 0;
+
+export function splitPair(pair: string): [string, string] {
+  return [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)];
 }

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
-import { docker, exited, mask } from "@/fixtures/helpers";
+import { describe, expect, test } from "vitest";
+import { docker, exited, mask, read } from "@/fixtures/helpers";
 import { summaryOf } from "@/lib/analysis/summary";
+import { workloadKey } from "@/lib/model/workload";
 import { historyOf } from "./history";
 import { sightingOf } from "./observe";
 
@@ -46,7 +47,7 @@ test("snapshots join into runs, changes, restarts and the moment it broke", asyn
 
 test("a container made again with the same configuration is no change", async () => {
   const history = historyOf([await seen("10:00", {}), await seen("11:00", { generation: "2" })]);
-  expect(history).toMatchObject({ transitions: [], breakage: null });
+  expect(history).toMatchObject({ transitions: [{ isLikely: false }], breakage: null });
 });
 
 test("without a capture time, nothing is drawn or counted up to the time of opening", async () => {
@@ -64,4 +65,43 @@ test("without a capture time, nothing is drawn or counted up to the time of open
   expect(history.runs.map(({ to }) => to)).toEqual([at("09:00"), at("11:00")]);
   expect(history.transitions).toMatchObject([{ time: at("10:00") }]);
   expect(history.restarts).toEqual({ count: 2, overMs: 2 * 3_600_000 });
+});
+
+describe("dumps that arrive out of order", () => {
+  async function historyOfFiles(workload, ...names) {
+    const seen = await Promise.all(
+      names.map(async (snapshot, i) =>
+        (await read(`comparing/${snapshot}.json`)).containers
+          .filter((container) => workloadKey(container).endsWith(workload))
+          .map((container) => ({
+            ...sightingOf(container, summaryOf(container, "0")),
+            snapshot,
+            capturedAt: `2027-01-01T00:00:0${i}Z`,
+            capturedAtGiven: false,
+          })),
+      ),
+    );
+    return historyOf(seen.flat());
+  }
+
+  test("stand in the order of their own times", async () => {
+    const { observations, breakage } = await historyOfFiles("", "tue", "mon", "thu", "wed");
+    expect(observations.map(({ snapshot }) => snapshot)).toEqual(["mon", "tue", "wed", "thu"]);
+    expect([breakage.lastHealthy.snapshot, breakage.firstBroken.snapshot]).toEqual(["tue", "wed"]);
+    expect((await historyOfFiles("", "r-late", "r-early")).restarts.count).toBe(38);
+  });
+
+  test("a new Pod's restarts count", async () => {
+    expect((await historyOfFiles("/app", "k1", "k2")).restarts.count).toBe(5);
+  });
+
+  test("a one-off container does not hide its service's last healthy run", async () => {
+    expect((await historyOfFiles("shop/web", "oneoff", "oneoff-after")).breakage.firstBroken.summary.name).toBe(
+      "shop-web-1",
+    );
+  });
+
+  test("a container that was made again is always worth a comparison", async () => {
+    expect((await historyOfFiles("", "pw2", "pw3", "pw4")).transitions).toHaveLength(2);
+  });
 });

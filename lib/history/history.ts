@@ -16,12 +16,14 @@ export interface HistoryRun {
   seenIn: Observation;
 }
 
-/** Two snapshots in a row between which the configuration differs. */
+/** Two snapshots in a row between which the configuration may differ. Only a comparison of the two can say. */
 export interface Transition {
   before: Observation;
   after: Observation;
   /** When the changed container was created, if that lies between the two; else when the change was first seen. */
   time: Instant;
+  /** Their fingerprints differ. If not, the container was only made again. */
+  isLikely: boolean;
 }
 
 export interface History {
@@ -41,23 +43,32 @@ const laneOf = ({ summary: { workload } }: Observation): string =>
   workload?.pod ?? (workload?.replica ? `replica ${workload.replica}` : "");
 
 /** When it was seen. The time of opening or upload may be months late, so the dump's own last time stands in for it. */
-function seenAt({ capturedAt, capturedAtGiven, summary }: Observation): Instant {
+export function seenAt({ capturedAt, capturedAtGiven, summary }: Observation): Instant {
   if (capturedAtGiven) return capturedAt;
   const recorded = [summary.createdAt, summary.startedAt, summary.finishedAt].filter((time) => time !== null);
   return recorded.sort(byTime).at(-1) ?? capturedAt;
 }
 
+/** By the last time that each records, then by their counters, and only then by when they arrived. */
+function byAge(a: [Observation, ...Observation[]], b: [Observation, ...Observation[]]): number {
+  const lastOf = (snapshot: Observation[]): number => Math.max(...snapshot.map((seen) => Date.parse(seenAt(seen))));
+  const restartsIn = (snapshot: Observation[]): number =>
+    snapshot.reduce((sum, { summary }) => sum + (summary.restartCount ?? 0), 0);
+  return lastOf(a) - lastOf(b) || restartsIn(a) - restartsIn(b) || byTime(a[0].capturedAt, b[0].capturedAt);
+}
+
 export function historyOf(unordered: Observation[]): History {
-  const observations = unordered.toSorted((a, b) => byTime(a.capturedAt, b.capturedAt));
-  const snapshots = [...groupBy(observations, ({ snapshot }) => snapshot).values()];
+  const snapshots = [...groupBy(unordered, ({ snapshot }) => snapshot).values()].sort(byAge);
+  const observations = snapshots.flat();
   const transitions = snapshots.slice(1).flatMap((current, i): Transition | [] => {
     const earlier = snapshots[i] ?? current;
-    const after = current.find(({ configuration }) => earlier.every((seen) => seen.configuration !== configuration));
+    const changed = current.find(({ configuration }) => earlier.every((seen) => seen.configuration !== configuration));
+    const after = changed ?? current.find(({ summary }) => earlier.every((seen) => seen.summary.id !== summary.id));
     if (!after) return [];
     const before = earlier.find((seen) => laneOf(seen) === laneOf(after)) ?? earlier[0];
     const { createdAt } = after.summary;
     const isBetween = createdAt && byTime(createdAt, seenAt(before)) >= 0 && byTime(createdAt, seenAt(after)) <= 0;
-    return { before, after, time: isBetween ? createdAt : seenAt(after) };
+    return { before, after, time: isBetween ? createdAt : seenAt(after), isLikely: changed !== undefined };
   });
   const runs = runsOf(observations);
   return {
@@ -112,14 +123,18 @@ function restartsOf(observations: Observation[]): History["restarts"] {
   const counted = observations.filter(({ summary }) => summary.restartCount !== null);
   const times = counted.map(seenAt).sort(byTime);
   const overMs = elapsed(times[0] ?? null, times.at(-1) ?? null);
-  if (!overMs) return null;
+  if (overMs === null || counted.every(({ snapshot }) => snapshot === counted[0]?.snapshot)) return null;
   let count = 0;
   for (const lane of groupBy(counted, laneOf).values()) {
+    // A replica that the first snapshot lacks has made all of its restarts since.
+    if (lane[0].snapshot !== counted[0]?.snapshot) count += lane[0].summary.restartCount ?? 0;
     for (const [i, { summary }] of lane.slice(1).entries()) {
       const before = lane[i]?.summary ?? summary;
       const [earlier, now] = [before.restartCount ?? 0, summary.restartCount ?? 0];
       // The counter begins again with a new container, except under the kubelet, which keeps it for the Pod.
-      const isSameCounter = (summary.workload?.kind === "pod" || summary.id === before.id) && now >= earlier;
+      const isSameCounter =
+        (summary.workload?.kind === "pod" ? summary.workload.uid === before.workload?.uid : summary.id === before.id) &&
+        now >= earlier;
       count += isSameCounter ? now - earlier : now;
     }
   }

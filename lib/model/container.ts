@@ -70,7 +70,7 @@ export interface Workload {
   name: string;
   replica: string | null;
   pod: string | null;
-  role: "init" | "sidecar" | "ephemeral" | "sandbox" | null;
+  role: "init" | "sidecar" | "ephemeral" | "sandbox" | "one-off" | null;
   /** The name of what made the Pod, such as its Deployment. Null if nothing did, or there is no Pod. */
   owner: string | null;
   /** The Pod's. */
@@ -85,6 +85,8 @@ export interface Command {
   entrypointLength: number | null;
   /** The image's entrypoint comes before these words, and the dump does not record it. */
   partial: boolean;
+  /** The image's entrypoint was turned off. */
+  isEntrypointCleared?: true;
 }
 
 export interface EnvVar {
@@ -108,6 +110,11 @@ export interface Mount {
   readOnly: boolean | null;
   propagation: string | null;
   options: string[];
+  /** A volume's, where that is recorded. */
+  driver?: string;
+  driverOptions?: string[];
+  /** The folder inside a volume that is mounted. */
+  subpath?: string;
   at: Ref;
 }
 
@@ -312,6 +319,15 @@ export function displayName({ name, id, workload }: Pick<Container, "name" | "id
 /** The kubelet mounts some kinds of volume read-only whatever the Pod says. */
 export function isReadOnly({ type, readOnly }: Mount): boolean | null {
   return /^(configMap|secret|projected|downwardAPI)$/.test(type ?? "") || readOnly;
+}
+
+/** What sets a volume apart from a whole local one. */
+export function volumeDetails({ driver, driverOptions = [], subpath }: Mount): string[] {
+  return [
+    ...(driver && driver !== "local" ? [`driver=${driver}`] : []),
+    ...driverOptions,
+    ...(subpath ? [`subpath=${subpath}`] : []),
+  ];
 }
 
 export function isAnonymousVolume(mount: Mount): boolean {

@@ -38,6 +38,11 @@ export interface Settings {
   shmSize?: Bytes;
   ulimits?: string[];
   gpus?: string[];
+  /** Beside `gpu` itself. */
+  gpuCapabilities?: string[];
+  cdiDevices?: string[];
+  /** Such as `weight=300` and `read-bps=/dev/sda:1048576`. */
+  blockIo?: string[];
 
   privileged?: boolean;
   readOnlyRoot?: boolean;
@@ -68,6 +73,10 @@ export interface Settings {
   links?: string[];
   /** The compose services that this one is declared to depend on. */
   dependsOn?: string[];
+  /** `service=condition`, for each dependency that must do more than start. */
+  dependsOnConditions?: string[];
+  /** One that was asked for. */
+  macAddress?: string;
 
   /** Docker's form: `["CMD", …]`, `["CMD-SHELL", script]`, `["NONE"]`, or empty where there is no check. */
   healthTest?: string[];
@@ -132,6 +141,9 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   shmSize: { group: "limits", label: "Shared memory", show: bytesOr("64 MiB") },
   ulimits: { group: "limits", label: "Ulimits", show: set },
   gpus: { group: "limits", label: "GPUs", show: set },
+  gpuCapabilities: { group: "limits", label: "GPU capabilities", show: set },
+  cdiDevices: { group: "limits", label: "CDI devices", show: set },
+  blockIo: { group: "limits", label: "Block I/O", show: set },
 
   privileged: { group: "security", label: "Privileged", show: yesNo },
   readOnlyRoot: { group: "security", label: "Read-only root", show: yesNo },
@@ -161,6 +173,8 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   extraHosts: { group: "network", label: "Extra hosts", show: set },
   links: { group: "network", label: "Links", show: set },
   dependsOn: { group: "network", label: "Depends on", show: set },
+  dependsOnConditions: { group: "network", label: "Waits for", show: set },
+  macAddress: { group: "network", label: "Fixed MAC address", show: or("none") },
 
   healthTest: { group: "health", label: "Health check", show: showHealthTest },
   healthInterval: { group: "health", label: "Interval", show: formatDuration },

@@ -6,5 +6,7 @@ export function workloadKey({ workload, name, id }: Pick<Container, "id" | "name
   const { group, owner, pod } = workload;
   // A StatefulSet's Pods keep their names, and each has data and a history of its own.
   const keepsName = owner !== null && pod?.startsWith(`${owner}-`) && /^\d{1,4}$/.test(pod.slice(owner.length + 1));
-  return [group, keepsName ? pod : (owner ?? pod), workload.name].filter(Boolean).join("/");
+  return [group, keepsName ? pod : (owner ?? pod), workload.name, workload.role === "one-off" && "run"]
+    .filter(Boolean)
+    .join("/");
 }

@@ -23,9 +23,8 @@ function expectContainer(got, want) {
 }
 
 describe.each(["captured", "reports", "edge"])("%s", (folder) => {
-  // Exports and the ranking of changes do not meet the edge cases yet.
-  const cases = casesIn(folder).filter((one) => folder !== "edge" || !one.export);
-  const readable = cases.filter((one) => !one.error && !one.compare);
+  const cases = casesIn(folder);
+  const readable = cases.filter((one) => !one.error && !one.compare && (one.count || !one.export));
 
   test.each(readable)("reads and explains $name", async (want) => {
     const { containers, notices } = analysisJson(await read(...want.files));

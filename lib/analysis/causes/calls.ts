@@ -185,6 +185,7 @@ export class Calls {
 
 function namesOf({ name, id, workload, networks, settings }: Container): string[] {
   const addresses = networks?.flatMap((network) => [...network.aliases, ...network.addresses]) ?? [];
-  const names = workload?.kind === "pod" ? [] : [name, workload?.name, settings.hostname, id?.slice(0, 12)];
+  const names =
+    workload?.kind === "pod" ? [] : [name, workload?.role ? null : workload?.name, settings.hostname, id?.slice(0, 12)];
   return unique([...names, ...addresses].flatMap((text) => text?.toLowerCase() || []));
 }

@@ -66,12 +66,13 @@ function absentOwnerOf({ containers }: Pod, owner: Reference): Reference {
 }
 
 function serviceKeyOf({ workload }: Container): string | null {
+  if (workload?.role === "one-off") return null;
   return workload && [workload.group, workload.owner ?? workload.pod, workload.name].join("/");
 }
 
 function looseUnit(containers: [Container, ...Container[]]): Unit {
   const [first] = containers;
-  const name = first.workload?.name || displayName(first);
+  const name = (first.workload?.role !== "one-off" && first.workload?.name) || displayName(first);
   const reference = {
     kind: "container",
     namespace: first.workload?.group || null,

@@ -22,7 +22,15 @@ function swarmWorkload(value: Value): Workload | null {
 function composeWorkload(value: Value): Workload | null {
   const [group, name] = [value("com.docker.compose.project"), value("com.docker.compose.service")];
   if (group === undefined || name === undefined) return null;
-  return { kind: "compose", group, name, replica: value("com.docker.compose.container-number") ?? null, ...NO_POD };
+  const role = /^true$/i.test(value("com.docker.compose.oneoff") ?? "") ? "one-off" : null;
+  return {
+    kind: "compose",
+    group,
+    name,
+    replica: value("com.docker.compose.container-number") ?? null,
+    ...NO_POD,
+    role,
+  };
 }
 
 /** Labels that an engine or an orchestrator adds by itself. */

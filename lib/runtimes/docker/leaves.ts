@@ -14,9 +14,10 @@ export const dockerLeaves: Leaves = {
     Mounts MountPoints Volumes VolumesRW
     State\.(Status|Running|Paused|Restarting|Dead|RemovalInProgress|OOMKilled|ExitCode|Error|Health(check)?\.Status)
     Config\.(Image|Hostname|Domainname|User|WorkingDir|Tty|OpenStdin|Env|Entrypoint|Cmd|Labels|Annotations|ExposedPorts|Volumes)
-    Config\.(StopSignal|StopTimeout|CreateCommand|Healthcheck\.(Test|Interval|Timeout|StartPeriod|Retries))
+    Config\.(MacAddress|StopSignal|StopTimeout|CreateCommand|Healthcheck\.(Test|Interval|Timeout|StartPeriod|Retries))
     HostConfig\.(Binds|Tmpfs|NetworkMode|PortBindings|PublishAllPorts|RestartPolicy|AutoRemove|Init|Annotations)
-    HostConfig\.Mounts\.(Type|Source|Target|ReadOnly|TmpfsOptions\.(SizeBytes|Mode)|BindOptions\.Propagation)
+    HostConfig\.Mounts\.(Type|Source|Target|ReadOnly|TmpfsOptions\.(SizeBytes|Mode)|BindOptions\.Propagation|VolumeOptions\.(NoCopy|Subpath|DriverConfig))
+    HostConfig\.Blkio\w+
     HostConfig\.LogConfig\.(Type|driver|Config|opts|Size)
     HostConfig\.(Dns|DnsSearch|DnsOptions|ExtraHosts|Links|Memory|MemorySwap|MemoryReservation|NanoCpus|CpuQuota|CpuPeriod)
     HostConfig\.(CpuShares|CpusetCpus|PidsLimit|ShmSize|Ulimits|DeviceRequests|Devices|Privileged|ReadonlyRootfs|CapAdd|CapDrop)
@@ -50,8 +51,6 @@ export const dockerLeaves: Leaves = {
   ],
   isDefault(path, value) {
     if (path === "HostConfig.MemorySwappiness") return (value ?? -1) === -1;
-    // Some versions copy the address that they made up, which starts like this, into the configuration.
-    if (path === "Config.MacAddress") return !value || String(value).startsWith("02:42:");
   },
   unordered: anyOf(String.raw`
     Mounts Config\.Env BoundingCaps EffectiveCaps ExecIDs NetworkSettings

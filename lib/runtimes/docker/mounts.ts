@@ -1,5 +1,6 @@
 import type { Mount } from "@/lib/model/container";
 import { pointerSegment } from "@/lib/util/json";
+import { pairsOf } from "../common/fields";
 import type { DockerDocument, HostConfig, Parsed } from "./schema";
 
 type MountPoint = NonNullable<DockerDocument["Mounts"]>[number];
@@ -22,6 +23,7 @@ export function readMounts(parsed: Parsed): Mount[] | null {
     if (!actual) addIfNew(requested(request, `${hostAt}/Mounts/${i}`));
     const mount = mounts.get(request.Target);
     if (mount?.type === "tmpfs") mount.options = tmpfsOptions(request);
+    if (mount?.type === "volume") addVolumeOptions(mount, request);
   });
   if (!actual) host?.Binds?.forEach((bind, i) => addIfNew(bound(bind, `${hostAt}/Binds/${i}`)));
   for (const [destination, value] of Object.entries(host?.Tmpfs ?? {})) {
@@ -73,6 +75,7 @@ function mounted(point: MountPoint, destination: string, at: string): Mount {
     name: point.Name || null,
     readOnly: typeof point.RW === "boolean" ? !point.RW : null,
     propagation: point.Propagation || null,
+    driver: point.Driver || undefined,
     // Docker labels every named volume `z` by itself.
     options: type === "volume" ? options.filter((option) => option !== "z") : options,
     at,
@@ -102,6 +105,13 @@ function bound(bind: string, at: string): Mount {
     Propagation: options.find((option) => PROPAGATION.test(option)),
   };
   return mounted(point, destination, at);
+}
+
+function addVolumeOptions(mount: Mount, { VolumeOptions: options }: Request): void {
+  mount.subpath = options?.Subpath || undefined;
+  mount.driver ??= options?.DriverConfig?.Name || undefined;
+  if (options?.DriverConfig?.Options) mount.driverOptions = pairsOf(options.DriverConfig.Options);
+  if (options?.NoCopy && !mount.options.includes("nocopy")) mount.options.push("nocopy");
 }
 
 function tmpfsOptions({ TmpfsOptions: options }: Request): string[] {

@@ -69,8 +69,14 @@ const withSections = lazyProperties<Context, Omit<Sections, "envFrom"> & Pick<Co
     const { cutAt } = container.source;
     const settings = readSettings(cutAt === undefined ? parsed() : withoutCutSettings(parsed()));
     const dependsOn = labelIn(head, "com.docker.compose.depends_on")?.value;
-    if (dependsOn !== undefined)
-      settings.dependsOn = dependsOn.split(",").flatMap((entry) => entry.split(":")[0] || []);
+    const dependencies = dependsOn
+      ?.split(",")
+      .filter(Boolean)
+      .map((entry) => entry.split(":"));
+    settings.dependsOn = dependencies?.map(([service = ""]) => service);
+    settings.dependsOnConditions = dependencies?.flatMap(([service, condition = "service_started"]) =>
+      condition === "service_started" ? [] : `${service}=${condition}`,
+    );
     dialect.settings?.(settings, parsed(), container);
     return settings;
   },
@@ -172,5 +178,13 @@ function readCommand({ Path: path, Args: args, Config: config }: DockerDocument)
   const argv = [...(path ? [path] : []), ...(args ?? [])];
   const at = [...(path ? ["/0/Path"] : []), ...(args ?? []).map((_, i) => `/0/Args/${i}`)];
   const isKnown = config?.Entrypoint !== undefined && entrypoint.every((word, i) => word === argv[i]);
-  return { argv, at, entrypointLength: isKnown ? entrypoint.length : null, partial: !path };
+  // An image without an entrypoint leaves null there.
+  const isCleared = Array.isArray(config?.Entrypoint) && entrypoint.join("") === "";
+  return {
+    argv,
+    at,
+    entrypointLength: isCleared ? 0 : isKnown ? entrypoint.length : null,
+    partial: !path,
+    ...(isCleared && { isEntrypointCleared: true }),
+  };
 }

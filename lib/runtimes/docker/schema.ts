@@ -30,6 +30,7 @@ const requestedMount = z.object({
   Source: text,
   Target: text,
   ReadOnly: flag,
+  VolumeOptions: object({ NoCopy: flag, Subpath: text, DriverConfig: object({ Name: text, Options: textMap }) }),
   TmpfsOptions: object({ SizeBytes: integer, Mode: integer }),
 });
 
@@ -39,6 +40,8 @@ const endpoint = {
   Gateway: text,
   MacAddress: text,
 };
+
+const rates = list(z.object({ Path: text, Rate: integer }));
 
 export const hostConfigSchema = z.object({
   Binds: texts,
@@ -67,7 +70,15 @@ export const hostConfigSchema = z.object({
   PidsLimit: integer,
   ShmSize: integer,
   Ulimits: list(z.object({ Name: z.string(), Soft: integer, Hard: integer })),
-  DeviceRequests: list(z.object({ Count: integer, DeviceIDs: texts })),
+  DeviceRequests: list(
+    z.object({ Driver: text, Count: integer, DeviceIDs: texts, Capabilities: list(z.array(z.string())) }),
+  ),
+  BlkioWeight: integer,
+  BlkioWeightDevice: list(z.object({ Path: text, Weight: integer })),
+  BlkioDeviceReadBps: rates,
+  BlkioDeviceWriteBps: rates,
+  BlkioDeviceReadIOps: rates,
+  BlkioDeviceWriteIOps: rates,
   Devices: list(z.object({ PathOnHost: text, PathInContainer: text, CgroupPermissions: text })),
   Privileged: flag,
   ReadonlyRootfs: flag,
@@ -84,6 +95,7 @@ export const hostConfigSchema = z.object({
 });
 
 export const configSchema = z.object({
+  MacAddress: text,
   Image: text,
   Hostname: text,
   Domainname: text,

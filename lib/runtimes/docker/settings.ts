@@ -1,4 +1,5 @@
 import type { Settings } from "@/lib/model/settings";
+import { unique } from "@/lib/util/group";
 import { normalSignal } from "@/lib/util/signals";
 import { bytesOf, numberOf, pairsOf, recorded, type Integer } from "../common/fields";
 import { capabilityNames, cpusOf, ulimitOf } from "../common/values";
@@ -29,6 +30,8 @@ function readConfig(settings: Settings, config: Config, isWhole: boolean): void 
   settings.workingDir = config.WorkingDir ?? undefined;
   settings.hostname = config.Hostname ?? undefined;
   settings.domainname = config.Domainname ?? undefined;
+  // Some versions copy the address that they made up, which starts like this, into the configuration.
+  settings.macAddress = config.MacAddress?.replace(/^02:42:.*/, "") ?? (isWhole ? "" : undefined);
   settings.tty = config.Tty ?? undefined;
   settings.stdinOpen = config.OpenStdin ?? undefined;
   settings.stopSignal = config.StopSignal ? normalSignal(String(config.StopSignal)) : isWhole ? "SIGTERM" : undefined;
@@ -77,9 +80,29 @@ function readLimits(settings: Settings, host: HostConfig): void {
   settings.pidsLimit = host.PidsLimit === undefined ? undefined : Math.max(Number(host.PidsLimit), 0);
   settings.shmSize = bytesOf(host.ShmSize);
   settings.ulimits = recorded(host.Ulimits)?.map(({ Name, Soft, Hard }) => ulimitOf(Name, Soft, Hard));
-  settings.gpus = recorded(host.DeviceRequests)?.map(({ Count, DeviceIDs }) =>
+  const requests = recorded(host.DeviceRequests);
+  const gpus = requests?.filter(({ Driver }) => Driver !== "cdi");
+  settings.gpus = gpus?.map(({ Count, DeviceIDs }) =>
     DeviceIDs?.length ? `device=${DeviceIDs.join(",")}` : Number(Count) > 0 ? String(Count) : "all",
   );
+  settings.gpuCapabilities =
+    gpus && unique(gpus.flatMap(({ Capabilities }) => Capabilities?.flat() ?? [])).filter((name) => name !== "gpu");
+  settings.cdiDevices = requests?.flatMap(({ Driver, DeviceIDs }) => (Driver === "cdi" ? (DeviceIDs ?? []) : []));
+  settings.blockIo = host.BlkioWeight === undefined ? undefined : blockIoOf(host);
+}
+
+function blockIoOf(host: HostConfig): string[] {
+  const rates = {
+    "read-bps": host.BlkioDeviceReadBps,
+    "write-bps": host.BlkioDeviceWriteBps,
+    "read-iops": host.BlkioDeviceReadIOps,
+    "write-iops": host.BlkioDeviceWriteIOps,
+  };
+  return [
+    ...(host.BlkioWeight ? [`weight=${host.BlkioWeight}`] : []),
+    ...(host.BlkioWeightDevice ?? []).map(({ Path, Weight }) => `weight-device=${Path}:${Weight}`),
+    ...Object.entries(rates).flatMap(([name, list]) => (list ?? []).map(({ Path, Rate }) => `${name}=${Path}:${Rate}`)),
+  ];
 }
 
 function readSecurity(settings: Settings, host: HostConfig, isWhole: boolean): void {
