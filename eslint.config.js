@@ -18,7 +18,7 @@ const LAYERS = {
   compare: [...BASE, "runtimes", "analysis"],
   history: [...BASE, "analysis", "compare"],
   export: [...BASE, "runtimes", "analysis", "compare", "redact"],
-  share: [...BASE, "runtimes", "snapshot", "redact", "analysis"],
+  share: [...BASE, "secrets", "runtimes", "snapshot", "redact", "analysis"],
   api: [...BASE, "runtimes", "analysis", "compare", "export"],
 };
 const TESTS = ["**/*.test.ts", "e2e/**", "fixtures/**"];

@@ -137,7 +137,7 @@ export function SetsView({
     ...(isNarrow ? [] : [{ id: "by", header: "Paired", className: "w-32", cell: pairButton }]),
   ];
   const total = (name: "unknown" | "noise"): number =>
-    pairs.reduce((sum, { counts }) => sum + (counts?.[name] ?? 0), 0);
+    pairs.reduce((sum, { counts }) => sum + (counts?.[name] ?? 0), data.resourceCounts[name]);
   const counts = {
     shown: data.changes.length + pairs.filter((pair) => !pair.counts).length,
     unknown: total("unknown"),

@@ -23,7 +23,7 @@ const ALWAYS = new Set<SettingName>([
 ]);
 /** These exist only for some runtimes, or only with a health check. */
 const SITUATIONAL =
-  /Probe$|Request$|^health(?!Test)|^(node|dependsOn\w*|gpuCapabilities|cdiDevices|blockIo|macAddress|capabilities|podMemory|pendingMemory|selinuxType)$/;
+  /Probe$|Request$|^health(?!Test)|^(node|dependsOn\w*|blockIo|macAddress|capabilities|podMemory|pendingMemory|selinuxType)$/;
 
 export function SettingsPanel({
   title,

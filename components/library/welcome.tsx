@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import { FileUp } from "lucide-react";
 import { Suspense, useState, useSyncExternalStore, type ReactElement } from "react";
 import { useIntake } from "@/components/intake/intake";

@@ -14,7 +14,7 @@ import { Inline, Middle, NotRecorded, Value } from "@/components/ui/text";
 import type { MountUse } from "@/lib/analysis/container/mounts";
 import type { Referent } from "@/lib/analysis/dashboard/references";
 import { fullName } from "@/lib/compare/wording";
-import { isAnonymousVolume, volumeDetails } from "@/lib/model/container";
+import { isAnonymousVolume } from "@/lib/model/container";
 import { plural } from "@/lib/util/units";
 
 const MOST_USERS = 8;
@@ -37,7 +37,7 @@ function Origin(mount: Row): ReactNode {
         <NotRecorded />
       )}
       <p className="mono text-muted empty:hidden">
-        <Inline text={[...mount.options, ...volumeDetails(mount)].join(",")} />
+        <Inline text={mount.options.join(",")} />
       </p>
       <Referents referents={mount.backing} />
     </Copyable>

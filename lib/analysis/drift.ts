@@ -36,10 +36,11 @@ export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
     ({ workload }) => workload?.group ?? "",
   );
   const matches = files.flatMap((file) => {
-    const names = new Set(file.services.map(({ name }) => name));
+    const services = new Map(file.services.map((service) => [service.name, service]));
     const fitting = [...projects].filter(([project, containers]) =>
       file.project === null
-        ? containers.every(({ workload }) => names.has(workload?.name ?? ""))
+        ? containers.every(({ workload }) => services.has(workload?.name ?? "")) &&
+          containers.some((container) => isOfRepository(container, services.get(container.workload?.name ?? "")))
         : project === file.project,
     );
     return fitting.length === 1 ? fitting.map(([project, containers]) => ({ file, project, containers })) : [];
@@ -70,6 +71,13 @@ export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
       };
     });
 });
+
+/** Many projects have a service called `web`, so a file without a name must also agree on an image. */
+function isOfRepository({ image }: Container, service: ComposeService | undefined): boolean {
+  const declared = service?.image?.value;
+  const repositoryOf = (name: string): string => plainImageName(name).replace(/(:[\w.-]+)?(@.*)?$/, "");
+  return !declared || (image !== null && repositoryOf(declared) === repositoryOf(image));
+}
 
 /** An override that was not captured may be why they differ. */
 const hasOneFile = (container: Container): boolean =>

@@ -7,7 +7,7 @@ import { evidenceFor } from "@/lib/model/evidence";
 import { positionsOf } from "@/lib/model/keys";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { memoised } from "@/lib/util/lazy";
-import { clip, formatCount } from "@/lib/util/units";
+import { clipApart, formatCount } from "@/lib/util/units";
 import { isShown, type Row } from "./change";
 import { compareSnapshots } from "./comparison";
 
@@ -84,8 +84,15 @@ export const explainedCauses = memoised((snapshot: Snapshot): ExplainedCause[] =
 
 function inWords({ section, key, kind, before, after }: Row): string {
   const name = /^(env|args|mounts)$/.test(section) ? key : key.toLowerCase();
-  const shown = (value: string | null): string =>
-    `\`${clip((value ?? "").replaceAll("`", "'").replace(/\s+/g, " "), 120).replace(/\[redacted[^\]]*$/, "…") || "(empty)"}\``;
-  if (kind === "changed") return `${name} was ${shown(before)} and is ${shown(after)}`;
+  const [was, is] = clipApart([before ?? "", after ?? ""], 120).map(
+    (value) =>
+      `\`${
+        value
+          .replaceAll("`", "'")
+          .replace(/\s+/g, " ")
+          .replace(/\[redacted[^\]]*$/, "…") || "(empty)"
+      }\``,
+  );
+  if (kind === "changed") return `${name} was ${was} and is ${is}`;
   return kind === "added" ? `${name} is new` : `${name} is gone`;
 }

@@ -88,6 +88,11 @@ describe("a rename", () => {
     ["one changed host", { DB: "db.old.internal" }, { DB: "db.new.internal" }],
     ["switches", { A: "true", B: "true", C: "x-true" }, { A: "false", B: "false", C: "x-false" }],
     ["versions", { A: "a-v1", B: "b-v1", C: "c-v1" }, { A: "a-v2", B: "b-v2", C: "c-v2" }],
+    [
+      "a mode, also in a URL",
+      { A: "require", B: "require", C: "pg://db/x?sslmode=require" },
+      { A: "disable", B: "disable", C: "pg://db/x?sslmode=disable" },
+    ],
     ["levels", { A: "info", B: "info", C: "info" }, { A: "debug", B: "debug", C: "debug" }],
   ])("%s: none", async (_, before, after) => {
     const { renames, pairs } = await between(app("shop", before), app("shop", after));
@@ -202,6 +207,12 @@ describe("the compose file", () => {
     expect(await details("app:1", "/s/compose.yaml,/s/compose.override.yaml")).toEqual([]);
   });
 
+  test("a file without a name is not taken for a project that runs other images", async () => {
+    const file = { services: { app: { image: "blog:2" }, db: { image: "mysql" } } };
+    expect(findings(await readJson([app("shop", {}, { image: "shop:1" }), file]))).toEqual([]);
+    expect(findings(await readJson([app("shop", {}, { image: "blog:1" }), file]))).toHaveLength(2);
+  });
+
   test("a stack that matches it shows nothing", async () => {
     const snapshot = await host("healthy");
     for (const each of [snapshot, ...(await maskSnapshots([snapshot]))])
@@ -219,6 +230,29 @@ describe("around the containers", () => {
     expect(changed(compareSnapshots(await cluster("healthy"), await cluster("selector-typo")))).toEqual([
       "Service cache Selector: app=redis",
     ]);
+  });
+
+  const configMap = (namespace, name, more) => ({
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { namespace, name },
+    ...more,
+  });
+
+  test("two ConfigMaps that a rename gives one name are both compared", async () => {
+    const side = (project, size) => [
+      app(project, {}),
+      configMap(project, "app", { data: { A: "1" } }),
+      configMap(project, "app-staging", { data: { B: size } }),
+    ];
+    expect(changed(await between(side("shop", "1"), side("shop-staging", "2")))).toEqual([
+      "ConfigMap app-staging B: 2",
+    ]);
+  });
+
+  test("binary data is not called the same", async () => {
+    const side = (key) => [app("shop", {}), configMap("shop", "app", { binaryData: { key } })];
+    expect((await between(side("AAAA"), side("AAAB"))).resources[0].rows.map(({ kind }) => kind)).toEqual(["unknown"]);
   });
 
   test("the engine", async () => {

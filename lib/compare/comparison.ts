@@ -61,7 +61,8 @@ export function compareSnapshots(
         ? compareContainers(pair.before, pair.after, { unchanged: true, areOnTwoHosts })
         : pair.rows;
     if (wereRedactedTogether)
-      for (const row of rows.filter(isKeptOnOneSide)) Object.assign(row, { kind: "changed", reason: undefined });
+      for (const row of rows.filter((each) => isKeptOnOneSide(each) && !isReference(each, pair)))
+        Object.assign(row, { kind: "changed", reason: undefined });
     if (rows.some((row) => isShown(row) && row.section !== "state"))
       markLeads(rows, testimonyIn(before, pair.before), testimonyIn(after, pair.after));
     foldInherited(rows, imageOf(before, pair.before), imageOf(after, pair.after));
@@ -83,6 +84,10 @@ export function renamesBetween(before: Snapshot, after: Snapshot): Rename[] {
 
 const isKeptOnOneSide = ({ kind, before, after }: Row): boolean =>
   kind === "unknown" && before !== null && after !== null && before !== after && hasPlaceholder(before + after);
+
+const isReference = ({ section, key }: Row, { before, after }: Pair<Container>): boolean =>
+  section === "env" &&
+  [before, after].some((side) => side?.env?.some(({ name, value }) => name === key && value === null));
 
 function testimonyIn(snapshot: Snapshot, container: Container): Testimony | undefined {
   // Looking for causes takes a while, and a container that runs well, has never restarted and has no events has none.

@@ -8,7 +8,6 @@ import {
   isReadOnly,
   plainImageName,
   publishedAt,
-  volumeDetails,
   type Binding,
   type Container,
   type Mount,
@@ -159,11 +158,7 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
   const isPods = container.traits.isDeclaration;
   const isAnonymous = isAnonymousVolume(mount);
   const what = type === "volume" ? name : (source ?? (isPods ? name : null));
-  const extras = [
-    ...options.toSorted(),
-    ...volumeDetails(mount),
-    ...(propagation && !propagation.endsWith("private") ? [propagation] : []),
-  ];
+  const extras = [...options.toSorted(), ...(propagation && !propagation.endsWith("private") ? [propagation] : [])];
   const value = [
     isAnonymous ? "anonymous volume" : type,
     isAnonymous ? what?.slice(0, 12) : what,
@@ -190,8 +185,6 @@ function mountFact(mount: Mount, container: Container, remade: boolean): Fact {
       source: isOnHost ? `${type === "volume" || type === "tmpfs" ? type : "path"} ${origin}` : null,
       "?volume": isPods ? `${type} ${origin}` : null,
       readOnly: readOnly === null ? null : String(isReadOnly(mount)),
-      "?driver": mount.driver ?? null,
-      "?request": container.settings.restartPolicy === undefined ? null : `${mount.subpath} ${mount.driverOptions}`,
       propagation: propagation?.replace(/^r?private$/, "") ?? "",
       [`?options of ${container.traits.tool}`]: options.toSorted().join(","),
     },

@@ -31,6 +31,10 @@ function renameBetween(before: string, after: string): Rename | undefined {
   return from !== to && [from, to].every((word) => word === "" || NAME.test(word)) ? { from, to } : undefined;
 }
 
+/** As in a host, a path or a bucket, and not as a setting's whole value. */
+const isPartOfName = (word: string, value: string): boolean =>
+  [..."-_./"].some((joint) => value.includes(joint + word) || value.includes(word + joint));
+
 /** The renames between pairs of containers that are the same workload, with the rows that each pair differs in. */
 export function renamesOf(pairs: { before: Container; after: Container; rows: Row[] }[]): Rename[] {
   const votes = pairs
@@ -47,13 +51,16 @@ export function renamesOf(pairs: { before: Container; after: Container; rows: Ro
           isShown(row) && SETTINGS.has(row.section) && row.before && row.after
             ? renameBetween(row.before, row.after)
             : undefined;
-        return rename?.from && rename.to ? { rename, witness: row.key, isPart: rename.from !== row.before } : [];
+        return rename?.from && rename.to
+          ? { rename, witness: row.key, isPart: isPartOfName(rename.from, row.before ?? "") }
+          : [];
       });
       return isVouched ? [{ rename: identity, witness: null, isPart: true }, ...settings] : settings;
     });
   const isBorneOut = (group: typeof votes): boolean =>
     group.some(({ witness }) => witness === null) ||
-    (unique(group.map(({ witness }) => witness)).length >= WITNESSES && group.some(({ isPart }) => isPart));
+    (unique(group.map(({ witness }) => witness)).length >= WITNESSES &&
+      group.filter(({ isPart }) => isPart).length > 1);
   return [...groupBy(votes, ({ rename }) => `${rename.from} ${rename.to}`).values()]
     .filter(isBorneOut)
     .sort((a, b) => b.length - a.length)
@@ -73,9 +80,9 @@ const patternsOf = memoised(({ from, to }: Rename) =>
 
 /** A value with its own side's words taken out, so that two that differ only by the renames come out equal. */
 export function withoutRenames(value: string, renames: Rename[], side: 0 | 1): string {
-  return renames.reduce((text, rename) => {
+  return renames.reduce((text, rename, i) => {
     const pattern = patternsOf(rename)[side];
-    return pattern ? text.replace(pattern, rename.from && rename.to ? "\0" : "") : text;
+    return pattern ? text.replace(pattern, rename.from && rename.to ? `\0${i}\0` : "") : text;
   }, value);
 }
 

@@ -53,7 +53,6 @@ const REFINEMENTS: Partial<Record<SettingName, Refine>> = {
     reason: "Podman does not record a device's permissions.",
   }),
   dependsOnConditions: () => ({ follows: SETTINGS.dependsOn.label }),
-  gpuCapabilities: () => ({ follows: SETTINGS.gpus.label }),
   cpuShares: () => ({ follows: SETTINGS.cpuRequest.label }),
   logDriver: ({ traits }, driver) => ({
     meaning: driver === "json-file" || traits.defaults?.logDrivers?.includes(driver) ? "default" : driver,

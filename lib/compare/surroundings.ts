@@ -63,7 +63,7 @@ function rowsBetween(ours: Facts, theirs: Facts): Row[] {
   return unique([...Object.keys(ours), ...Object.keys(theirs)]).map((key) => {
     const [before, after] = [ours, theirs].map((facts) => (Object.hasOwn(facts, key) ? facts[key] : undefined));
     const likeness =
-      before === after
+      before === after && before !== null
         ? "same"
         : typeof before === "string" && typeof after === "string"
           ? likenessOfText(before, after)
@@ -99,6 +99,18 @@ function factsOfAll(nodes: Compared[]): Facts {
   };
 }
 
+/** By their names without the renames. Where that makes two names one, both keep their own. */
+function keyed(resources: Compared[], renames: Rename[], side: 0 | 1): Map<string, Compared> {
+  const groups = groupBy(resources, ({ kind, namespace, name }) =>
+    kind === "host" ? "" : withoutRenames(`${namespace}/${name}`, renames, side),
+  );
+  return new Map(
+    [...groups].flatMap(([key, group]) =>
+      group.map((resource) => [group.length > 1 ? `${key.split("/")[0]}/${resource.name}` : key, resource] as const),
+    ),
+  );
+}
+
 /** Services, ConfigMaps, Secrets' keys, nodes and the engine, of those kinds that both snapshots have. */
 export function compareSurroundings(before: Snapshot, after: Snapshot, renames: Rename[]): ResourceChanges[] {
   return KINDS.flatMap((kind) => {
@@ -107,11 +119,7 @@ export function compareSurroundings(before: Snapshot, after: Snapshot, renames: 
       ofKind(resources, kind).filter(({ name }) => name !== "kube-root-ca.crt"),
     );
     if (ours.length === 0 || theirs.length === 0) return [];
-    const keyOf =
-      (side: 0 | 1) =>
-      ({ namespace, name }: Compared): string =>
-        kind === "host" ? "" : withoutRenames(`${namespace}/${name}`, renames, side);
-    const [left, right] = [groupBy(ours, keyOf(0)), groupBy(theirs, keyOf(1))];
+    const [left, right] = [keyed(ours, renames, 0), keyed(theirs, renames, 1)];
     if (kind === "Node" && ![...left.keys()].some((key) => right.has(key)))
       return [{ kind, name: "all", rows: rowsBetween(factsOfAll(ours), factsOfAll(theirs)) }];
     // Absence counts only in a namespace of which that kind was captured.
@@ -125,7 +133,7 @@ export function compareSurroundings(before: Snapshot, after: Snapshot, renames: 
         ),
     );
     return unique([...left.keys(), ...right.keys()]).flatMap((key) => {
-      const [a, b] = [left.get(key)?.[0], right.get(key)?.[0]];
+      const [a, b] = [left.get(key), right.get(key)];
       const name = (b ?? a)?.name ?? "";
       if (a && b) return { kind, name, rows: rowsBetween(factsOfResource(a), factsOfResource(b)) };
       const isAbsent = (a ? rightScopes : leftScopes)?.has(scopeOf(key));
@@ -135,7 +143,11 @@ export function compareSurroundings(before: Snapshot, after: Snapshot, renames: 
     });
   }).flatMap((resource) => {
     applyRenames(resource.rows, renames);
-    const rows = resource.rows.filter(isChange).map((row): Row => ({ ...row, section: "other" }));
+    const rows = resource.rows
+      .filter(
+        (row) => isChange(row) && (row.kind !== "unknown" || resource.kind === "ConfigMap" || row.before !== row.after),
+      )
+      .map((row): Row => ({ ...row, section: "other" }));
     return rows.length > 0 ? { ...resource, rows } : [];
   });
 }

@@ -1,14 +1,23 @@
-import { Document, visit } from "yaml";
-import { isShown } from "@/lib/compare/change";
-import { compareContainers } from "@/lib/compare/compare";
-import { displayName, type Container, type Mount } from "@/lib/model/container";
+import { Document, visit, YAMLSeq } from "yaml";
+import { displayName, type Container } from "@/lib/model/container";
+import { isCdiName } from "@/lib/model/settings";
 import { groupBy, unique } from "@/lib/util/group";
-import { listOf } from "@/lib/util/units";
+import { INVISIBLE, visible } from "@/lib/util/visible";
 import { comments, secretsNote } from "./comments";
-import { durationOf, mountOptions, needsLongForm, recipeOf, sizeOf, splitPair, type Recipe } from "./recipe";
+import { FreeNames } from "./free-names";
+import {
+  durationOf,
+  gpuFields,
+  isPropagation,
+  mountOptions,
+  needsLongForm,
+  pairOf,
+  recipeOf,
+  sizeOf,
+  type Recipe,
+} from "./recipe";
+import { replicaNotes } from "./replicas";
 import { SecretNames } from "./secrets";
-
-const STARTED = "service_started";
 
 type Entries = Record<string, unknown>;
 
@@ -19,93 +28,100 @@ const withoutEmpty = (entries: Entries): Entries =>
     ),
   );
 
-const mapOf = (pairs: string[] | undefined): Entries => Object.fromEntries((pairs ?? []).map(splitPair));
+const mapOf = (pairs: string[] = []): Entries => Object.fromEntries(pairs.map(pairOf));
+
+/** The values of the `name=value` entries with this name. */
+const valuesOf = (entries: string[], name: string): string[] =>
+  entries.map(pairOf).flatMap(([key, value]) => (key === name ? [value] : []));
+
+const STARTED = "service_started";
+
+const isOneOff = ({ workload }: Container): boolean => workload?.role === "one-off";
 
 /** One compose file. Replicas of a compose service become one service again. */
-export function composeFile(all: Container[]): string {
-  const oneOffs = all.filter(({ workload }) => workload?.role === "one-off");
-  const containers = oneOffs.length === all.length ? all : all.filter(({ workload }) => workload?.role !== "one-off");
+export function composeFile(containers: Container[]): string {
   const secrets = new SecretNames(containers);
   const projects = unique(containers.map(({ workload }) => (workload?.kind === "compose" ? workload.group : null)));
   const project = projects.length === 1 ? (projects[0] ?? null) : null;
   const groups = [
     ...groupBy(containers, (container) =>
-      container.workload?.kind === "compose" ? `${container.workload.group}/${container.workload.name}` : container,
+      container.workload?.kind === "compose" && !isOneOff(container)
+        ? `${container.workload.group}/${container.workload.name}`
+        : container,
     ).values(),
-  ];
+  ].sort(([a], [b]) => Number(isOneOff(a)) - Number(isOneOff(b)));
 
   const names = new Map<Container, string>();
-  const taken = new Set<string>();
+  const [byService, byReference] = [new Map<string, string>(), new Map<string | null, string>()];
+  const serviceNames = new FreeNames();
   for (const group of groups) {
     const base = (group[0].workload?.name ?? displayName(group[0])).replace(/[^\w.-]+/g, "-");
-    let name = base;
-    for (let i = 2; taken.has(name); i++) name = `${base}-${i}`;
-    taken.add(name);
-    for (const container of group) names.set(container, name);
+    const name = serviceNames.take(isOneOff(group[0]) ? `${base}-run` : base);
+    const { workload } = group[0];
+    if (workload && !isOneOff(group[0])) byService.set(`${workload.group}/${workload.name}`, name);
+    for (const container of group) {
+      names.set(container, name);
+      byReference.set(container.id, name).set(container.name, name);
+    }
   }
 
-  const notes =
-    containers === all || oneOffs.length === 0
-      ? []
-      : [`Left out, because \`compose run\` made them: ${listOf(oneOffs.map(displayName))}.`];
+  const usedNames = new Set(
+    containers.flatMap(({ mounts, networks }) => [...(mounts ?? []), ...(networks ?? [])].map(({ name }) => name)),
+  );
+  const notes: string[] = [];
   const [networks, volumes] = [new Map<string, Entries>(), new Map<string, Entries>()];
-  // What the project made itself is declared under its short name; anything else must exist already.
-  const declare = (declared: Map<string, Entries>, name: string, making: Entries = {}): string => {
+  // What the project made itself is declared under its short name; anything else must exist already,
+  // unless the dump has the options to make it with.
+  const declare = (declared: Map<string, Entries>, name: string, definition: Entries = {}): string => {
     const isOwn = project !== null && name.startsWith(`${project}_`);
-    const key = (isOwn ? name.slice(project.length + 1) : name).replace(/[^\w.-]+/g, "-");
-    declared.set(key, isOwn ? making : Object.keys(making).length > 0 ? { name, ...making } : { name, external: true });
+    const short = (isOwn ? name.slice(project.length + 1) : name).replace(/[^\w.-]+/g, "-");
+    // What the project made must keep its short name, so it is the other that gives way.
+    const key = !isOwn && usedNames.has(`${project}_${short}`) ? `${short}-external` : short;
+    if (isOwn) declared.set(key, { ...declared.get(key), ...definition });
+    else if (definition.driver_opts || definition.labels) declared.set(key, { name, ...definition });
+    else if (!declared.has(key)) declared.set(key, { name, external: true });
     return key;
   };
 
   const services = groups.map(([container, ...replicas]) => {
     const name = names.get(container) ?? "";
     const recipe = recipeOf(container);
-    const serviceNamed = (reference: string, isService = false): string | undefined =>
-      [...names].find(([{ id, name, workload }]) =>
-        isService
-          ? workload?.name === reference && workload.group === container.workload?.group
-          : id === reference || name === reference,
-      )?.[1];
+    recipe.notes.push(...replicaNotes(container, replicas));
+    if (isOneOff(container))
+      recipe.notes.push("It was made by `compose run`, so its profile keeps `up` from starting it.");
     const joined = (mode: string | null | undefined): string | null | undefined => {
-      const service = mode?.startsWith("container:") ? serviceNamed(mode.slice("container:".length)) : undefined;
+      const service = mode?.startsWith("container:") ? byReference.get(mode.slice("container:".length)) : undefined;
       return service ? `service:${service}` : mode;
     };
     const attached = recipe.networks.map(
-      ({ name: network, aliases, staticAddresses }) =>
+      ({ name: network, aliases, staticAddresses, staticMac, driverOptions }, i) =>
         [
           declare(networks, network),
           withoutEmpty({
             aliases: aliases.filter((alias) => alias !== name),
             ipv4_address: staticAddresses.find((address) => !address.includes(":")),
             ipv6_address: staticAddresses.find((address) => address.includes(":")),
+            mac_address: staticMac ?? (i === 0 && recipe.settings.macAddress),
+            driver_opts: mapOf(driverOptions),
           }),
         ] as const,
     );
     const isOnlyDefault =
       attached.length === 1 && attached[0]?.[0] === "default" && Object.keys(attached[0][1]).length === 0;
-    const conditions = new Map(recipe.settings.dependsOnConditions?.map(splitPair));
+    const conditions = new Map(recipe.settings.dependsOnConditions?.map(pairOf));
     const dependencies = (recipe.settings.dependsOn ?? []).flatMap((service) => {
-      const own = serviceNamed(service, true);
+      const own = byService.get(`${container.workload?.group}/${service}`);
       return own ? [[own, { condition: conditions.get(service) ?? STARTED }] as const] : [];
     });
-    for (const replica of replicas) {
-      const keys = compareContainers(container, replica)
-        .filter((row) => isShown(row) && row.section !== "state")
-        .map(({ key }) => key);
-      if (keys.length > 0)
-        recipe.notes.push(
-          `This is ${displayName(container)}. ${displayName(replica)} differs from it in ${listOf(keys)}.`,
-        );
-    }
-    notes.push(...recipe.notes.map((note) => `${name}: ${note}`));
 
     const service = withoutEmpty({
       image: recipe.image,
       container_name: container.workload
         ? undefined
         : /^[a-zA-Z0-9][\w.-]+$/.test(recipe.name ?? "") && name === recipe.name && recipe.name,
+      profiles: isOneOff(container) && ["one-off"],
       scale: replicas.length > 0 && replicas.length + 1,
-      entrypoint: recipe.entrypoint?.length === 0 ? [""] : recipe.entrypoint,
+      entrypoint: recipe.entrypoint?.length === 0 ? new YAMLSeq() : recipe.entrypoint,
       command: recipe.command,
       depends_on: dependencies.some(([, { condition }]) => condition !== STARTED)
         ? Object.fromEntries(dependencies)
@@ -115,23 +131,28 @@ export function composeFile(all: Container[]): string {
       expose: recipe.exposed,
       volumes: recipe.mounts
         .filter(({ type }) => type !== "tmpfs")
-        .map((mount) =>
-          volumeOf(
-            mount.type === "volume" && mount.source
-              ? { ...mount, source: declare(volumes, mount.source, driverOf(mount)) }
-              : mount,
-          ),
-        ),
+        .map((mount) => {
+          if (mount.type !== "volume") return volumeOf(mount);
+          const definition = volumeDefinition(mount);
+          if (mount.source) return volumeOf({ ...mount, source: declare(volumes, mount.source, definition) });
+          if (Object.keys(definition).length > 0)
+            recipe.notes.push(
+              `The anonymous volume at ${mount.destination} needs a name to keep its driver's options and its labels.`,
+            );
+          return volumeOf(mount);
+        }),
       tmpfs: recipe.mounts
         .filter(({ type }) => type === "tmpfs")
         .map((mount) => [mount.destination, mountOptions(mount).join(",")].filter(Boolean).join(":")),
       network_mode: joined(recipe.networkMode),
       networks: isOnlyDefault ? undefined : Object.fromEntries(attached),
+      mac_address: attached.length === 0 && recipe.settings.macAddress,
       pid: joined(recipe.settings.pidMode),
       ipc: joined(recipe.settings.ipcMode),
       ...settingsOf(recipe),
       labels: Object.fromEntries(recipe.labels.map(({ name, value }) => [name, value])),
     });
+    notes.push(...recipe.notes.map((note) => `${name}: ${note}`));
     return [name, service] as const;
   });
   if (Object.keys(networks.get("default") ?? {}).length === 0) networks.delete("default");
@@ -147,7 +168,7 @@ export function composeFile(all: Container[]): string {
   visit(document, {
     Scalar(key, node) {
       if (typeof node.value !== "string") return;
-      if (/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/.test(node.value)) node.type = "QUOTE_DOUBLE";
+      if (visible(node.value) !== node.value) node.type = "QUOTE_DOUBLE";
       if (key !== "key")
         node.value = secrets.write(
           node.value,
@@ -159,35 +180,63 @@ export function composeFile(all: Container[]): string {
   const yaml = document.toString({ lineWidth: 0, directives: false, doubleQuotedAsJSON: true });
   return [
     ...comments([...secretsNote(secrets), ...notes]),
-    yaml.replace(
-      /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-      (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    ),
+    yaml.replace(INVISIBLE, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`),
   ].join("\n");
 }
 
 function volumeOf(mount: Recipe["mounts"][number]): string | Entries {
   const { type, source, destination, readOnly } = mount;
-  const options = mountOptions(mount).join(",");
-  const volume = withoutEmpty({ nocopy: mount.options.includes("nocopy"), subpath: mount.subpath });
-  if (needsLongForm(mount)) return withoutEmpty({ type, source, target: destination, read_only: readOnly, volume });
-  return [source, destination, options].filter(Boolean).join(":");
+  const options = mountOptions(mount);
+  if (!needsLongForm(mount)) return [source, destination, options.join(",")].filter(Boolean).join(":");
+  return withoutEmpty({
+    type,
+    source,
+    target: destination,
+    read_only: readOnly,
+    bind:
+      type === "bind" &&
+      withoutEmpty({
+        propagation: options.find(isPropagation),
+        selinux: options.find((option) => /^z$/i.test(option)),
+      }),
+    volume: withoutEmpty({ nocopy: options.includes("nocopy"), subpath: valuesOf(options, "volume-subpath")[0] }),
+  });
 }
 
-const driverOf = ({ driver, driverOptions }: Mount): Entries =>
-  withoutEmpty({ driver: driver !== "local" && driver, driver_opts: mapOf(driverOptions) });
-
-function blockIoOf(limits: string[]): Entries {
-  const entries = [...groupBy(limits.map(splitPair), ([name]) => name)].map(([name, group]) => {
-    const perDevice = group.map(([, value]) => ({
-      path: value.slice(0, value.lastIndexOf(":")),
-      [name === "weight-device" ? "weight" : "rate"]: Number(value.split(":").at(-1)),
-    }));
-    return name === "weight"
-      ? [name, Number(group[0][1])]
-      : [`${name === "weight-device" ? "" : "device_"}${name.replace("-", "_")}`, perDevice];
+function volumeDefinition({ options }: Recipe["mounts"][number]): Entries {
+  return withoutEmpty({
+    driver: valuesOf(options, "volume-driver")[0],
+    driver_opts: mapOf(valuesOf(options, "volume-opt")),
+    labels: mapOf(valuesOf(options, "volume-label")),
   });
-  return Object.fromEntries(entries) as Entries;
+}
+
+function gpuOf(gpu: string): Entries {
+  const fields = gpuFields(gpu);
+  const listed = (name: string): string[] => valuesOf(fields, name)[0]?.split(",") ?? [];
+  return withoutEmpty({
+    driver: valuesOf(fields, "driver")[0],
+    capabilities: [...listed("capabilities"), "gpu"],
+    device_ids: listed("device"),
+    count: listed("device").length === 0 && (Number(fields[0]) || "all"),
+    options: mapOf(listed("options")),
+  });
+}
+
+function blockIoOf(limits: string[] = []): Entries {
+  const perDevice = (name: string, key: string): Entries[] =>
+    valuesOf(limits, name).map((limit) => {
+      const colon = limit.lastIndexOf(":");
+      return { path: limit.slice(0, colon), [key]: Number(limit.slice(colon + 1)) };
+    });
+  return withoutEmpty({
+    weight: Number(valuesOf(limits, "blkio-weight")[0]),
+    weight_device: perDevice("blkio-weight-device", "weight"),
+    device_read_bps: perDevice("device-read-bps", "rate"),
+    device_write_bps: perDevice("device-write-bps", "rate"),
+    device_read_iops: perDevice("device-read-iops", "rate"),
+    device_write_iops: perDevice("device-write-iops", "rate"),
+  });
 }
 
 function settingsOf({ settings: s, notes }: Recipe): Entries {
@@ -199,10 +248,13 @@ function settingsOf({ settings: s, notes }: Recipe): Entries {
       .map((part, i) => (i === 0 ? part : Number.isSafeInteger(Number(part)) ? Number(part) : -1));
     return [name, { soft, hard }];
   });
-  const devices = (s.gpus ?? []).map((gpu) => ({
-    capabilities: ["gpu", ...(s.gpuCapabilities ?? [])],
-    ...(gpu.startsWith("device=") ? { device_ids: gpu.slice(7).split(",") } : { count: Number(gpu) || "all" }),
-  }));
+  const cdiNames = s.devices?.filter(isCdiName) ?? [];
+  const requests = [
+    ...(s.gpus ?? []).map(gpuOf),
+    ...(cdiNames.length > 0 ? [{ driver: "cdi", device_ids: cdiNames, capabilities: [] }] : []),
+  ];
+  // Compose refuses mem_reservation beside other reservations.
+  const reservations = requests.length > 0 && withoutEmpty({ memory: size(s.memoryReservation), devices: requests });
   if (s.autoRemove || s.publishAll) notes.push("--rm and --publish-all have no counterpart in compose.");
   return {
     hostname: s.hostname,
@@ -223,20 +275,16 @@ function settingsOf({ settings: s, notes }: Recipe): Entries {
     extra_hosts: s.extraHosts,
     mem_limit: size(s.memory),
     memswap_limit: s.memorySwap === -1 ? -1 : size(s.memorySwap),
-    // Compose refuses the short key beside a reservation of devices.
-    mem_reservation: devices.length === 0 && size(s.memoryReservation),
-    blkio_config: blockIoOf(s.blockIo ?? []),
-    mac_address: s.macAddress,
+    mem_reservation: !reservations && size(s.memoryReservation),
     cpus: s.cpus,
     cpu_shares: s.cpuShares,
     cpuset: s.cpuset,
     pids_limit: s.pidsLimit,
     shm_size: size(s.shmSize),
     ulimits: Object.fromEntries(ulimits),
-    deploy: devices.length > 0 && {
-      resources: { reservations: withoutEmpty({ memory: size(s.memoryReservation), devices }) },
-    },
-    devices: [...(s.devices ?? []), ...(s.cdiDevices ?? [])],
+    blkio_config: blockIoOf(s.blockIo),
+    deploy: reservations && { resources: { reservations } },
+    devices: s.devices?.filter((device) => !isCdiName(device)),
     privileged: s.privileged,
     read_only: s.readOnlyRoot,
     cap_drop: s.capDrop,

@@ -1,8 +1,19 @@
 import { join } from "shlex";
-import { displayName, type Container } from "@/lib/model/container";
+import type { Container } from "@/lib/model/container";
 import { groupBy } from "@/lib/util/group";
 import { comments, secretsNote } from "./comments";
-import { durationOf, mountOptions, needsLongForm, recipeOf, sizeOf, splitPair, type Recipe } from "./recipe";
+import { FreeNames } from "./free-names";
+import {
+  durationOf,
+  gpuFields,
+  isPropagation,
+  mountOptions,
+  needsLongForm,
+  pairOf,
+  recipeOf,
+  sizeOf,
+  type Recipe,
+} from "./recipe";
 import { SecretNames } from "./secrets";
 import { shellWord } from "./shell";
 
@@ -12,14 +23,9 @@ type Value = string | number | bigint | boolean | null | undefined;
 export function dockerRun(containers: Container[]): string {
   const secrets = new SecretNames(containers);
   const word = (text: string): string => secrets.write(text, shellWord, (name) => `"\${${name}}"`);
-  const namesakes = groupBy(containers, displayName);
-  const commands = joinedByName(containers).map((container) => {
-    const recipe = recipeOf(container);
-    const { pod, group } = container.workload ?? {};
-    // The containers of replicas, and of many Pods, are all called alike.
-    if (pod && (namesakes.get(displayName(container))?.length ?? 0) > 1) recipe.name = `${group}_${pod}_${recipe.name}`;
+  const commands = inStartingOrder(namedRuns(containers)).map(({ container, recipe }) => {
     const engine = container.traits.runWith;
-    const options = optionsOf(recipe).map((option) => option.map(word).join(" "));
+    const options = optionsOf(recipe, engine === "podman").map((option) => option.map(word).join(" "));
     const tail = [
       ...(recipe.image.startsWith("-") ? ["--"] : []),
       recipe.image,
@@ -34,23 +40,58 @@ export function dockerRun(containers: Container[]): string {
   return `${[...comments(secretsNote(secrets)), commands.join("\n\n")].join("\n")}\n`;
 }
 
-/** A container that is made again gets a new id, so those that join it name it, and come after it. */
-function joinedByName(containers: Container[]): Container[] {
-  const names = new Map(
-    containers.flatMap(({ id, name }) => (id && name ? [[`container:${id}`, `container:${name}`]] : [])),
-  );
-  const named = (mode: string | undefined): string | undefined => names.get(mode ?? "") ?? mode;
-  const joins = ({ settings: { networkMode, pidMode, ipcMode } }: Container): number =>
-    Number([networkMode, pidMode, ipcMode].some((mode) => mode?.startsWith("container:")));
-  return containers
-    .toSorted((a, b) => joins(a) - joins(b))
-    .map(({ settings: s, ...container }) => ({
-      ...container,
-      settings: { ...s, networkMode: named(s.networkMode), pidMode: named(s.pidMode), ipcMode: named(s.ipcMode) },
-    }));
+interface Run {
+  container: Container;
+  recipe: Recipe;
 }
 
-function optionsOf(recipe: Recipe): string[][] {
+/** An engine takes each name once. A container that is made again gets a new id, so those that join it name it. */
+function namedRuns(containers: Container[]): Run[] {
+  const runs = containers.map((container) => ({ container, recipe: recipeOf(container) }));
+  const namesakes = groupBy(runs, ({ recipe }) => recipe.name);
+  const names = new FreeNames();
+  const joins = new Map<string, string>();
+  for (const { container, recipe } of runs) {
+    if (!recipe.name) continue;
+    const pod = namesakes.get(recipe.name)?.length === 1 ? null : container.workload?.pod;
+    const wanted = pod ? `${pod}-${recipe.name}` : recipe.name;
+    recipe.name = names.take(wanted);
+    if (recipe.name !== wanted) recipe.notes.push(`Renamed, because another container is called ${wanted}.`);
+    if (container.id) joins.set(`container:${container.id}`, `container:${recipe.name}`);
+  }
+  for (const { recipe } of runs) {
+    recipe.networkMode &&= joins.get(recipe.networkMode) ?? recipe.networkMode;
+    for (const mode of ["pidMode", "ipcMode", "utsMode"] as const)
+      recipe.settings[mode] &&= joins.get(recipe.settings[mode]) ?? recipe.settings[mode];
+  }
+  return runs;
+}
+
+/** Each comes after those that it joins or links to. */
+function inStartingOrder(runs: Run[]): Run[] {
+  const byName = new Map(runs.map((run) => [`container:${run.recipe.name}`, run]));
+  const seen = new Set<Run>();
+  const withNeeded = (run: Run | undefined): Run[] => {
+    if (!run || seen.has(run)) return [];
+    seen.add(run);
+    const { pidMode, ipcMode, utsMode, links = [] } = run.recipe.settings;
+    const needed = [
+      run.recipe.networkMode,
+      pidMode,
+      ipcMode,
+      utsMode,
+      ...links.map((link) => `container:${link.split(":")[0]}`),
+    ];
+    return [...needed.flatMap((mode) => withNeeded(byName.get(mode ?? ""))), run];
+  };
+  return runs.flatMap(withNeeded);
+}
+
+/** The fields of `--mount`, `--network` and `--gpus`. */
+const csv = (fields: string[]): string =>
+  fields.map((field) => (/[,"\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(",");
+
+function optionsOf(recipe: Recipe, isPodman: boolean): string[][] {
   const { settings: s, networks, notes } = recipe;
   const options: string[][] = [];
   const add = (flag: string, ...values: Value[]): void => {
@@ -72,27 +113,31 @@ function optionsOf(recipe: Recipe): string[][] {
   add("--stop-signal", s.stopSignal);
   add("--stop-timeout", s.stopTimeout?.toString());
   for (const { name, value } of recipe.env) add("--env", value === null ? name : `${name}=${value}`);
-  for (const mount of recipe.mounts) options.push(mountOption(mount));
+  for (const mount of recipe.mounts) options.push(mountOption(mount, isPodman, notes));
 
   add("--network", recipe.networkMode);
-  for (const { name, aliases, staticAddresses } of networks) {
+  if (networks.length === 0) add("--mac-address", s.macAddress);
+  for (const [i, { name, aliases, staticAddresses, staticMac, driverOptions = [] }] of networks.entries()) {
     const ips = staticAddresses.map((address) => [address.includes(":") ? "ip6" : "ip", address] as const);
-    if (networks.length > 1) {
-      add(
-        "--network",
-        [`name=${name}`, ...aliases.map((alias) => `alias=${alias}`), ...ips.map((ip) => ip.join("="))].join(","),
-      );
+    const mac = staticMac ?? (i === 0 ? s.macAddress : undefined);
+    if (networks.length === 1 && driverOptions.length === 0) {
+      add("--network", name);
+      add("--network-alias", ...aliases);
+      for (const [flag, address] of ips) add(`--${flag}`, address);
+      add("--mac-address", mac);
       continue;
     }
-    add("--network", name);
-    add("--network-alias", ...aliases);
-    for (const [flag, address] of ips) add(`--${flag}`, address);
+    const fields = [
+      ...aliases.map((alias) => `alias=${alias}`),
+      ...ips.map((ip) => ip.join("=")),
+      ...(mac ? [`${isPodman ? "mac" : "mac-address"}=${mac}`] : []),
+      ...driverOptions.map((option) => `driver-opt=${option}`),
+    ];
+    add("--network", isPodman ? [name, fields.join(",")].filter(Boolean).join(":") : csv([`name=${name}`, ...fields]));
   }
-  if (networks.length > 0)
-    notes.push(
-      `The network${networks.length > 1 ? "s must exist, and joining several at once needs Docker 25" : " must exist"}.`,
-    );
-  add("--mac-address", s.macAddress);
+  if (networks.length === 1) notes.push("The network must exist.");
+  if (networks.length > 1)
+    notes.push(`The networks must exist${isPodman ? "" : ", and joining several at once needs Docker 25"}.`);
   add("--publish", ...recipe.published);
   add("--publish-all", s.publishAll);
   add("--expose", ...recipe.exposed);
@@ -111,11 +156,9 @@ function optionsOf(recipe: Recipe): string[][] {
   add("--pids-limit", s.pidsLimit);
   add("--shm-size", size(s.shmSize));
   add("--ulimit", ...(s.ulimits ?? []));
-  for (const [name, value] of (s.blockIo ?? []).map(splitPair))
-    add(name.startsWith("weight") ? `--blkio-${name}` : `--device-${name}`, value);
-  const capabilities = s.gpuCapabilities?.length ? [`capabilities=${s.gpuCapabilities.join(",")}`] : [];
-  add("--gpus", ...(s.gpus ?? []).map((gpus) => csv([gpus, ...capabilities])));
-  add("--device", ...(s.devices ?? []), ...(s.cdiDevices ?? []));
+  add("--gpus", ...(s.gpus ?? []).map((gpu) => csv(gpuFields(gpu))));
+  for (const [name, value] of (s.blockIo ?? []).map(pairOf)) add(`--${name}`, value);
+  add("--device", ...(s.devices ?? []));
 
   add("--privileged", s.privileged);
   add("--read-only", s.readOnlyRoot);
@@ -145,24 +188,26 @@ function optionsOf(recipe: Recipe): string[][] {
   return options;
 }
 
-function mountOption(mount: Recipe["mounts"][number]): string[] {
-  const { type, source, destination, readOnly } = mount;
-  const options = mountOptions(mount).join(",");
-  if (type === "tmpfs") return ["--tmpfs", options ? `${destination}:${options}` : destination];
-  if (!needsLongForm(mount)) return ["--volume", [source, destination, options].filter(Boolean).join(":")];
-  const { driver, driverOptions = [], subpath } = mount;
-  const fields = [
-    `type=${type}`,
-    source && `source=${source}`,
-    `target=${destination}`,
-    readOnly && "readonly",
-    mount.options.includes("nocopy") && "volume-nocopy",
-    subpath && `volume-subpath=${subpath}`,
-    driver && (driver !== "local" || driverOptions.length > 0) && `volume-driver=${driver}`,
-    ...driverOptions.map((option) => `volume-opt=${option}`),
+function mountOption(mount: Recipe["mounts"][number], isPodman: boolean, notes: string[]): string[] {
+  const { type, source, destination } = mount;
+  const options = mountOptions(mount);
+  if (type === "tmpfs") return ["--tmpfs", [destination, options.join(",")].filter(Boolean).join(":")];
+  if (!needsLongForm(mount)) return ["--volume", [source, destination, options.join(",")].filter(Boolean).join(":")];
+  const fields = options.flatMap((option) => {
+    const field = mountField(option, isPodman);
+    if (!field) notes.push(`--mount cannot give ${destination} its option ${option}.`);
+    return field ?? [];
+  });
+  return [
+    "--mount",
+    csv([`type=${type}`, ...(source ? [`source=${source}`] : []), `target=${destination}`, ...fields]),
   ];
-  return ["--mount", csv(fields.flatMap((field) => field || []))];
 }
 
-const csv = (fields: string[]): string =>
-  fields.map((field) => (/[,"]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(",");
+function mountField(option: string, isPodman: boolean): string | undefined {
+  if (option === "ro") return "readonly";
+  if (isPropagation(option)) return `bind-propagation=${option}`;
+  if (isPodman) return option.startsWith("volume-subpath=") ? option.slice("volume-".length) : undefined;
+  if (option === "nocopy") return "volume-nocopy";
+  return option.startsWith("volume-") ? option : undefined;
+}

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { docker, exited, pod, read, seeded, snapshotWith } from "@/fixtures/helpers";
 import { exportWhole } from "./export";
 
@@ -10,7 +11,7 @@ const exported = (containers, format, { before, ...options } = {}) =>
 
 /** The arguments that a real shell hands to `docker` when it runs the script. */
 function argumentsOf(script, env = {}) {
-  const output = execFileSync("sh", ["-c", `docker() { printf '%s\\0' "$@"; }\n${script}`], {
+  const output = execFileSync("sh", ["-c", `docker() { printf '%s\\0' "$@"; }\npodman() { docker "$@"; }\n${script}`], {
     encoding: "utf8",
     cwd: tmpdir(),
     env: { PATH: process.env.PATH, ...env },
@@ -19,7 +20,7 @@ function argumentsOf(script, env = {}) {
 }
 const valuesOf = (words, flag) => words.filter((_, i) => words[i - 1] === flag);
 const awkward = fc.string({
-  unit: fc.constantFrom(..."ab '\"`$\\!*?~#;&|<>(){}[]\n\r\t\x1b大", "$(echo x)", "${HOME}"),
+  unit: fc.constantFrom(..."ab '\"`$\\!*?~#;&|<>(){}[]\n\r\t\x1b\u202e大", "$(echo x)", "${HOME}"),
 });
 
 describe("docker run", () => {
@@ -35,7 +36,7 @@ describe("docker run", () => {
         `l=${value}`,
         word,
       ]);
-      expect(script).not.toMatch(/[\r\x1b]/);
+      expect(script).not.toMatch(/[\r\x1b\u202e]/);
     });
     await fc.assert(property, seeded(80));
   });
@@ -154,4 +155,116 @@ test("a container that joins another comes after it, and names it", async () => 
     ["vpn", "client"],
     "container:vpn",
   ]);
+});
+
+const servicesOf = async (containers) => parse(await exported(containers, "compose")).services;
+const wordsOf = async (containers) => argumentsOf(await exported(containers, "docker-run"));
+const named = async (file, name) => (await read(file)).containers.filter((container) => container.name === name);
+
+describe("rare flags, as real engines record them", () => {
+  const DOCKER = "captured/other/rare-flags.json";
+  const PODMAN = "captured/podman/rare-flags.json";
+
+  test.each([
+    [DOCKER, "owner", "--mac-address", ["02:00:00:aa:bb:01"]],
+    [DOCKER, "owner", "--ipc", ["shareable"]],
+    [DOCKER, "owner", "--entrypoint", [""]],
+    [DOCKER, "joiner", "--expose", []],
+    [DOCKER, "blkio", "--mac-address", []],
+    [DOCKER, "cdi", "--device", ["example.com/fpga=0"]],
+    [DOCKER, "gpu", "--gpus", ['1,driver=nvidia,"capabilities=compute,video"']],
+    [DOCKER, "gpu", "--blkio-weight-device", ["/dev/vda:200"]],
+    [
+      DOCKER,
+      "vols",
+      "--mount",
+      [
+        'type=volume,source=scratch,target=/scratch,volume-opt=device=tmpfs,"volume-opt=o=size=1m,uid=5",volume-opt=type=tmpfs,volume-label=a=b',
+        "type=volume,source=data,target=/sub,readonly,volume-nocopy,volume-subpath=sub",
+      ],
+    ],
+    [
+      DOCKER,
+      "vols",
+      "--network",
+      [expect.stringMatching(/^name=front,mac-address=02:00:00:aa:bb:02,driver-opt=com/), "name=back"],
+    ],
+    [PODMAN, "owner", "--mac-address", ["02:00:00:aa:bb:01"]],
+    [PODMAN, "owner", "--entrypoint", [""]],
+    [PODMAN, "blkio", "--device-write-iops", ["/dev/vda:200"]],
+    [PODMAN, "cdi", "--device", ["example.com/fpga=0"]],
+    [PODMAN, "vols", "--mount", ["type=volume,source=data,target=/sub,readonly,subpath=sub"]],
+    [PODMAN, "vols", "--network", ["back", "front:mac=02:00:00:aa:bb:02"]],
+  ])("%s: %s has %s %j", async (file, name, flag, values) => {
+    expect(valuesOf(await wordsOf(await named(file, name)), flag)).toEqual(values);
+  });
+
+  test("compose has keys for them", async () => {
+    const text = await exported((await read(DOCKER)).containers, "compose");
+    expect(text).not.toContain("Not expressed");
+    expect(parse(text)).toMatchObject({
+      services: {
+        owner: { entrypoint: [], ipc: "shareable", mac_address: "02:00:00:aa:bb:01" },
+        vols: { volumes: [{ source: "scratch" }, { volume: { nocopy: true, subpath: "sub" } }] },
+        gpu: { deploy: { resources: { reservations: { memory: "64m", devices: [{ driver: "nvidia", count: 1 }] } } } },
+        cdi: { deploy: { resources: { reservations: { devices: [{ driver: "cdi" }] } } } },
+      },
+      volumes: { scratch: { driver_opts: { o: "size=1m,uid=5" } } },
+    });
+    expect((await servicesOf(await named(PODMAN, "blkio"))).blkio.blkio_config).toMatchObject({
+      weight: 300,
+      device_read_bps: [{ path: "/dev/vda", rate: 1048576 }],
+    });
+  });
+});
+
+test.each(["docker-run", "compose"])("%s masks a password among a volume's options", async (format) => {
+  const Options = { type: "cifs", o: "username=u,password=fake-9Zq1x,vers=3", password: "fake-7Yw2k" };
+  const Mounts = [{ Type: "volume", Source: "v", Target: "/v", VolumeOptions: { DriverConfig: { Options } } }];
+  const { source } = docker({ host: { Mounts } });
+  source.documents[0].Mounts = [{ Type: "volume", Name: "v", Destination: "/v" }];
+  const text = await exported([{ source }], format);
+  expect(text).toContain("username=u");
+  expect(text).not.toContain("fake-");
+});
+
+test.each(["docker-run", "compose"])("%s spells out what is hidden in a name", async (format) => {
+  const name = "a\x1b[2J\u202eb";
+  expect(await exported([docker({ name, labels: { [name]: name } })], format)).not.toMatch(/[\x1b\u202e]/);
+  expect((await servicesOf([docker({ labels: { l: "a\u202eb" } })])).app.labels.l).toBe("a\u202eb");
+});
+
+test("a one-off container is no replica, and `up` does not start it", async () => {
+  const services = await servicesOf((await read("comparing/oneoff.json")).containers);
+  expect(services["web-run"]).toMatchObject({ profiles: ["one-off"], command: ["migrate", "--drop-all"] });
+  expect(services.web.scale).toBeUndefined();
+  expect(services.web.command).not.toContain("migrate");
+});
+
+test("a replica's difference is told", async () => {
+  const labels = { "com.docker.compose.project": "p", "com.docker.compose.service": "s" };
+  const envs = [
+    { A: "1", B: "2" },
+    { B: "2", A: "1" },
+    { A: "1", B: "3" },
+  ];
+  const text = await exported(
+    envs.map((env, i) => docker({ name: `p-s-${i + 1}`, labels, env })),
+    "compose",
+  );
+  expect(text.match(/Written from.*/g)).toEqual(["Written from p-s-1. p-s-3 differs in the variable B."]);
+});
+
+test("containers of one name are named after their Pods", async () => {
+  const pods = ["a", "b"].map((name) => pod({}, {}, { metadata: { name } }));
+  expect(valuesOf(await wordsOf(pods), "--name")).toEqual(["a-app", "b-app"]);
+});
+
+test("a chain of joins starts at its end", async () => {
+  const chain = [
+    docker({ name: "c", host: { PidMode: "container:b" } }),
+    docker({ name: "b", host: { NetworkMode: "container:a" } }),
+    docker({ name: "a" }),
+  ];
+  expect(valuesOf(await wordsOf(chain), "--name")).toEqual(["a", "b", "c"]);
 });

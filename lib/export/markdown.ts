@@ -17,11 +17,13 @@ import { displayName, readinessOf, type Container } from "@/lib/model/container"
 import { PLACEHOLDER } from "@/lib/model/placeholder";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { pointerPath } from "@/lib/util/json";
-import { clip, listOf, plural } from "@/lib/util/units";
+import { clip, clipApart, listOf, plural } from "@/lib/util/units";
 import { visible, visibleValue } from "@/lib/util/visible";
 import { SecretNames } from "./secrets";
 
 /** Text that stays text: no markup, link, mention or table cell comes out of it. */
+const MAX_CELL = 2000;
+
 function plain(text: string): string {
   return visible(text)
     .replace(/[\\`*_[\]<>|~&#!]/g, "\\$&")
@@ -29,7 +31,7 @@ function plain(text: string): string {
 }
 
 function code(text: string): string {
-  const line = visibleValue(clip(text, 2000)).replaceAll("|", "\\|");
+  const line = visibleValue(clip(text, MAX_CELL)).replaceAll("|", "\\|");
   const fence = "`".repeat((line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
   return line === "" ? "(empty)" : fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
@@ -179,7 +181,11 @@ function comparisonBlocks(comparison: SnapshotComparison, named: (text: string) 
   return outlineOf(comparison).flatMap(({ title, note, rows }) => {
     const changes = rows
       .filter(isShown)
-      .map(({ section, key, before, after }) => [SECTION_LABELS[section], code(key), cell(before), cell(after)]);
+      .map(({ section, key, before, after }) => [
+        SECTION_LABELS[section],
+        code(key),
+        ...(before && after ? clipApart([before, after], MAX_CELL) : [before, after]).map(cell),
+      ]);
     return [
       `### ${plain(title)}`,
       plain(note),

@@ -4,13 +4,11 @@ import { injectedServices } from "@/lib/analysis/container/services/injected";
 import { hasGeneratedHostname } from "@/lib/compare/setting-facts";
 import {
   isAnonymousVolume,
-  volumeDetails,
   type Container,
   type EnvVar,
   type Label,
   type Mount,
   type Network,
-  type Port,
 } from "@/lib/model/container";
 import { SETTINGS, type Settings } from "@/lib/model/settings";
 import { GENERATED_LABEL } from "@/lib/runtimes/common/workload";
@@ -20,11 +18,22 @@ import { listOf } from "@/lib/util/units";
 
 const EXPECTED = ["user", "restartPolicy", "memory", "cpus", "privileged", "capAdd", "networkMode"] as const;
 
+/** These belong to the owner of a network. On a container that joins it, the engine refuses or ignores them. */
+const OWNERS_SETTINGS: Settings = {
+  publishAll: false,
+  macAddress: "",
+  dns: [],
+  dnsSearch: [],
+  dnsOptions: [],
+  extraHosts: [],
+  links: [],
+};
+
 /** What it takes to make a container again: what its author chose, without what the engine generated. */
 export interface Recipe {
   name: string | null;
   image: string;
-  /** Null where the image's own is to be used, and empty where that was turned off. */
+  /** Null where the image's own is to be used, and empty where it must not be. */
   entrypoint: string[] | null;
   command: string[];
   env: EnvVar[];
@@ -50,15 +59,18 @@ export function recipeOf(declared: Container): Recipe {
   const mode = settings.networkMode ?? "";
   const networkMode = /^(host|none)$/.test(mode) || (mode.startsWith("container:") && !isPod) ? mode : null;
   const named = container.networks?.filter(({ name }) => !/^(bridge|podman|host|none|pod)$/.test(name)) ?? [];
+  const isJoined = networkMode?.startsWith("container:") === true;
   const split = command?.partial ? 0 : (command?.entrypointLength ?? 1);
-  const bindingsOf = ({ requested, live }: Port) => requested ?? live ?? [];
+  // Docker records a cleared entrypoint as it does an image without one, and clearing is right for both.
+  const hasEntrypoint = command && !command.partial && (split > 0 || !traits.isDeclaration);
+  // A joined network's ports are its owner's, and the engine refuses them here.
+  const ports = isJoined ? [] : (container.ports ?? []);
+  const bindingsOf = ({ requested, live }: (typeof ports)[number]) => requested ?? live ?? [];
 
-  // The engine refuses ports on a network that belongs to another container.
-  const ports = networkMode?.startsWith("container:") ? [] : (container.ports ?? []);
   const recipe: Recipe = {
     name: isPod ? workload.name : container.name,
     image: container.image ?? "IMAGE",
-    entrypoint: command && (split > 0 || command.isEntrypointCleared) ? command.argv.slice(0, split) : null,
+    entrypoint: hasEntrypoint ? command.argv.slice(0, split) : null,
     command: command?.argv.slice(split) ?? [],
     env: chosenEnv(container, notes),
     labels: container.labels?.filter(({ name, annotation }) => !annotation && !GENERATED_LABEL.test(name)) ?? [],
@@ -76,7 +88,7 @@ export function recipeOf(declared: Container): Recipe {
       .map(({ port, protocol }) => (protocol === "tcp" ? String(port) : `${port}/${protocol}`)),
     networkMode,
     networks: networkMode ? [] : named.toSorted((a, b) => Number(b.name === mode) - Number(a.name === mode)),
-    settings: chosenSettings(container),
+    settings: { ...chosenSettings(container), ...(isJoined && OWNERS_SETTINGS) },
     notes,
   };
 
@@ -95,8 +107,7 @@ export function recipeOf(declared: Container): Recipe {
     container.command?.argv.concat(recipe.env.map(({ value }) => value ?? "")).some(hasReference)
   )
     notes.push("A $(NAME) whose value the dump lacks is left as it is. The kubelet may have filled it in.");
-  if (networkMode?.startsWith("container:"))
-    notes.push("It joins another container's network. That container must exist.");
+  if (isJoined) notes.push("It joins another container's network. That container must exist.");
   if (settings.seccomp?.startsWith("custom"))
     notes.push("Its custom seccomp profile needs a file: add --security-opt seccomp=FILE.");
   const unread = formatFor(container).leaves.unread?.(container) ?? [];
@@ -171,28 +182,28 @@ function chosenSettings(container: Container): Settings {
     healthTimeout,
     healthRetries,
   } = settings;
+  const restartPolicy = restartPolicyOf(container);
+  const ipcMode =
+    !isPod && /^(shareable|none)$/.test(settings.ipcMode ?? "") ? settings.ipcMode : namespace(settings.ipcMode);
+  const hasOwnShm = ipcMode === undefined || ipcMode === "shareable";
   return {
     ...settings,
     hostname: unless(settings.hostname, hasGeneratedHostname(container) || isPod),
     workingDir: unless(settings.workingDir, settings.workingDir === "/"),
-    // An init container that has succeeded is not started again.
-    restartPolicy:
-      workload?.role === "init" && settings.restartPolicy === "always"
-        ? "on-failure"
-        : unless(settings.restartPolicy, settings.restartPolicy === "no"),
+    restartPolicy: unless(restartPolicy, restartPolicy === "no"),
     stopSignal: unless(settings.stopSignal, settings.stopSignal === "SIGTERM"),
     stopTimeout: unless(settings.stopTimeout, settings.stopTimeout === 10),
     logDriver: unless(logDriver, logDriver === "json-file" || logDriver === traits.defaults?.logDrivers?.[0]),
     memorySwap: unless(memorySwap, !memory || Number(memorySwap) === 2 * Number(memory)),
-    shmSize: unless(settings.shmSize, settings.shmSize === 64 * 1024 * 1024 || settings.shmSize === 65_536_000),
+    shmSize: unless(
+      settings.shmSize,
+      !hasOwnShm || settings.shmSize === 64 * 1024 * 1024 || settings.shmSize === 65_536_000,
+    ),
     capDrop: !settings.capAdd && settings.capabilities ? ["ALL"] : settings.capDrop,
     capAdd: settings.capAdd ?? settings.capabilities,
     devices: unless(settings.devices, traits.listsDefaults === true),
     pidMode: namespace(settings.pidMode),
-    ipcMode:
-      settings.ipcMode === "shareable" && !isPod && traits.runWith === "docker"
-        ? "shareable"
-        : namespace(settings.ipcMode),
+    ipcMode,
     utsMode: namespace(settings.utsMode),
     usernsMode: unless(settings.usernsMode, settings.usernsMode === "private"),
     healthInterval: unless(healthInterval, healthInterval === 30_000),
@@ -208,6 +219,33 @@ function chosenSettings(container: Container): Settings {
     ],
   };
 }
+
+/** Whatever its Pod's policy, an init container that has succeeded is not run again, and an ephemeral one never is. */
+function restartPolicyOf({ workload, settings: { restartPolicy } }: Container): string | undefined {
+  if (workload?.role === "ephemeral") return "no";
+  return workload?.role === "init" && restartPolicy === "always" ? "on-failure" : restartPolicy;
+}
+
+/** `name=value` as its two parts. */
+export function pairOf(text: string): [string, string] {
+  const [name = "", ...value] = text.split("=");
+  return [name, value.join("=")];
+}
+
+export const gpuFields = (gpu: string): string[] => gpu.split(/ (?=(?:driver|capabilities|options)=)/);
+
+/** Whether a mount says more than `source:destination:options` can. */
+export function needsLongForm(mount: Recipe["mounts"][number]): boolean {
+  const { source, destination } = mount;
+  const options = mountOptions(mount);
+  return (
+    `${source}${destination}`.includes(":") ||
+    (source === null && options.length > 0) ||
+    options.some((option) => option.startsWith("volume-"))
+  );
+}
+
+export const isPropagation = (option: string): boolean => /^r?(shared|slave)$/.test(option);
 
 export function sizeOf(bytes: number | bigint): string {
   const unit = (["g", "m", "k"] as const).findIndex(
@@ -225,14 +263,4 @@ export function mountOptions({ readOnly, propagation, options, type }: Recipe["m
     ...options,
     ...(type === "bind" && propagation && !propagation.endsWith("private") ? [propagation] : []),
   ];
-}
-
-/** The short form cannot take a colon in a path, options without a source, a subpath or a driver. */
-export const needsLongForm = (mount: Recipe["mounts"][number]): boolean =>
-  `${mount.source}${mount.destination}`.includes(":") ||
-  (mount.source === null && mountOptions(mount).length > 0) ||
-  volumeDetails(mount).length > 0;
-
-export function splitPair(pair: string): [string, string] {
-  return [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)];
 }

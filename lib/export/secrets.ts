@@ -1,10 +1,12 @@
 import { flagsOf } from "@/lib/analysis/container/args";
 import type { Container } from "@/lib/model/container";
 import { placeholder, PLACEHOLDER, splitAtPlaceholders } from "@/lib/model/placeholder";
+import { FreeNames } from "./free-names";
 
 /** Gives each removed secret the name of a variable to read it from. */
 export class SecretNames {
   private readonly names = new Map<string, string>();
+  private readonly free = new FreeNames("_");
   private readonly used = new Set<string>();
 
   constructor(containers: Container[]) {
@@ -44,9 +46,7 @@ export class SecretNames {
       .replace(/[^A-Z0-9]+/g, "_")
       .replace(/^[_\d]+/, "")
       .replace(/^(PATH|HOME|PWD|USER|SHELL|.?)$/, "SECRET");
-    const taken = new Set(this.names.values());
-    let name = base;
-    for (let i = 2; taken.has(name); i++) name = `${base}_${i}`;
+    const name = this.free.take(base);
     this.names.set(mark, name);
     return name;
   }

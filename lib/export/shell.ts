@@ -1,8 +1,11 @@
 import { quote } from "shlex";
+import { INVISIBLE } from "@/lib/util/visible";
 
-/** Control characters are spelt out, so that the script is safe to print on a terminal and to paste into one. */
+const HIDDEN = new RegExp(`(${INVISIBLE.source}+)`);
+
+/** Control and invisible characters are spelt out, so that the script is safe to print on a terminal and to paste into one. */
 export function shellWord(text: string): string {
-  const parts = text.split(/([\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+)/);
+  const parts = text.split(HIDDEN);
   if (parts.length === 1) return quote(text);
   const octal = (characters: string): string =>
     Array.from(new TextEncoder().encode(characters), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");

@@ -85,8 +85,6 @@ export interface Command {
   entrypointLength: number | null;
   /** The image's entrypoint comes before these words, and the dump does not record it. */
   partial: boolean;
-  /** The image's entrypoint was turned off. */
-  isEntrypointCleared?: true;
 }
 
 export interface EnvVar {
@@ -110,11 +108,6 @@ export interface Mount {
   readOnly: boolean | null;
   propagation: string | null;
   options: string[];
-  /** A volume's, where that is recorded. */
-  driver?: string;
-  driverOptions?: string[];
-  /** The folder inside a volume that is mounted. */
-  subpath?: string;
   at: Ref;
 }
 
@@ -138,6 +131,9 @@ export interface Network {
   addresses: string[];
   /** Addresses that were asked for, not handed out. */
   staticAddresses: string[];
+  /** Only where the dump shows that it was asked for. */
+  staticMac?: string;
+  driverOptions?: string[];
   gateway: string | null;
   mac: string | null;
   aliases: string[];
@@ -319,15 +315,6 @@ export function displayName({ name, id, workload }: Pick<Container, "name" | "id
 /** The kubelet mounts some kinds of volume read-only whatever the Pod says. */
 export function isReadOnly({ type, readOnly }: Mount): boolean | null {
   return /^(configMap|secret|projected|downwardAPI)$/.test(type ?? "") || readOnly;
-}
-
-/** What sets a volume apart from a whole local one. */
-export function volumeDetails({ driver, driverOptions = [], subpath }: Mount): string[] {
-  return [
-    ...(driver && driver !== "local" ? [`driver=${driver}`] : []),
-    ...driverOptions,
-    ...(subpath ? [`subpath=${subpath}`] : []),
-  ];
 }
 
 export function isAnonymousVolume(mount: Mount): boolean {

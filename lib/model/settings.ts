@@ -37,11 +37,9 @@ export interface Settings {
   pidsLimit?: number;
   shmSize?: Bytes;
   ulimits?: string[];
+  /** `all`, a count or `device=0,1`, and then any `driver=`, `capabilities=` and `options=`, each after a space. */
   gpus?: string[];
-  /** Beside `gpu` itself. */
-  gpuCapabilities?: string[];
-  cdiDevices?: string[];
-  /** Such as `weight=300` and `read-bps=/dev/sda:1048576`. */
+  /** Named as `docker run` names them: `blkio-weight=300`, `device-read-bps=/dev/sda:1048576`. */
   blockIo?: string[];
 
   privileged?: boolean;
@@ -59,11 +57,14 @@ export interface Settings {
   ipcMode?: string;
   utsMode?: string;
   usernsMode?: string;
+  /** `host:container[:permissions]`, or a CDI name such as `vendor.com/class=name`. */
   devices?: string[];
   groups?: string[];
   sysctls?: string[];
 
   networkMode?: string;
+  /** One that was asked for, on its first network. */
+  macAddress?: string;
   publishAll?: boolean;
   dns?: string[];
   dnsSearch?: string[];
@@ -75,8 +76,6 @@ export interface Settings {
   dependsOn?: string[];
   /** `service=condition`, for each dependency that must do more than start. */
   dependsOnConditions?: string[];
-  /** One that was asked for. */
-  macAddress?: string;
 
   /** Docker's form: `["CMD", …]`, `["CMD-SHELL", script]`, `["NONE"]`, or empty where there is no check. */
   healthTest?: string[];
@@ -141,9 +140,7 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   shmSize: { group: "limits", label: "Shared memory", show: bytesOr("64 MiB") },
   ulimits: { group: "limits", label: "Ulimits", show: set },
   gpus: { group: "limits", label: "GPUs", show: set },
-  gpuCapabilities: { group: "limits", label: "GPU capabilities", show: set },
-  cdiDevices: { group: "limits", label: "CDI devices", show: set },
-  blockIo: { group: "limits", label: "Block I/O", show: set },
+  blockIo: { group: "limits", label: "Block I/O limits", show: set },
 
   privileged: { group: "security", label: "Privileged", show: yesNo },
   readOnlyRoot: { group: "security", label: "Read-only root", show: yesNo },
@@ -166,6 +163,8 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   networkMode: { group: "network", label: "Network mode", show: String },
   hostname: { group: "network", label: "Hostname", show: or("not set") },
   domainname: { group: "network", label: "Domain name", show: or("none") },
+  dependsOnConditions: { group: "network", label: "Waits for", show: set },
+  macAddress: { group: "network", label: "Fixed MAC address", show: or("none") },
   publishAll: { group: "network", label: "Publishes every port", show: yesNo },
   dns: { group: "network", label: "DNS servers", show: ordered },
   dnsSearch: { group: "network", label: "DNS search", show: ordered },
@@ -173,8 +172,6 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   extraHosts: { group: "network", label: "Extra hosts", show: set },
   links: { group: "network", label: "Links", show: set },
   dependsOn: { group: "network", label: "Depends on", show: set },
-  dependsOnConditions: { group: "network", label: "Waits for", show: set },
-  macAddress: { group: "network", label: "Fixed MAC address", show: or("none") },
 
   healthTest: { group: "health", label: "Health check", show: showHealthTest },
   healthInterval: { group: "health", label: "Interval", show: formatDuration },
@@ -187,6 +184,8 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
 };
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+export const isCdiName = (device: string): boolean => /^[\w.-]+\/[\w.-]+=/.test(device);
 
 export function showSetting(settings: Settings, name: SettingName): string | null {
   const value = settings[name];

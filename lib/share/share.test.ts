@@ -11,6 +11,7 @@ import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { AddressMap } from "./anonymize/addresses";
+import { privateDomain } from "./anonymize/domains";
 import { decrypt, encrypt, newKey } from "./encryption";
 import { lostCauses } from "./excerpts";
 import { prepareLink, prepareOne } from "./prepare";
@@ -69,9 +70,23 @@ describe("anonymising", () => {
     ["mac=3c:22:fb:01:02:03", /^mac=02:00:00:00:00:\w\w$/],
     ["[2001:db8:1::5]:443", /^\[3fff:[\da-f:]+\]:443$/],
     ["dial 52.1.2.3:443 from ip-52-1-2-3", /^dial (24\d)\.(\d+)\.(\d+)\.3:443 from ip-\1-\2-\3-3$/],
+    ["db.acme.com,.acme.com,*.acme.com", /^db(\.anondomain1\.com),\1,\*\1$/],
+    ["db:2a01:4f8::5", /^db:3fff:[\da-f:]+$/],
+    ["connect to 2a01:4f8::5: refused", /^connect to 3fff:[\da-f:]+: refused$/],
+    ["hosts:\\n10.2.3.4", /^hosts:\\n24\d[\d.]+$/],
+    ["to=http%3A%2F%2F10.2.3.4", /^to=http%3A%2F%2F24\d[\d.]+$/],
+    ["to=https%3A%2F%2Fpay.acme.com", /^to=https%3A%2F%2Fanondomain\d\.anondomain\d\.com$/],
+    ["mailto:jane.doe@acme.com", /^mailto:anonuser1@anondomain1\.com$/],
     ["10.244.0.0/16", /^24\d\.\d+\.0\.0\/16$/],
   ])("%s", async (real, standIn) => {
     expect((await anonymized([real]))[0]).toMatch(standIn);
+  });
+
+  test("a namespace that is called like an ending hides no domain", () => {
+    const clusterNames = new Set(["dev", "db.dev", "backend"]);
+    expect(
+      ["api.acme.dev", "db.dev", "gone.backend"].map((name) => privateDomain(name, clusterNames)?.registered),
+    ).toEqual(["acme.dev", undefined, undefined]);
   });
 
   test("what names nobody stays", async () => {

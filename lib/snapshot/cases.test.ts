@@ -24,11 +24,11 @@ function expectContainer(got, want) {
 
 describe.each(["captured", "reports", "edge"])("%s", (folder) => {
   const cases = casesIn(folder);
-  const readable = cases.filter((one) => !one.error && !one.compare && (one.count || !one.export));
+  const readable = cases.filter((one) => !one.error && !one.compare);
 
   test.each(readable)("reads and explains $name", async (want) => {
     const { containers, notices } = analysisJson(await read(...want.files));
-    expect(containers).toHaveLength(want.count ?? 1);
+    if (want.count !== undefined || !want.export) expect(containers).toHaveLength(want.count ?? 1);
     for (const [i, expected] of (want.containers ?? []).entries()) {
       expectContainer(expected.name ? containers.find(({ name }) => name === expected.name) : containers[i], expected);
     }

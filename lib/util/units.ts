@@ -58,6 +58,15 @@ export function listOf(items: readonly string[], most = 6): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
+/** Clips two texts so that the first place where they differ is in view. */
+export function clipApart(texts: [string, string], length: number): [string, string] {
+  let same = 0;
+  while (same < texts[0].length && texts[0][same] === texts[1][same]) same++;
+  const start = same < length - 10 ? 0 : same - Math.floor(length / 3);
+  const clipped = (text: string): string => clip(start > 0 ? `…${text.slice(start)}` : text, length);
+  return [clipped(texts[0]), clipped(texts[1])];
+}
+
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
 }

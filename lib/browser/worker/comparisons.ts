@@ -56,6 +56,8 @@ export interface SetComparison {
   pairs: PairSummary[];
   changes: PlacedRow[];
   renames: Rename[];
+  /** Of the Services, ConfigMaps and the like. */
+  resourceCounts: ReturnType<typeof countsOf>;
 }
 
 /** What to compare: two snapshots or a container of each, or a snapshot and its compose file. */
@@ -181,6 +183,7 @@ export async function compareSets(sides: Sides): Promise<SetComparison> {
   return {
     renames,
     changes: changes.sort(byLead),
+    resourceCounts: countsOf(resources.flatMap(({ rows }) => rows)),
     pairs: pairs.map(({ before, after, by, rows }) => ({
       before: (before && originals[0]?.get(ourKey(before))) ?? null,
       after: (after && originals[1]?.get(theirKey(after))) ?? null,

@@ -13,11 +13,11 @@ export const dockerLeaves: Leaves = {
     Path Args Image ImageName Platform OS RestartCount AppArmorProfile SeccompProfile NoNewPrivileges BoundingCaps EffectiveCaps
     Mounts MountPoints Volumes VolumesRW
     State\.(Status|Running|Paused|Restarting|Dead|RemovalInProgress|OOMKilled|ExitCode|Error|Health(check)?\.Status)
-    Config\.(Image|Hostname|Domainname|User|WorkingDir|Tty|OpenStdin|Env|Entrypoint|Cmd|Labels|Annotations|ExposedPorts|Volumes)
-    Config\.(MacAddress|StopSignal|StopTimeout|CreateCommand|Healthcheck\.(Test|Interval|Timeout|StartPeriod|Retries))
+    Config\.(Image|Hostname|Domainname|MacAddress|User|WorkingDir|Tty|OpenStdin|Env|Entrypoint|Cmd|Labels|Annotations|ExposedPorts|Volumes)
+    Config\.(StopSignal|StopTimeout|CreateCommand|Healthcheck\.(Test|Interval|Timeout|StartPeriod|Retries))
     HostConfig\.(Binds|Tmpfs|NetworkMode|PortBindings|PublishAllPorts|RestartPolicy|AutoRemove|Init|Annotations)
-    HostConfig\.Mounts\.(Type|Source|Target|ReadOnly|TmpfsOptions\.(SizeBytes|Mode)|BindOptions\.Propagation|VolumeOptions\.(NoCopy|Subpath|DriverConfig))
-    HostConfig\.Blkio\w+
+    HostConfig\.Mounts\.(Type|Source|Target|ReadOnly|TmpfsOptions\.(SizeBytes|Mode)|BindOptions\.Propagation|VolumeOptions)
+    HostConfig\.Blkio(Weight(Device)?|Device(Read|Write)(Bps|IOps))
     HostConfig\.LogConfig\.(Type|driver|Config|opts|Size)
     HostConfig\.(Dns|DnsSearch|DnsOptions|ExtraHosts|Links|Memory|MemorySwap|MemoryReservation|NanoCpus|CpuQuota|CpuPeriod)
     HostConfig\.(CpuShares|CpusetCpus|PidsLimit|ShmSize|Ulimits|DeviceRequests|Devices|Privileged|ReadonlyRootfs|CapAdd|CapDrop)

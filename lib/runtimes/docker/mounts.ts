@@ -1,4 +1,5 @@
 import type { Mount } from "@/lib/model/container";
+import { unique } from "@/lib/util/group";
 import { pointerSegment } from "@/lib/util/json";
 import { pairsOf } from "../common/fields";
 import type { DockerDocument, HostConfig, Parsed } from "./schema";
@@ -23,7 +24,7 @@ export function readMounts(parsed: Parsed): Mount[] | null {
     if (!actual) addIfNew(requested(request, `${hostAt}/Mounts/${i}`));
     const mount = mounts.get(request.Target);
     if (mount?.type === "tmpfs") mount.options = tmpfsOptions(request);
-    if (mount?.type === "volume") addVolumeOptions(mount, request);
+    if (mount?.type === "volume") mount.options = unique([...mount.options, ...volumeOptions(request)]);
   });
   if (!actual) host?.Binds?.forEach((bind, i) => addIfNew(bound(bind, `${hostAt}/Binds/${i}`)));
   for (const [destination, value] of Object.entries(host?.Tmpfs ?? {})) {
@@ -52,7 +53,10 @@ function actualMounts({ main }: Parsed): Mount[] | undefined {
   if (main.MountPoints !== undefined) {
     return Object.entries(main.MountPoints ?? {}).map(([destination, point]) => {
       const mount = mounted(point, point.Destination || destination, `/0/MountPoints${pointerSegment(destination)}`);
-      return mount.type === "tmpfs" && point.Spec ? { ...mount, options: tmpfsOptions(point.Spec) } : mount;
+      if (!point.Spec) return mount;
+      const options =
+        mount.type === "tmpfs" ? tmpfsOptions(point.Spec) : unique([...mount.options, ...volumeOptions(point.Spec)]);
+      return { ...mount, options };
     });
   }
   if (main.Volumes === undefined) return undefined;
@@ -68,6 +72,8 @@ function actualMounts({ main }: Parsed): Mount[] | undefined {
 function mounted(point: MountPoint, destination: string, at: string): Mount {
   const type = point.Type || (point.Name ? "volume" : null);
   const options = significant([...(point.Mode || point.Relabel || "").split(","), ...(point.Options ?? [])]);
+  if (point.SubPath) options.push(`volume-subpath=${point.SubPath}`);
+  if (type === "volume") options.push(...driverOption(point.Driver));
   return {
     destination,
     source: point.Source || null,
@@ -75,7 +81,6 @@ function mounted(point: MountPoint, destination: string, at: string): Mount {
     name: point.Name || null,
     readOnly: typeof point.RW === "boolean" ? !point.RW : null,
     propagation: point.Propagation || null,
-    driver: point.Driver || undefined,
     // Docker labels every named volume `z` by itself.
     options: type === "volume" ? options.filter((option) => option !== "z") : options,
     at,
@@ -107,18 +112,26 @@ function bound(bind: string, at: string): Mount {
   return mounted(point, destination, at);
 }
 
-function addVolumeOptions(mount: Mount, { VolumeOptions: options }: Request): void {
-  mount.subpath = options?.Subpath || undefined;
-  mount.driver ??= options?.DriverConfig?.Name || undefined;
-  if (options?.DriverConfig?.Options) mount.driverOptions = pairsOf(options.DriverConfig.Options);
-  if (options?.NoCopy && !mount.options.includes("nocopy")) mount.options.push("nocopy");
-}
-
 function tmpfsOptions({ TmpfsOptions: options }: Request): string[] {
   return [
     options?.SizeBytes ? `size=${options.SizeBytes}` : [],
     options?.Mode ? `mode=${Number(options.Mode).toString(8)}` : [],
   ].flat();
+}
+
+/** Named as `--mount` names them, but for `nocopy`, which `--volume` takes too. */
+function volumeOptions({ VolumeOptions: options }: Request): string[] {
+  return [
+    options?.NoCopy ? "nocopy" : [],
+    options?.Subpath ? `volume-subpath=${options.Subpath}` : [],
+    driverOption(options?.DriverConfig?.Name),
+    pairsOf(options?.DriverConfig?.Options).map((pair) => `volume-opt=${pair}`),
+    pairsOf(options?.Labels).map((pair) => `volume-label=${pair}`),
+  ].flat();
+}
+
+function driverOption(driver: string | null | undefined): string[] {
+  return driver && driver !== "local" ? [`volume-driver=${driver}`] : [];
 }
 
 function significant(options: string[]): string[] {

@@ -1,6 +1,7 @@
 import type { Binding, Network, Port } from "@/lib/model/container";
 import { pointerSegment } from "@/lib/util/json";
-import type { HostConfig, Parsed } from "./schema";
+import { pairsOf } from "../common/fields";
+import type { DockerDocument, HostConfig, Parsed } from "./schema";
 
 type Bindings = HostConfig["PortBindings"];
 
@@ -37,6 +38,35 @@ function bindingsOf(bindings: Bindings, key: string): Binding[] {
   }));
 }
 
+/** Some versions of Docker copy the address that they made up, `02:42:` and the IPv4 address, into the configuration. */
+export function configuredMac({ Config: config, NetworkSettings: settings }: DockerDocument): string {
+  const mac = config?.MacAddress ?? "";
+  if (!mac.startsWith("02:42:")) return mac;
+  const ip = mac
+    .split(":")
+    .slice(2)
+    .map((byte) => parseInt(byte, 16))
+    .join(".");
+  const isChosen = Object.values(settings?.Networks ?? {}).some(
+    (endpoint) => endpoint?.MacAddress === mac && endpoint.IPAddress && endpoint.IPAddress !== ip,
+  );
+  return isChosen ? mac : "";
+}
+
+/** An endpoint's address looks the same whether it was asked for or made up, so something else must tell. */
+function staticMacOf(
+  desired: string | null | undefined,
+  mac: string | null | undefined,
+  main: DockerDocument,
+): Pick<Network, "staticMac"> {
+  if (desired) return { staticMac: desired };
+  if (!mac) return {};
+  const requests = [configuredMac(main), ...(main.Config?.CreateCommand ?? [])];
+  const isAskedFor = requests.some((request) => request.toLowerCase().includes(mac.toLowerCase()));
+  const isBeforeStart = main.State?.Status === "created" && !main.State.Error;
+  return isAskedFor || isBeforeStart ? { staticMac: mac } : {};
+}
+
 export function readNetworks({ main }: Parsed): Network[] | null {
   const settings = main.NetworkSettings;
   if (!settings || (settings.Networks === undefined && settings.IPAddress === undefined)) return null;
@@ -49,6 +79,8 @@ export function readNetworks({ main }: Parsed): Network[] | null {
     staticAddresses: present(endpoint?.IPAMConfig?.IPv4Address, endpoint?.IPAMConfig?.IPv6Address),
     gateway: endpoint?.Gateway || null,
     mac: endpoint?.MacAddress || null,
+    ...(endpoint?.DriverOpts && { driverOptions: pairsOf(endpoint.DriverOpts) }),
+    ...staticMacOf(endpoint?.DesiredMacAddress, endpoint?.MacAddress, main),
     aliases: (endpoint?.Aliases ?? []).filter((alias) => !generated.includes(alias)),
     at,
   });

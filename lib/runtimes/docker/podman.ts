@@ -1,11 +1,24 @@
+import { isCdiName } from "@/lib/model/settings";
 import { capabilityNames } from "../common/values";
 import type { Format } from "../runtime";
 import { isDockerShaped, isPodman } from "./detect";
 import { dockerInspect } from "./inspect";
 import { dockerLeaves } from "./leaves";
 import { readDocker, type Dialect } from "./read";
+import type { DockerDocument } from "./schema";
 import { PODMAN } from "./traits";
 import { unreadSettings } from "./unread";
+
+/** Podman records some requests only in the command that made the container, which ends in the container's own. */
+function flagValues({ Config: config }: DockerDocument, flag: string): string[] {
+  const all = config?.CreateCommand ?? [];
+  const cmd = [config?.Cmd ?? []].flat();
+  const own = all.length - cmd.length;
+  const words = cmd.every((word, i) => word === all[own + i]) ? all.slice(0, own) : all;
+  return words.flatMap((word, i) =>
+    words[i - 1] === flag ? word : word.startsWith(`${flag}=`) ? word.slice(flag.length + 1) : [],
+  );
+}
 
 const dialect: Dialect = {
   traits: PODMAN,
@@ -23,6 +36,10 @@ const dialect: Dialect = {
   },
   settings(settings, { main, host }) {
     if (main.BoundingCaps !== undefined) settings.capabilities = capabilityNames(main.BoundingCaps ?? []);
+    const mac = flagValues(main, "--mac-address").at(-1);
+    if (mac) settings.macAddress = mac.toLowerCase();
+    const cdiNames = flagValues(main, "--device").filter(isCdiName);
+    if (cdiNames.length > 0) settings.devices = [...(settings.devices ?? []), ...cdiNames];
     // Podman prints no sysctls, whatever was set.
     if (!host?.Sysctls) delete settings.sysctls;
     const logSize = host?.LogConfig?.Size;

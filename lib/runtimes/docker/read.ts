@@ -167,7 +167,8 @@ function withoutCutSettings(parsed: Parsed): Parsed {
 function readCommand({ Path: path, Args: args, Config: config }: DockerDocument): Command | null {
   const wordsOf = (words: string[] | string | null | undefined): string[] =>
     typeof words === "string" ? words.split(" ").filter(Boolean) : (words ?? []);
-  const entrypoint = wordsOf(config?.Entrypoint);
+  // Podman keeps the empty word that clears an entrypoint.
+  const entrypoint = config?.Entrypoint?.[0] === "" ? [] : wordsOf(config?.Entrypoint);
   if (!path && !args?.length) {
     const cmd = wordsOf(config?.Cmd);
     const at = [...entrypoint.map((_, i) => `/0/Config/Entrypoint/${i}`), ...cmd.map((_, i) => `/0/Config/Cmd/${i}`)];
@@ -178,13 +179,5 @@ function readCommand({ Path: path, Args: args, Config: config }: DockerDocument)
   const argv = [...(path ? [path] : []), ...(args ?? [])];
   const at = [...(path ? ["/0/Path"] : []), ...(args ?? []).map((_, i) => `/0/Args/${i}`)];
   const isKnown = config?.Entrypoint !== undefined && entrypoint.every((word, i) => word === argv[i]);
-  // An image without an entrypoint leaves null there.
-  const isCleared = Array.isArray(config?.Entrypoint) && entrypoint.join("") === "";
-  return {
-    argv,
-    at,
-    entrypointLength: isCleared ? 0 : isKnown ? entrypoint.length : null,
-    partial: !path,
-    ...(isCleared && { isEntrypointCleared: true }),
-  };
+  return { argv, at, entrypointLength: isKnown ? entrypoint.length : null, partial: !path };
 }

@@ -23,6 +23,7 @@ const mount = z.object({
   RW: flag,
   Propagation: text,
   Options: texts,
+  SubPath: text,
 });
 
 const requestedMount = z.object({
@@ -30,9 +31,16 @@ const requestedMount = z.object({
   Source: text,
   Target: text,
   ReadOnly: flag,
-  VolumeOptions: object({ NoCopy: flag, Subpath: text, DriverConfig: object({ Name: text, Options: textMap }) }),
   TmpfsOptions: object({ SizeBytes: integer, Mode: integer }),
+  VolumeOptions: object({
+    NoCopy: flag,
+    Subpath: text,
+    Labels: textMap,
+    DriverConfig: object({ Name: text, Options: textMap }),
+  }),
 });
+
+const deviceRates = list(z.object({ Path: text, Rate: integer }));
 
 const endpoint = {
   IPAddress: text,
@@ -40,8 +48,6 @@ const endpoint = {
   Gateway: text,
   MacAddress: text,
 };
-
-const rates = list(z.object({ Path: text, Rate: integer }));
 
 export const hostConfigSchema = z.object({
   Binds: texts,
@@ -71,14 +77,14 @@ export const hostConfigSchema = z.object({
   ShmSize: integer,
   Ulimits: list(z.object({ Name: z.string(), Soft: integer, Hard: integer })),
   DeviceRequests: list(
-    z.object({ Driver: text, Count: integer, DeviceIDs: texts, Capabilities: list(z.array(z.string())) }),
+    z.object({ Driver: text, Count: integer, DeviceIDs: texts, Capabilities: list(texts), Options: textMap }),
   ),
   BlkioWeight: integer,
   BlkioWeightDevice: list(z.object({ Path: text, Weight: integer })),
-  BlkioDeviceReadBps: rates,
-  BlkioDeviceWriteBps: rates,
-  BlkioDeviceReadIOps: rates,
-  BlkioDeviceWriteIOps: rates,
+  BlkioDeviceReadBps: deviceRates,
+  BlkioDeviceWriteBps: deviceRates,
+  BlkioDeviceReadIOps: deviceRates,
+  BlkioDeviceWriteIOps: deviceRates,
   Devices: list(z.object({ PathOnHost: text, PathInContainer: text, CgroupPermissions: text })),
   Privileged: flag,
   ReadonlyRootfs: flag,
@@ -95,10 +101,11 @@ export const hostConfigSchema = z.object({
 });
 
 export const configSchema = z.object({
-  MacAddress: text,
   Image: text,
   Hostname: text,
   Domainname: text,
+  MacAddress: text,
+  CreateCommand: texts,
   User: text,
   WorkingDir: text,
   Tty: flag,
@@ -170,7 +177,13 @@ export const dockerSchema = z.object({
     ...endpoint,
     Ports: bindings,
     Networks: map(
-      object({ ...endpoint, Aliases: texts, IPAMConfig: object({ IPv4Address: text, IPv6Address: text }) }),
+      object({
+        ...endpoint,
+        Aliases: texts,
+        DesiredMacAddress: text,
+        DriverOpts: textMap,
+        IPAMConfig: object({ IPv4Address: text, IPv6Address: text }),
+      }),
     ),
   }),
 });

@@ -1,8 +1,8 @@
 import type { Settings } from "@/lib/model/settings";
-import { unique } from "@/lib/util/group";
 import { normalSignal } from "@/lib/util/signals";
 import { bytesOf, numberOf, pairsOf, recorded, type Integer } from "../common/fields";
 import { capabilityNames, cpusOf, ulimitOf } from "../common/values";
+import { configuredMac } from "./network";
 import type { DockerDocument, HostConfig, Parsed } from "./schema";
 
 type Config = NonNullable<DockerDocument["Config"]>;
@@ -16,6 +16,7 @@ export function readSettings({ main, host, hostAt, isWhole }: Parsed): Settings 
     noNewPrivileges: main.NoNewPrivileges ?? undefined,
   };
   if (main.Config) readConfig(settings, main.Config, isWhole("/0/Config"));
+  if (main.Config?.MacAddress || (main.Config && isWhole("/0/Config"))) settings.macAddress = configuredMac(main);
   if (host) {
     readHost(settings, host, isWhole(hostAt));
     readLimits(settings, host);
@@ -30,8 +31,6 @@ function readConfig(settings: Settings, config: Config, isWhole: boolean): void 
   settings.workingDir = config.WorkingDir ?? undefined;
   settings.hostname = config.Hostname ?? undefined;
   settings.domainname = config.Domainname ?? undefined;
-  // Some versions copy the address that they made up, which starts like this, into the configuration.
-  settings.macAddress = config.MacAddress?.replace(/^02:42:.*/, "") ?? (isWhole ? "" : undefined);
   settings.tty = config.Tty ?? undefined;
   settings.stdinOpen = config.OpenStdin ?? undefined;
   settings.stopSignal = config.StopSignal ? normalSignal(String(config.StopSignal)) : isWhole ? "SIGTERM" : undefined;
@@ -80,28 +79,43 @@ function readLimits(settings: Settings, host: HostConfig): void {
   settings.pidsLimit = host.PidsLimit === undefined ? undefined : Math.max(Number(host.PidsLimit), 0);
   settings.shmSize = bytesOf(host.ShmSize);
   settings.ulimits = recorded(host.Ulimits)?.map(({ Name, Soft, Hard }) => ulimitOf(Name, Soft, Hard));
-  const requests = recorded(host.DeviceRequests);
-  const gpus = requests?.filter(({ Driver }) => Driver !== "cdi");
-  settings.gpus = gpus?.map(({ Count, DeviceIDs }) =>
+  settings.gpus = recorded(host.DeviceRequests)
+    ?.filter((request) => !isCdi(request))
+    .map(gpuOf);
+  if (host.BlkioWeight !== undefined) settings.blockIo = blockIoOf(host);
+}
+
+type DeviceRequest = NonNullable<HostConfig["DeviceRequests"]>[number];
+
+/** What `--device vendor.com/class=name` stores. */
+const isCdi = ({ Driver }: DeviceRequest): boolean => Driver === "cdi";
+
+function gpuOf({ Driver, Count, DeviceIDs, Capabilities, Options }: DeviceRequest): string {
+  const capabilities = Capabilities?.[0]?.filter((name) => name !== "gpu") ?? [];
+  const options = pairsOf(Options);
+  return [
     DeviceIDs?.length ? `device=${DeviceIDs.join(",")}` : Number(Count) > 0 ? String(Count) : "all",
-  );
-  settings.gpuCapabilities =
-    gpus && unique(gpus.flatMap(({ Capabilities }) => Capabilities?.flat() ?? [])).filter((name) => name !== "gpu");
-  settings.cdiDevices = requests?.flatMap(({ Driver, DeviceIDs }) => (Driver === "cdi" ? (DeviceIDs ?? []) : []));
-  settings.blockIo = host.BlkioWeight === undefined ? undefined : blockIoOf(host);
+    Driver ? `driver=${Driver}` : [],
+    capabilities.length > 0 ? `capabilities=${capabilities.join(",")}` : [],
+    options.length > 0 ? `options=${options.join(",")}` : [],
+  ]
+    .flat()
+    .join(" ");
 }
 
 function blockIoOf(host: HostConfig): string[] {
   const rates = {
-    "read-bps": host.BlkioDeviceReadBps,
-    "write-bps": host.BlkioDeviceWriteBps,
-    "read-iops": host.BlkioDeviceReadIOps,
-    "write-iops": host.BlkioDeviceWriteIOps,
+    "device-read-bps": host.BlkioDeviceReadBps,
+    "device-write-bps": host.BlkioDeviceWriteBps,
+    "device-read-iops": host.BlkioDeviceReadIOps,
+    "device-write-iops": host.BlkioDeviceWriteIOps,
   };
   return [
-    ...(host.BlkioWeight ? [`weight=${host.BlkioWeight}`] : []),
-    ...(host.BlkioWeightDevice ?? []).map(({ Path, Weight }) => `weight-device=${Path}:${Weight}`),
-    ...Object.entries(rates).flatMap(([name, list]) => (list ?? []).map(({ Path, Rate }) => `${name}=${Path}:${Rate}`)),
+    ...(host.BlkioWeight ? [`blkio-weight=${host.BlkioWeight}`] : []),
+    ...(host.BlkioWeightDevice ?? []).map(({ Path, Weight }) => `blkio-weight-device=${Path}:${Weight}`),
+    ...Object.entries(rates).flatMap(([name, devices]) =>
+      (devices ?? []).map(({ Path, Rate }) => `${name}=${Path}:${Rate}`),
+    ),
   ];
 }
 
@@ -121,6 +135,8 @@ function readSecurity(settings: Settings, host: HostConfig, isWhole: boolean): v
       .filter(Boolean)
       .join(":"),
   );
+  const cdiNames = host.DeviceRequests?.filter(isCdi).flatMap(({ DeviceIDs }) => DeviceIDs ?? []) ?? [];
+  if (cdiNames.length > 0) settings.devices = [...(settings.devices ?? []), ...cdiNames];
   if (host.SecurityOpt === undefined) return;
 
   // The client turns this option into an empty list, where a container without it has the engine's list or null.

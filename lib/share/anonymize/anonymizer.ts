@@ -16,7 +16,9 @@ export interface StandIn {
 }
 
 const STAND_IN = /anon(?:host|domain|user|word)\d+/gi;
-const MAILBOX = /(?<![\w.+:/%\]-])[\w.+-]{1,64}(?=@(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]))/gi;
+const MAILBOX = /(?:(?<=mailto:)|(?<![\w.+:/%\]-]))[\w.+-]{1,64}(?=@(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]))/gi;
+/** An escape ends a word, though its last character is a letter or a digit. */
+const ESCAPE = /((?<!\\Users)\\[nrt](?=\d)|%(?:2[0CF]|3[AD]|0A))/i;
 const HOME = /(?<=(?:\/home|\/Users|\\Users)(?:\/|\\{1,2}))[\p{L}\p{N}_][\p{L}\p{N}._-]{0,63}/gu;
 const SERVICE_ACCOUNT = /^(git|root|app|node|nonroot|user|ubuntu|runner|core|Shared|Public|Default)$/;
 /** A machine of such a name could be anyone's, and the word has other uses in a dump. */
@@ -34,7 +36,8 @@ export class Anonymizer {
   private readonly addresses = new Set<string>();
   private readonly addressMap: AddressMap;
   private readonly hosts = new WordFinder();
-  private readonly namespaces: Set<string>;
+  /** Each namespace, and each `service.namespace`. */
+  private readonly clusterNames: Set<string>;
   /** The words of projects' and workloads' names. Those stay, so a subdomain may keep them, and a rename stays one. */
   private readonly openWords: Set<string>;
   private readonly words: RegExp | undefined;
@@ -46,7 +49,11 @@ export class Anonymizer {
       snapshots.flatMap((each) => each.containers),
       snapshots.flatMap((each) => each.resources),
     ];
-    this.namespaces = new Set(resources.flatMap(({ namespace }) => namespace ?? []));
+    this.clusterNames = new Set(
+      resources.flatMap(({ kind, name, namespace }) =>
+        namespace ? [namespace, ...(kind === "Service" ? [`${name}.${namespace}`] : [])] : [],
+      ),
+    );
     this.openWords = new Set(
       containers.flatMap(({ name, workload }) =>
         `${name} ${workload?.group} ${workload?.name}`.toLowerCase().split(/[^a-z\d]+/),
@@ -66,7 +73,7 @@ export class Anonymizer {
     const texts = new Set(otherTexts);
     for (const { documents } of snapshots.flatMap(({ sources }) => sources))
       mapStrings(documents, (text) => (texts.add(text), text));
-    for (const text of texts) this.learn(text);
+    for (const text of texts) for (const piece of text.split(ESCAPE)) this.learn(piece);
     this.addressMap = new AddressMap(new Set([...this.addresses].map((address) => parseInt(address))));
   }
 
@@ -83,7 +90,12 @@ export class Anonymizer {
   }
 
   text(text: string): string {
-    const result = this.done.get(text) ?? this.rewrite(text);
+    const result =
+      this.done.get(text) ??
+      text
+        .split(ESCAPE)
+        .map((piece, i) => (i % 2 ? piece : this.rewrite(piece)))
+        .join("");
     this.done.set(text, result);
     return result;
   }
@@ -92,7 +104,7 @@ export class Anonymizer {
     const [short = ""] = name.split(".");
     if (/^[\d.]+$/.test(name)) return;
     if (!GENERIC_HOST.test(short)) this.hosts.add(short);
-    const domain = name === short ? undefined : privateDomain(name, this.namespaces);
+    const domain = name === short ? undefined : privateDomain(name, this.clusterNames);
     if (domain) this.domains.add(domain.registered);
   }
 
@@ -100,7 +112,7 @@ export class Anonymizer {
     for (const [real] of [...text.matchAll(STAND_IN), ...text.matchAll(MAC)]) this.taken.add(real.toLowerCase());
     for (const [address] of text.matchAll(IPV4)) this.addresses.add(address.split("/")[0] ?? "");
     for (const { 0: name, index } of text.matchAll(DOMAIN)) {
-      const domain = isHostAt(text, index, name) ? privateDomain(name, this.namespaces) : undefined;
+      const domain = isHostAt(text, index, name) ? privateDomain(name, this.clusterNames) : undefined;
       if (domain) this.domains.add(domain.registered);
     }
   }
@@ -126,15 +138,15 @@ export class Anonymizer {
 
   private withoutHosts(text: string): string {
     const lower = text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-    return merged(this.hosts.find(lower, "")).reduceRight(
-      (result, { start, end }) =>
-        result.slice(0, start) + this.named("host", lower.slice(start, end)) + result.slice(end),
-      text,
+    const spans = merged(this.hosts.find(lower, ""));
+    const pieces = spans.map(
+      ({ start, end }, i) => text.slice(spans[i - 1]?.end ?? 0, start) + this.named("host", lower.slice(start, end)),
     );
+    return pieces.join("") + text.slice(spans.at(-1)?.end ?? 0);
   }
 
   private domain(name: string): string {
-    const domain = privateDomain(name, this.namespaces);
+    const domain = privateDomain(name, this.clusterNames);
     if (!domain || !this.domains.has(domain.registered)) return name;
     const isOpen = (label: string, isRegistered: boolean): boolean =>
       /^anon[a-z]+\d+$/.test(label) || (isRegistered ? label === "amazonaws" : GENERIC_LABEL.test(label));

@@ -1,6 +1,6 @@
 import { parse } from "tldts";
 
-export const DOMAIN = /(?<![\w.-])(?:[a-z\d_][\w-]{0,62}\.){1,12}[a-z][a-z\d-]{1,23}(?![\w-]|\.[a-z\d])/gi;
+export const DOMAIN = /(?<![\w-]|[\w-]\.)(?:[a-z\d_][\w-]{0,62}\.){1,12}[a-z][a-z\d-]{1,23}(?![\w-]|\.[a-z\d])/gi;
 
 /** Endings that no file and no program's name has. Any other counts only where the text around says that it is a host. */
 const SURE_ENDING =
@@ -30,12 +30,14 @@ export interface Domain {
 }
 
 /** Undefined for a name that stays: a well-known one, or one of the cluster's own. */
-export function privateDomain(name: string, namespaces: Set<string>): Domain | undefined {
+export function privateDomain(name: string, clusterNames: Set<string>): Domain | undefined {
   const host = name.toLowerCase();
   const all = host.split(".");
+  const { domain, publicSuffix, isIcann } = parse(host, { extractHostname: false });
+  // A namespace may be called `dev` or `app`, as a real ending is. Then only a Service's own name is the cluster's.
   const isClusterName =
-    /\.(svc|pod)$/.test(host) || (all.length <= 3 && namespaces.has(all.at(-1) ?? "") && !SURE_ENDING.test(host));
-  const { domain, publicSuffix } = parse(host, { extractHostname: false });
+    /\.(svc|pod)$/.test(host) ||
+    (all.length <= 3 && !SURE_ENDING.test(host) && clusterNames.has(all.slice(isIcann ? -2 : -1).join(".")));
   // A bucket's name stands before its provider's.
   if (
     isClusterName ||

@@ -1,19 +1,28 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { read, readJson } from "@/fixtures/helpers";
-import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { composeLabels, inspectEntry } from "@/lib/samples/inspect-entry";
+import { clipApart } from "@/lib/util/units";
 import { exportWhole } from "./export";
 
 const exported = async (name, format) => exportWhole(await read(`comparing/${name}.json`), format);
 
-test("a one-off container is no replica", async () => {
-  const text = await exported("oneoff", "compose");
-  expect(parse(text).services.web.scale).toBeUndefined();
-  expect(text).toMatch(/^# Left out.*shop-web-run-/m);
+test("a project's volume and an outside one of its short name stay two", async () => {
+  const entry = inspectEntry({ name: "shop-db-1", labels: composeLabels("shop", "db", []) });
+  entry.Mounts = ["shop_data", "data"].map((Name) => ({ Type: "volume", Name, Destination: `/${Name}`, RW: true }));
+  expect(parse(await exportWhole(await readJson(entry), "compose")).services.db.volumes.sort()).toEqual([
+    "data-external:/data",
+    "data:/shop_data",
+  ]);
 });
 
-test("a replica that differs is named", async () => {
-  expect(await exported("rep5", "compose")).toMatch(/^# web: This is shop-web-1\. shop-web-\d differs from it in /m);
+test("two long values are cut where they differ", () => {
+  expect(
+    clipApart(
+      ["a", "b"].map((end) => "x".repeat(100) + end),
+      30,
+    ),
+  ).toEqual(["…xxxxxxxxxxa", "…xxxxxxxxxxb"]);
 });
 
 test("the containers of replicas get names of their own", async () => {
