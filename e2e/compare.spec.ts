@@ -131,7 +131,7 @@ test("with no old Pod left, it is compared with the previous revision's template
 
 test("what runs is compared with its compose file", async ({ page, teammate }) => {
   await open(page, "incidents/host/file-not-applied.tar.gz");
-  await expect(page.getByText("differs from the compose file in 3 places")).toBeInViewport();
+  await expect(page.getByText("differs from the compose file")).toBeInViewport();
   await page.getByRole("link", { name: "Compare with the file" }).click();
   await expect(heading(page)).toHaveText("3 changes");
   await teammate.goto(await share(page));

@@ -129,7 +129,7 @@ test("nothing of an encrypted link's dump or key reaches the server, and a chang
   const stranger = await browser.newPage();
   await stranger.goto(bare);
   await expect(stranger.getByText("has lost the key")).toBeVisible();
-  await stranger.goto(link);
+  await stranger.evaluate((key) => (location.hash = `key=${key}`), key);
   await expect(region(stranger, "Problems")).toBeVisible();
   const changed = ciphertext.slice(0, 99) + (ciphertext[99] === "A" ? "B" : "A") + ciphertext.slice(100);
   const { url } = await (

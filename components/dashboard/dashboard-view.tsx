@@ -98,7 +98,7 @@ export function DashboardView({ overview, loaded, revision, withTable, onChange,
       {dashboard.drift > 0 && (
         <Callout tone="warn">
           <p>
-            What runs differs from the compose file in {plural(dashboard.drift, "place")}.{" "}
+            What runs differs from the compose file.{" "}
             <PageLink href={`/compare?a=${id}&b=${id}&against=file`} className="link">
               Compare with the file
             </PageLink>

@@ -31,7 +31,8 @@ export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Prob
   const { code, confidence, summary, fix, subject, effects, quotes, baseline } = problem;
   const target = causeTarget(problem);
   const isCited = useIsCited()(target);
-  const copy = useLibrary().data?.find(({ madeFrom, mapping }) => madeFrom === id && !mapping);
+  const copies = useLibrary().data?.filter(({ madeFrom }) => madeFrom === id) ?? [];
+  const copy = copies.find(({ mapping }) => !mapping);
   const linkOf = (): string | undefined =>
     placeOf(id) === "shared"
       ? location.origin + withKey(pathOf(id), keyInAddress())
@@ -85,6 +86,11 @@ export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Prob
               </CopyButton>
               <PinButton target={target} isLabelled />
             </div>
+            {copies.some(({ mapping }) => mapping) && (
+              <p className="text-xs text-muted">
+                A ticket from this page has the real names. For outsiders, copy it from the anonymised link.
+              </p>
+            )}
           </div>
           {quotes.length > 0 && (
             <div role="group" aria-label="Evidence" className="flex min-w-0 flex-col gap-1">

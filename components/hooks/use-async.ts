@@ -25,6 +25,13 @@ export function useAsync<Data>(key: string, load: () => Promise<Data>): Loaded<D
     );
     return () => void (isCurrent = false);
   }, [question]);
+  // The fragment may bring the key that an encrypted link lacked, and a browser does not load the page again for it.
+  useEffect(() => {
+    if (!answer?.error) return;
+    const retry = (): void => setAttempt((count) => count + 1);
+    addEventListener("hashchange", retry);
+    return () => removeEventListener("hashchange", retry);
+  }, [answer]);
   const loading = answer?.to !== question;
   return {
     data: answer?.data,

@@ -167,48 +167,6 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       </p>
       {!collection && <LocalhostWarning url={server.origin} />}
       {server.tokenField}
-      {!second && overview.summaries.some(({ key }) => positionIn(key) > 0) && (
-        <ContainerChoice
-          summaries={overview.summaries}
-          chosen={parts[0]?.sources ?? []}
-          onChange={(sources) => setChosen([sources])}
-        />
-      )}
-      {preview.data && preview.data.context.length > 0 && (
-        <p className="text-muted">
-          What surrounds them goes too: {preview.data.context.map(([kind, count]) => `${kind} (${count})`).join(", ")}.
-        </p>
-      )}
-      {preview.data ? (
-        <RemovalList removals={preview.data.removals} choices={choices} onChange={choose} />
-      ) : (
-        !preview.error && <Loading label="Looking for secrets" />
-      )}
-      <ExtraRemovals label="Other text to remove" example="a token" action="Remove" {...listOfTexts("remove")} />
-      {preview.data?.hasLogs && (
-        <Logs value={choices.logs} lines={preview.data.quotedLines} onChange={(logs) => choose({ logs })} />
-      )}
-      {preview.data && preview.data.lostCauses.length > 0 && (
-        <Callout tone="warn">
-          <p>
-            With these choices, the link will not show this as you see it:{" "}
-            <Inline text={listOf(preview.data.lostCauses, 3)} />.
-          </p>
-        </Callout>
-      )}
-      {pins.length > 0 && (
-        <section aria-label="Pinned notes" className="wrap-anywhere">
-          <h3 className="font-semibold">Pinned notes</h3>
-          {pins.map(({ id, target, text }) => (
-            <Check
-              key={id}
-              label={`${target}: ${text}`}
-              checked={!heldBack.includes(id)}
-              onChange={(goes) => setHeldBack(goes ? heldBack.filter((other) => other !== id) : [...heldBack, id])}
-            />
-          ))}
-        </section>
-      )}
       <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
         <Check label="Hide all env values" checked={choices.hideEnv} onChange={(hideEnv) => choose({ hideEnv })} />
         <Check
@@ -227,7 +185,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
         <section className="flex flex-col gap-2 rounded-lg border p-3">
           <p className="text-muted">
             Addresses, machines, private domains, MACs, e-mail addresses and home folders get stand-ins. Names of
-            projects, workloads and images stay, unless you add them.
+            projects, workloads, images and people stay unless you add them, and so may a host name without a dot.
           </p>
           <ExtraRemovals
             label="Other words to anonymise"
@@ -236,6 +194,48 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
             {...listOfTexts("words")}
           />
           {preview.data && !preview.loading && <Mapping mapping={preview.data.mapping} />}
+        </section>
+      )}
+      {!second && overview.summaries.some(({ key }) => positionIn(key) > 0) && (
+        <ContainerChoice
+          summaries={overview.summaries}
+          chosen={parts[0]?.sources ?? []}
+          onChange={(sources) => setChosen([sources])}
+        />
+      )}
+      {preview.data && preview.data.context.length > 0 && (
+        <p className="text-muted">
+          What surrounds them goes too: {preview.data.context.map(([kind, count]) => `${kind} (${count})`).join(", ")}.
+        </p>
+      )}
+      {preview.data?.hasLogs && (
+        <Logs value={choices.logs} lines={preview.data.quotedLines} onChange={(logs) => choose({ logs })} />
+      )}
+      {preview.data && preview.data.lostCauses.length > 0 && (
+        <Callout tone="warn">
+          <p>
+            With these choices, the link will not show this as you see it:{" "}
+            <Inline text={listOf(preview.data.lostCauses, 3)} />.
+          </p>
+        </Callout>
+      )}
+      {preview.data ? (
+        <RemovalList removals={preview.data.removals} choices={choices} onChange={choose} />
+      ) : (
+        !preview.error && <Loading label="Looking for secrets" />
+      )}
+      <ExtraRemovals label="Other text to remove" example="a token" action="Remove" {...listOfTexts("remove")} />
+      {pins.length > 0 && (
+        <section aria-label="Pinned notes" className="wrap-anywhere">
+          <h3 className="font-semibold">Pinned notes</h3>
+          {pins.map(({ id, target, text }) => (
+            <Check
+              key={id}
+              label={`${target}: ${text}`}
+              checked={!heldBack.includes(id)}
+              onChange={(goes) => setHeldBack(goes ? heldBack.filter((other) => other !== id) : [...heldBack, id])}
+            />
+          ))}
         </section>
       )}
       {described.map(({ details }, i) => (

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { exited, jsonOf, read, readJson } from "@/fixtures/helpers";
 import { findingsOf } from "@/lib/analysis/container/findings";
+import { markdownComparison } from "@/lib/export/markdown";
 import { containerAt, keysOf } from "@/lib/model/keys";
 import { maskSnapshots } from "@/lib/redact/mask";
 import { composeLabels, inspectEntry } from "@/lib/samples/inspect-entry";
@@ -74,6 +75,15 @@ describe("a rename", () => {
       const { renames, pairs } = await between(before, after);
       expect([renames.length, shownIn(pairs[0].rows)]).toEqual([1, ["CACHE (pattern)", "A"]]);
     }
+  });
+
+  test("is folded where both sides have the same fault, and the report says what breaks it", async () => {
+    const text = JSON.stringify((await host("no-shared-network")).containers.map(({ source }) => source.documents[0]));
+    const sides = ["blue", "green"].map((colour) => JSON.parse(text.replace(/shop(?=[-_"])/g, , `shop-${colour}`)));
+    for (const side of sides) side[0].Config.Env.push("PAY_URL=https://pay.blue.example");
+    const comparison = await between(...sides);
+    expect(shownIn(comparison.pairs.flatMap(({ rows }) => rows))).toEqual(["PAY_URL (pattern)"]);
+    expect(markdownComparison(comparison)).toContain("still says “blue”");
   });
 
   test("one side may have no word", async () => {

@@ -63,10 +63,12 @@ export function compareSnapshots(
     if (wereRedactedTogether)
       for (const row of rows.filter((each) => isKeptOnOneSide(each) && !isReference(each, pair)))
         Object.assign(row, { kind: "changed", reason: undefined });
-    if (rows.some((row) => isShown(row) && row.section !== "state"))
-      markLeads(rows, testimonyIn(before, pair.before), testimonyIn(after, pair.after));
+    const [ours, theirs] = rows.some((row) => isShown(row) && row.section !== "state")
+      ? [testimonyIn(before, pair.before), testimonyIn(after, pair.after)]
+      : [];
+    markLeads(rows, ours, theirs);
     foldInherited(rows, imageOf(before, pair.before), imageOf(after, pair.after));
-    applyRenames(rows, renames);
+    applyRenames(rows, renames, Boolean(ours && theirs));
     pair.rows = (unchanged ? rows : rows.filter(isChange)).sort(byLead);
   }
   return { pairs, renames, resources: before === after ? [] : compareSurroundings(before, after, renames) };

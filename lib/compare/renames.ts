@@ -98,7 +98,7 @@ function strayIn(value: string | null, renames: Rename[], side: 0 | 1): string |
 }
 
 /** Folds what the renames explain. A value that has the other side's word is shown, even if it is the same on both. */
-export function applyRenames(rows: Row[], renames: Rename[]): void {
+export function applyRenames(rows: Row[], renames: Rename[], doBothFail = false): void {
   for (const row of renames.length > 0 ? rows : []) {
     const { section, before, after, kind, noise } = row;
     if (NEVER_RENAMED.has(section) || noise || kind === "unknown") continue;
@@ -116,7 +116,8 @@ export function applyRenames(rows: Row[], renames: Rename[]): void {
     } else if (kind === "changed" && before !== after && ours !== null && theirs !== null) {
       if (ours === theirs)
         Object.assign(row, {
-          noise: row.lead !== "cause" && row.lead !== "log",
+          // A renamed value may be the culprit where only one side fails.
+          noise: doBothFail || (row.lead !== "cause" && row.lead !== "log"),
           reason: `It follows the rename ${renames.map(showRename).join(", ")}.`,
         });
       else if (ours !== before && ours.replace(PLACEHOLDER, "") === theirs.replace(PLACEHOLDER, ""))

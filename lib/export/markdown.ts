@@ -181,9 +181,9 @@ function comparisonBlocks(comparison: SnapshotComparison, named: (text: string) 
   return outlineOf(comparison).flatMap(({ title, note, rows }) => {
     const changes = rows
       .filter(isShown)
-      .map(({ section, key, before, after }) => [
+      .map(({ section, key, before, after, lead, reason }) => [
         SECTION_LABELS[section],
-        code(key),
+        code(key) + (lead === "pattern" && reason ? ` ${plain(reason)}` : ""),
         ...(before && after ? clipApart([before, after], MAX_CELL) : [before, after]).map(cell),
       ]);
     return [

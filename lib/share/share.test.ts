@@ -77,6 +77,15 @@ describe("anonymising", () => {
     ["to=http%3A%2F%2F10.2.3.4", /^to=http%3A%2F%2F24\d[\d.]+$/],
     ["to=https%3A%2F%2Fpay.acme.com", /^to=https%3A%2F%2Fanondomain\d\.anondomain\d\.com$/],
     ["mailto:jane.doe@acme.com", /^mailto:anonuser1@anondomain1\.com$/],
+    [
+      "host=pgmaster07 kfk-fra-01:9092 Server=tcp:sqlfra9,1433",
+      /^host=anonhost\d anonhost\d:9092 Server=tcp:anonhost\d,1433$/,
+    ],
+    ["jroe@backupbox3:/srv", /^anonuser1@anonhost1:\/srv$/],
+    ["10.44.3.19.5432", /^24\d\.\d+\.\d+\.19\.5432$/],
+    ["hint=bob.smith%40firma.de", /^hint=anonuser1%40anondomain1\.de$/],
+    ["^.+\\.acme\\.com$ dc=acme,dc=com", /^\^\.\+\\\.anondomain1\\\.com\$ dc=anondomain1,dc=com$/],
+    ["www.acme.sh", /^www\.anondomain1\.sh$/],
     ["10.244.0.0/16", /^24\d\.\d+\.0\.0\/16$/],
   ])("%s", async (real, standIn) => {
     expect((await anonymized([real]))[0]).toMatch(standIn);
@@ -101,6 +110,8 @@ describe("anonymising", () => {
       "db.shop.svc.cluster.local:5432",
       "host.docker.internal",
       "main.go:12",
+      "redis@sha256:0a1b",
+      "cache:6379",
       "/etc/nginx/nginx.conf",
       "com.example.app.Main",
       "12:34:56",

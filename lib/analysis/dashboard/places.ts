@@ -128,7 +128,10 @@ const eventText = (event: ContainerEvent): string => [eventName(event), event.me
 /** Labels, selectors and the like read better as people type them than as JSON. */
 function textOf(value: Json): string {
   if (typeof value === "string") return value;
-  const entries = isObject(value) ? Object.entries(value) : [];
-  const isFlat = entries.length > 0 && entries.every(([, item]) => typeof item !== "object");
+  const entries = (isObject(value) ? Object.entries(value) : []).filter(
+    ([key, item]) => item !== null && !/[a-z]ID$/.test(key),
+  );
+  const isFlat =
+    entries.length > 0 && entries.every(([, item]) => [item].flat().every((each) => typeof each !== "object"));
   return isFlat ? entries.map(([key, item]) => `${key}=${String(item)}`).join(", ") : stringify(value);
 }

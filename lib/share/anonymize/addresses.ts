@@ -1,7 +1,7 @@
 import ipaddr from "ipaddr.js";
 import { Refusal } from "@/lib/model/refusal";
 
-export const IPV4 = /(?<![\da-z]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)(?:\/\d{1,2}(?![\d.]))?/gi;
+export const IPV4 = /(?<![\da-z]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\d|\.\d{1,3}(?!\d))(?:\/\d{1,2}(?![\d.]))?/gi;
 /** As in the names that clouds and clusters make from an address. */
 export const DASHED_IPV4 = /(?<![\da-z])(ip-|ec2-)?((?:\d{1,3}-){3}\d{1,3})(?![\da-z])/gi;
 export const IPV6 =

@@ -8,6 +8,7 @@ import { isObject, type Json, type JsonObject } from "@/lib/util/json";
 import { escapeRegExp } from "@/lib/util/regexp";
 import { AddressMap, DASHED_IPV4, IPV4, IPV6, MAC } from "./addresses";
 import { DOMAIN, isHostAt, privateDomain } from "./domains";
+import { lettersOf, machinesIn, numberedHostsIn } from "./machines";
 
 export interface StandIn {
   kind: "address" | "host" | "domain" | "MAC" | "user" | "word";
@@ -16,9 +17,13 @@ export interface StandIn {
 }
 
 const STAND_IN = /anon(?:host|domain|user|word)\d+/gi;
-const MAILBOX = /(?:(?<=mailto:)|(?<![\w.+:/%\]-]))[\w.+-]{1,64}(?=@(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]))/gi;
+const MAILBOX =
+  /(?:(?<=mailto:)|(?<![\w.+:/%\]-]))[\w.+-]{1,64}(?=(?:@|%40)(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-])|@[\w-]{1,63}:[/~])/gi;
 /** An escape ends a word, though its last character is a letter or a digit. */
 const ESCAPE = /((?<!\\Users)\\[nrt](?=\d)|%(?:2[0CF]|3[AD]|0A))/i;
+const ESCAPED_DOT = /\\{1,2}\./g;
+const DOMAIN_IN_PATTERN = /(?<![\w-])(?:[\w-]{1,63}(\\{1,2}\.)){1,12}[a-z]{2,24}/gi;
+const LDAP_DOMAIN = /(?<=\bdc=)[\w-]{1,63}(?=, ?dc=)/gi;
 const HOME = /(?<=(?:\/home|\/Users|\\Users)(?:\/|\\{1,2}))[\p{L}\p{N}_][\p{L}\p{N}._-]{0,63}/gu;
 const SERVICE_ACCOUNT = /^(git|root|app|node|nonroot|user|ubuntu|runner|core|Shared|Public|Default)$/;
 /** A machine of such a name could be anyone's, and the word has other uses in a dump. */
@@ -40,6 +45,7 @@ export class Anonymizer {
   private readonly clusterNames: Set<string>;
   /** The words of projects' and workloads' names. Those stay, so a subdomain may keep them, and a rename stays one. */
   private readonly openWords: Set<string>;
+  private readonly ownWords: Set<string>;
   private readonly words: RegExp | undefined;
   private readonly done = new Map<string, string>();
 
@@ -59,6 +65,17 @@ export class Anonymizer {
         `${name} ${workload?.group} ${workload?.name}`.toLowerCase().split(/[^a-z\d]+/),
       ),
     );
+    this.ownWords = new Set(
+      [
+        ...containers.flatMap(({ name, image, networks, workload }) => [
+          name,
+          image,
+          workload?.name,
+          ...(networks ?? []).flatMap(({ aliases }) => aliases),
+        ]),
+        ...resources.flatMap(({ kind, name }) => (kind === "Node" || kind === "host" ? [] : name)),
+      ].flatMap((name) => lettersOf(name ?? "")),
+    );
     this.words =
       words.length > 0
         ? new RegExp(
@@ -70,10 +87,14 @@ export class Anonymizer {
           )
         : undefined;
     for (const machine of unique(snapshots.flatMap(machinesIn))) this.addMachine(machine.toLowerCase());
-    const texts = new Set(otherTexts);
+    // A Pod keeps a variable's name apart from its value, and the name may be what says that it is a host.
+    const texts = new Set([
+      ...otherTexts,
+      ...containers.flatMap(({ env }) => env ?? []).map(({ name, value }) => `${name}=${value}`),
+    ]);
     for (const { documents } of snapshots.flatMap(({ sources }) => sources))
       mapStrings(documents, (text) => (texts.add(text), text));
-    for (const text of texts) for (const piece of text.split(ESCAPE)) this.learn(piece);
+    for (const text of texts) for (const piece of text.split(ESCAPE)) this.learn(piece.replace(ESCAPED_DOT, "."));
     this.addressMap = new AddressMap(new Set([...this.addresses].map((address) => parseInt(address))));
   }
 
@@ -109,6 +130,7 @@ export class Anonymizer {
   }
 
   private learn(text: string): void {
+    for (const name of numberedHostsIn(text, this.ownWords)) this.addMachine(name);
     for (const [real] of [...text.matchAll(STAND_IN), ...text.matchAll(MAC)]) this.taken.add(real.toLowerCase());
     for (const [address] of text.matchAll(IPV4)) this.addresses.add(address.split("/")[0] ?? "");
     for (const { 0: name, index } of text.matchAll(DOMAIN)) {
@@ -121,6 +143,10 @@ export class Anonymizer {
     const user = (name: string): string => (SERVICE_ACCOUNT.test(name) ? name : this.named("user", name));
     const result = this.withoutHosts(text.replace(MAILBOX, user).replace(HOME, user))
       .replace(DOMAIN, (name) => this.domain(name))
+      .replace(DOMAIN_IN_PATTERN, (name, dot: string) =>
+        this.domain(name.replace(ESCAPED_DOT, ".")).replaceAll(".", dot),
+      )
+      .replace(LDAP_DOMAIN, (label) => (/^example$/i.test(label) ? label : this.named("domain", label.toLowerCase())))
       .replace(MAC, (mac) => (/^(00:){5}00$|^(ff:){5}ff$/i.test(mac) ? mac : this.mac(mac.toLowerCase())))
       .replace(IPV4, (address) => this.address(address))
       .replace(IPV6, (address) => this.address(address))
@@ -197,31 +223,6 @@ export class Anonymizer {
     this.given.set(`${kind} ${real}`, { kind, real, standIn });
     return standIn;
   }
-}
-
-function machinesIn({ containers, resources }: Snapshot): string[] {
-  const hostnames = containers.flatMap(({ settings: { node, hostname, networkMode, utsMode } }) => [
-    node,
-    networkMode === "host" || utsMode === "host" ? hostname : undefined,
-  ]);
-  const names = resources.flatMap((resource) => {
-    if (resource.kind === "Node")
-      return [
-        resource.name,
-        ...resource.addresses.filter((address) => !address.includes(":")),
-        resource.labels["kubernetes.io/hostname"],
-      ];
-    return resource.kind === "host" || (resource.kind === "Events" && resource.subject.kind === "Node")
-      ? resource.name
-      : resource.kind === "Pod"
-        ? resource.node
-        : [];
-  });
-  // The events of a Pod that is gone name a node that nothing else may.
-  const scheduled = resources.flatMap(({ events }) =>
-    events.map(({ message }) => /^Successfully assigned \S+ to (\S+)$/.exec(message ?? "")?.[1]),
-  );
-  return [...hostnames, ...names, ...scheduled].flatMap((name) => name || []);
 }
 
 /** Keys too. */

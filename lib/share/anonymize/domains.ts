@@ -1,12 +1,13 @@
 import { parse } from "tldts";
 
-export const DOMAIN = /(?<![\w-]|[\w-]\.)(?:[a-z\d_][\w-]{0,62}\.){1,12}[a-z][a-z\d-]{1,23}(?![\w-]|\.[a-z\d])/gi;
+export const DOMAIN =
+  /(?:(?<=%40)|(?<![\w-]|[\w-]\.|%(?=40)))(?:[a-z\d_][\w-]{0,62}\.){1,12}[a-z][a-z\d-]{1,23}(?![\w-]|\.[a-z\d])/gi;
 
 /** Endings that no file and no program's name has. Any other counts only where the text around says that it is a host. */
 const SURE_ENDING =
   /\.(com|net|org|io|edu|gov|biz|cloud|internal|intranet|intra|local|localdomain|lan|corp|private|example|invalid|(co|com|ac|gov|org)\.[a-z]{2})$/;
 const REVERSED = /^(com|org|io|net|java|javax|jakarta|system|microsoft|spring)\./;
-const HOST_BEFORE = /(\/\/|@|(host|hostname|server|addr|address|domain|endpoint|lookup)s?["']?[=: ] ?["']?)$/i;
+const HOST_BEFORE = /(\/\/|@|%40|(host|hostname|server|addr|address|domain|endpoint|lookup)s?["']?[=: ] ?["']?)$/i;
 const HOST_AFTER = /^(:\d{2,5}\b|\/[\w.-]+(\/[\w.-]+)*[:@][\w])/;
 const SOURCE_FILE =
   /\.(go|java|py|js|mjs|ts|rb|rs|cs|php|cc?|cpp|h|kt|sh|pl|ex|exs|scala|lua|conf|ya?ml|json|sock|service)$/;
@@ -53,6 +54,7 @@ export function privateDomain(name: string, clusterNames: Set<string>): Domain |
 export function isHostAt(text: string, start: number, name: string): boolean {
   const host = name.toLowerCase();
   if (HOST_BEFORE.test(text.slice(Math.max(start - 14, 0), start))) return !/\.(service|sock)$/.test(host);
+  if (host.startsWith("www.") && host.split(".").length > 2) return true;
   if (REVERSED.test(host) || SOURCE_FILE.test(host)) return false;
   return (
     SURE_ENDING.test(host) ||
