@@ -79,7 +79,7 @@ describe("a rename", () => {
 
   test("is folded where both sides have the same fault, and the report says what breaks it", async () => {
     const text = JSON.stringify((await host("no-shared-network")).containers.map(({ source }) => source.documents[0]));
-    const sides = ["blue", "green"].map((colour) => JSON.parse(text.replace(/shop(?=[-_"])/g, , `shop-${colour}`)));
+    const sides = ["blue", "green"].map((colour) => JSON.parse(text.replace(/shop(?=[-_"])/g, `shop-${colour}`)));
     for (const side of sides) side[0].Config.Env.push("PAY_URL=https://pay.blue.example");
     const comparison = await between(...sides);
     expect(shownIn(comparison.pairs.flatMap(({ rows }) => rows))).toEqual(["PAY_URL (pattern)"]);
