@@ -11,27 +11,37 @@ async function inFreshPage(browser, work) {
   return work(page).finally(() => page.close());
 }
 
-export async function drop({ browser, server, files }) {
+export const drop = (setUp) =>
+  dropping(setUp, "drop to usable table, 5,000", setUp.files[5000], "table[aria-label=Workloads] tr[data-index]");
+
+export const dropCluster = (setUp) =>
+  dropping(
+    setUp,
+    "drop to the problems page, a cluster of 5,000 Pods",
+    setUp.clusters[5000],
+    "[aria-label=Problems] h2",
+  );
+
+async function dropping({ browser, server }, work, file, selector) {
   const longTasks = [];
   const ours = () =>
     inFreshPage(browser, async (page) => {
       await page.goto(server.url, { waitUntil: "networkidle" });
-      await page.evaluate(() => {
+      await page.evaluate((selector) => {
         const tasks = [0];
         new PerformanceObserver((list) => tasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
           type: "longtask",
         });
         window.result = new Promise((resolve) => {
           const watch = (start) => {
-            if (!document.querySelector("table[aria-label=Workloads] tr[data-index]"))
-              return requestAnimationFrame(() => watch(start));
+            if (!document.querySelector(selector)) return requestAnimationFrame(() => watch(start));
             const ms = performance.now() - start;
             setTimeout(() => resolve({ ms, longest: Math.max(...tasks) }), 500);
           };
           addEventListener("change", () => watch(performance.now()), { capture: true, once: true });
         });
-      });
-      await page.getByLabel("Dumps to open").setInputFiles(files[5000]);
+      }, selector);
+      await page.getByLabel("Dumps to open").setInputFiles(file);
       const { ms, longest } = await page.evaluate(() => window.result);
       longTasks.push(longest);
       return ms;
@@ -39,14 +49,14 @@ export async function drop({ browser, server, files }) {
   const bare = () =>
     inFreshPage(browser, async (page) => {
       await page.setContent("<input type=file>");
-      await page.locator("input").setInputFiles(files[5000]);
+      await page.locator("input").setInputFiles(file);
       return page.evaluate(async () => {
         const start = performance.now();
         JSON.parse(await document.querySelector("input").files[0].text());
         return performance.now() - start;
       });
     });
-  atMost("drop to usable table, 5,000, beside reading and `JSON.parse`", ...(await medians(5, ours, bare)), "ms", 4);
+  atMost(`${work}, beside reading and \`JSON.parse\``, ...(await medians(5, ours, bare)), "ms", 4);
   const longest = Math.max(...longTasks.slice(1));
   report(
     "the longest main-thread task meanwhile (0: none over 50 ms)",

@@ -1,48 +1,37 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { create } from "jsondiffpatch";
-import { onPath } from "../scripts/chromium.js";
-import { BIN } from "../scripts/server-process.js";
-import { atMost, medians, report, timed } from "./measure.js";
+import { atMost, medians, run, timed } from "./measure.js";
 
-const run = (program, ...args) => execFileSync(program, args, { maxBuffer: 1e9 });
-
-export async function list({ files }) {
-  if (!onPath("jq")) return console.log("| list | jq is not installed | | | | not measured |");
-  const [ours, jq] = await medians(
-    5,
-    () => timed(() => run(process.execPath, BIN, "list", files[5000])),
-    () => timed(() => run("jq", "-r", ".[] | [.Name, .State.Status, .State.ExitCode] | @tsv", files[5000])),
-  );
-  report(
-    "`inspectdeck list`, 5,000, beside jq",
-    ours,
-    jq,
-    "ms",
-    `${(jq / ours).toFixed(2)}× its speed`,
-    "1.5× or more",
-    jq / ours >= 1.5,
-  );
-}
-
-export async function read({ files, subjectsUrl }) {
-  const once = (count, how, key) => () =>
-    JSON.parse(run(process.execPath, join(import.meta.dirname, "read-once.js"), subjectsUrl, files[count], how))[key];
+async function reading(work, subjectsUrl, subject, large, small) {
+  const once = (file, how, key) => () =>
+    JSON.parse(run(process.execPath, join(import.meta.dirname, "read-once.js"), subjectsUrl, file, how))[key];
   const [ours, bare, tenth] = await medians(
     5,
-    once(5000, "ours", "ms"),
-    once(5000, "bare", "ms"),
-    once(500, "ours", "ms"),
+    once(large, subject, "ms"),
+    once(large, "bare", "ms"),
+    once(small, subject, "ms"),
   );
-  atMost("read, validate and judge 5,000, beside `JSON.parse`", ours, bare, "ms", 3);
+  atMost(`${work.name}, beside \`JSON.parse\``, ours, bare, "ms", work.limit);
   atMost(
     "the same, peak memory",
-    ...(await medians(1, once(5000, "ours", "mib"), once(5000, "bare", "mib"))),
+    ...(await medians(1, once(large, subject, "mib"), once(large, "bare", "mib"))),
     "MiB",
     2,
   );
   atMost("the same, 5,000 beside 500", ours, tenth, "ms", 11);
 }
+
+export const read = ({ files, subjectsUrl }) =>
+  reading({ name: "read, validate and judge 5,000", limit: 3 }, subjectsUrl, "summariesOf", files[5000], files[500]);
+
+export const readCluster = ({ clusters, subjectsUrl }) =>
+  reading(
+    { name: "read a cluster of 5,000 Pods and find its causes", limit: 4 },
+    subjectsUrl,
+    "causesOf",
+    clusters[5000],
+    clusters[500],
+  );
 
 export async function compare({ subjects: { fleet, readSnapshot, comparisonJson } }) {
   const hosts = [fleet(500), fleet(500, "other").reverse()].map((entries) =>

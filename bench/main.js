@@ -8,11 +8,28 @@ import { bundle } from "../scripts/bundle.js";
 import { findChromium } from "../scripts/chromium.js";
 import { startServer } from "../scripts/server-process.js";
 import { build, root } from "../scripts/setup.js";
-import { drop, permalink, size } from "./browser.js";
-import { compare, list, longValues, read } from "./library.js";
+import { drop, dropCluster, permalink, size } from "./browser.js";
+import { commands, list, listYaml } from "./commands.js";
+import { compare, longValues, read, readCluster } from "./library.js";
 import { collection, latency, memory, throughput } from "./server.js";
 
-const BENCHMARKS = { list, read, compare, drop, throughput, permalink, latency, size, longValues, memory, collection };
+const BENCHMARKS = {
+  list,
+  listYaml,
+  commands,
+  read,
+  readCluster,
+  compare,
+  drop,
+  dropCluster,
+  throughput,
+  permalink,
+  latency,
+  size,
+  longValues,
+  memory,
+  collection,
+};
 
 build();
 await bundle({ subjects: "bench/subjects.ts" }, "node_modules/.cache/bench");
@@ -30,6 +47,12 @@ for (const [count, entries] of [
   writeFileSync((files[count] = join(folder, `${count}.json`)), JSON.stringify(entries, null, 4));
 }
 files[1] = process.env.BENCH_DUMP ?? files[1];
+const clusters = {};
+for (const count of [500, 5000])
+  writeFileSync(
+    (clusters[count] = join(folder, `cluster-${count}.json`)),
+    JSON.stringify(subjects.cluster(count).list, null, 4),
+  );
 
 const server = await startServer({ INSPECTDECK_DATA_DIR: join(folder, "data"), INSPECTDECK_LOG_LEVEL: "error" });
 const browser = await chromium.launch({ executablePath: findChromium() });
@@ -39,7 +62,7 @@ try {
   const chosen = process.argv.slice(2);
   for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
     if (chosen.length === 0 || chosen.includes(name))
-      await benchmark({ files, folder, subjects, subjectsUrl, server, browser });
+      await benchmark({ files, clusters, folder, subjects, subjectsUrl, server, browser });
   }
 } finally {
   await browser.close();

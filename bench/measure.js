@@ -1,3 +1,12 @@
+import { spawnSync } from "node:child_process";
+
+export function run(program, ...args) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { maxBuffer: 1e9 });
+  // `diff` exits with 1 when it finds a difference.
+  if (status !== 0 && !(status === 1 && args.includes("diff"))) throw error ?? new Error(String(stderr));
+  return stdout;
+}
+
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * share), values.length - 1)];
 

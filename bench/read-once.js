@@ -2,9 +2,8 @@
 import { readFileSync } from "node:fs";
 
 const [subjects, file, how] = process.argv.slice(2);
-const { readSnapshot, summariesOf } = how === "ours" ? await import(subjects) : {};
+const { readSnapshot, [how]: analyse } = how === "bare" ? {} : await import(subjects);
 const content = readFileSync(file);
 const start = performance.now();
-const { length } =
-  how === "ours" ? summariesOf(await readSnapshot([{ path: "", content }])) : JSON.parse(content.toString());
+const { length } = analyse ? analyse(await readSnapshot([{ path: "", content }])) : JSON.parse(content.toString());
 console.log(JSON.stringify({ length, ms: performance.now() - start, mib: process.resourceUsage().maxRSS / 1024 }));

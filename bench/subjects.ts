@@ -6,3 +6,5 @@ export { prepareOne } from "@/lib/share/prepare";
 export { inspectEntry } from "@/lib/samples/inspect-entry";
 export { crashLoopEntry } from "@/lib/samples/samples";
 export { fleet } from "./fleet";
+export { causesOf } from "@/lib/analysis/causes/causes";
+export { cluster } from "./cluster";

@@ -76,7 +76,7 @@ test("bad requests are refused with a cause", async ({ server }) => {
 test("the OpenAPI document has every route", async ({ server }) => {
   const { paths } = await (await api(server, "v1/openapi.json")).json();
   const routes = readdirSync("app", { recursive: true }).filter(
-    (file) => file.endsWith("route.ts") && !file.includes("..."),
+    (file) => file.startsWith("api") && file.endsWith("route.ts") && !file.includes("..."),
   );
   const expected = routes.flatMap((file) =>
     [...readFileSync(join("app", file), "utf8").matchAll(/export const ([A-Z]+)/g)].map(

@@ -4,9 +4,9 @@ import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { inspectEntry } from "../lib/samples/inspect-entry";
+import { cli, expect, fixture, region, test } from "./harness";
 import { freePort } from "../scripts/postgres.js";
 import { BIN, cleanEnv } from "../scripts/server-process.js";
-import { cli, expect, fixture, region, test } from "./harness";
 
 const dump = (name) => `captured/docker/${name}/inspect.json`;
 const STACKS = ["captured/compose/before.json", "captured/compose/after.json"];
@@ -22,7 +22,7 @@ test("list prints a line for each container of files, folders, archives and pipe
     stderr: "",
     stdout: "oom      exited   137  oom-killed  Out of memory\nhealthy  running  -    running     Running, healthy\n",
   });
-  expect((await cli(["list", "captured/podman"])).stdout.trim().split("\n")).toHaveLength(6);
+  expect((await cli(["list", "captured/podman"])).stdout.trim().split("\n")).toHaveLength(11);
   const piped = await cli(["list", "--json"], { input: readFileSync(fixture("captured/other/containers-dir.tar.gz")) });
   expect(JSON.parse(piped.stdout).containers).toHaveLength(29);
 });

@@ -135,12 +135,12 @@ test("the person can keep a value, remove more and choose containers", async ({ 
   await expect(teammate.getByRole("heading", { level: 1 })).toHaveText("web");
 });
 
-test("a log stays out of a share unless it is included, and is then redacted", async ({ page }) => {
+test("a log can be left out of a share, and is redacted where it goes", async ({ page }) => {
   await open(page, "captured/docker/app-error/inspect.json");
   await paste(page, "FATAL: cannot reach pg://u:fake-in-log-1@db");
   await button(page, "Use it as this container's log").click();
   await region(page, "Log").waitFor();
-  expect(await storedText(await share(page))).not.toContain("FATAL");
+  expect(await storedText(await share(page, () => button(page, "No logs").click()))).not.toContain("FATAL");
   expect(await storedText(await share(page, () => button(page, "Whole logs").click()))).toMatch(
     /FATAL: cannot reach pg:\/\/u:\[redacted-[\w-]+\]@db/,
   );

@@ -60,6 +60,8 @@ test("one container of a redacted share loads without the others", async ({ page
       "**/api/v1/**",
       (route) => (paths.push(route.request().url().split("/").slice(7).join("/")), route.continue()),
     );
+  // The env tab asks for the rest to say what its variables point to, and must not wait for it.
+  await teammate.context().route("**/source", () => undefined);
   await teammate.goto(`${link}?c=1&tab=env`);
   await region(teammate, "Variables").waitFor();
   expect([...new Set(paths)].sort()).toEqual(["index", "sources/1"]);

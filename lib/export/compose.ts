@@ -106,6 +106,9 @@ export function composeFile(containers: Container[]): string {
           }),
         ] as const,
     );
+    // Compose 2.26 ignores a service's own mac_address, and heeds its network's.
+    if (attached.length === 0 && !recipe.networkMode && recipe.settings.macAddress)
+      attached.push(["default", { mac_address: recipe.settings.macAddress }]);
     const isOnlyDefault =
       attached.length === 1 && attached[0]?.[0] === "default" && Object.keys(attached[0][1]).length === 0;
     const conditions = new Map(recipe.settings.dependsOnConditions?.map(pairOf));
@@ -146,7 +149,6 @@ export function composeFile(containers: Container[]): string {
         .map((mount) => [mount.destination, mountOptions(mount).join(",")].filter(Boolean).join(":")),
       network_mode: joined(recipe.networkMode),
       networks: isOnlyDefault ? undefined : Object.fromEntries(attached),
-      mac_address: attached.length === 0 && recipe.settings.macAddress,
       pid: joined(recipe.settings.pidMode),
       ipc: joined(recipe.settings.ipcMode),
       ...settingsOf(recipe),

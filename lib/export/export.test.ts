@@ -204,7 +204,7 @@ describe("rare flags, as real engines record them", () => {
     expect(text).not.toContain("Not expressed");
     expect(parse(text)).toMatchObject({
       services: {
-        owner: { entrypoint: [], ipc: "shareable", mac_address: "02:00:00:aa:bb:01" },
+        owner: { entrypoint: [], ipc: "shareable", networks: { default: { mac_address: "02:00:00:aa:bb:01" } } },
         vols: { volumes: [{ source: "scratch" }, { volume: { nocopy: true, subpath: "sub" } }] },
         gpu: { deploy: { resources: { reservations: { memory: "64m", devices: [{ driver: "nvidia", count: 1 }] } } } },
         cdi: { deploy: { resources: { reservations: { devices: [{ driver: "cdi" }] } } } },
@@ -267,4 +267,10 @@ test("a chain of joins starts at its end", async () => {
     docker({ name: "a" }),
   ];
   expect(valuesOf(await wordsOf(chain), "--name")).toEqual(["a", "b", "c"]);
+});
+
+test("a MAC address that may have been asked for is not recorded, rather than none", () => {
+  const { source } = docker();
+  source.documents[0].NetworkSettings.Networks = { front: { MacAddress: "02:00:00:aa:bb:02" } };
+  expect(snapshotWith([{ source }]).containers[0].settings.macAddress).toBeUndefined();
 });

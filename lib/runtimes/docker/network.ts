@@ -53,6 +53,13 @@ export function configuredMac({ Config: config, NetworkSettings: settings }: Doc
   return isChosen ? mac : "";
 }
 
+/** Compose leaves a fixed address out of the configuration, so only one that looks made up shows that there is none. */
+export function lacksFixedMac({ Config: config, NetworkSettings: settings }: DockerDocument): boolean {
+  if (!config) return false;
+  const macs = Object.values(settings?.Networks ?? {}).flatMap((endpoint) => endpoint?.MacAddress || []);
+  return Boolean(config.CreateCommand) || macs.every((mac) => mac.startsWith("02:42:"));
+}
+
 /** An endpoint's address looks the same whether it was asked for or made up, so something else must tell. */
 function staticMacOf(
   desired: string | null | undefined,

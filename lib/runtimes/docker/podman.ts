@@ -38,8 +38,9 @@ const dialect: Dialect = {
     if (main.BoundingCaps !== undefined) settings.capabilities = capabilityNames(main.BoundingCaps ?? []);
     const mac = flagValues(main, "--mac-address").at(-1);
     if (mac) settings.macAddress = mac.toLowerCase();
-    const cdiNames = flagValues(main, "--device").filter(isCdiName);
-    if (cdiNames.length > 0) settings.devices = [...(settings.devices ?? []), ...cdiNames];
+    const asked = flagValues(main, "--device");
+    // Once it has started, the devices that a CDI name stands for are listed as if each had been asked for.
+    if (asked.some(isCdiName)) settings.devices = asked;
     // Podman prints no sysctls, whatever was set.
     if (!host?.Sysctls) delete settings.sysctls;
     const logSize = host?.LogConfig?.Size;

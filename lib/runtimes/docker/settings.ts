@@ -2,7 +2,7 @@ import type { Settings } from "@/lib/model/settings";
 import { normalSignal } from "@/lib/util/signals";
 import { bytesOf, numberOf, pairsOf, recorded, type Integer } from "../common/fields";
 import { capabilityNames, cpusOf, ulimitOf } from "../common/values";
-import { configuredMac } from "./network";
+import { configuredMac, lacksFixedMac } from "./network";
 import type { DockerDocument, HostConfig, Parsed } from "./schema";
 
 type Config = NonNullable<DockerDocument["Config"]>;
@@ -16,7 +16,7 @@ export function readSettings({ main, host, hostAt, isWhole }: Parsed): Settings 
     noNewPrivileges: main.NoNewPrivileges ?? undefined,
   };
   if (main.Config) readConfig(settings, main.Config, isWhole("/0/Config"));
-  if (main.Config?.MacAddress || (main.Config && isWhole("/0/Config"))) settings.macAddress = configuredMac(main);
+  settings.macAddress = configuredMac(main) || (isWhole("/0/Config") && lacksFixedMac(main) ? "" : undefined);
   if (host) {
     readHost(settings, host, isWhole(hostAt));
     readLimits(settings, host);
