@@ -136,7 +136,11 @@ export function WorkloadsTab({
       header: "State",
       className: "w-[44%] md:w-[27%]",
       value: ({ standing }) => urgencyOf(standing),
-      cell: ({ standing }) => <StandingLabel {...standing} />,
+      cell: ({ standing }) => (
+        <div className="flex">
+          <StandingLabel {...standing} />
+        </div>
+      ),
     },
     {
       id: "restarts",
