@@ -48,7 +48,14 @@ function tabsOf(summaries: Summary[], { workloads, resources }: Dashboard): Tab[
 }
 
 /** The page of a whole snapshot: what is wrong, and then every way to look into it. */
-export function DashboardView({ overview, loaded, revision, withTable, onChange, waiting }: Props): ReactElement {
+export default function DashboardView({
+  overview,
+  loaded,
+  revision,
+  withTable,
+  onChange,
+  waiting,
+}: Props): ReactElement {
   const { id, title, summaries } = overview;
   const view = useView();
   const { dashboard, problems } = loaded.data ?? {};

@@ -4,7 +4,6 @@ import { startTransition, Suspense, useEffect, useState, type ReactElement } fro
 import { ContainerHead } from "@/components/container/container-head";
 import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
-import { DashboardView } from "@/components/dashboard/dashboard-view";
 import { Headlines } from "@/components/dashboard/problems";
 import { useDashboard } from "@/components/dashboard/use-dashboard";
 import { useAsync } from "@/components/hooks/use-async";
@@ -22,6 +21,7 @@ import type { Gist } from "@/lib/analysis/gist";
 import type { Summary } from "@/lib/analysis/summary";
 import { engine } from "@/lib/browser/engine";
 
+const DashboardView = lazyView(() => import("@/components/dashboard/dashboard-view"));
 const ResourceView = lazyView(() => import("@/components/dashboard/resource-view"));
 const DroppedDialog = lazyView(() => import("./dropped-dialog"));
 
@@ -93,14 +93,16 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
           />
         </Suspense>
       ) : key === null ? (
-        <DashboardView
-          overview={overview}
-          loaded={dashboard}
-          withTable={wasDrawn}
-          revision={revision}
-          onChange={refresh}
-          waiting={waiting}
-        />
+        <Suspense fallback={waiting}>
+          <DashboardView
+            overview={overview}
+            loaded={dashboard}
+            withTable={wasDrawn}
+            revision={revision}
+            onChange={refresh}
+            waiting={waiting}
+          />
+        </Suspense>
       ) : (
         <ContainerView
           key={key}

@@ -18,7 +18,7 @@ interface Props {
 }
 
 /** All of a chart's time, with how much happened when. Its buttons do the same for the keyboard. */
-export function Brush({ whole: [start, end], range: [from, to], width, marks, onChange }: Props): ReactElement {
+export default function Brush({ whole: [start, end], range: [from, to], width, marks, onChange }: Props): ReactElement {
   const ref = useRef<SVGGElement>(null);
   const xOf = (time: number): number => ((time - start) / (end - start)) * width;
   const right = Math.min(Math.max(xOf(to), xOf(from) + NARROWEST), width);

@@ -1,13 +1,15 @@
 import clsx from "clsx";
 import { timeTicks, utcTicks } from "d3-time";
 import { ChevronLeft, ChevronRight, ZoomIn, ZoomOut } from "lucide-react";
-import { useEffect, useState, type PointerEvent, type ReactElement, type ReactNode } from "react";
+import { Suspense, useEffect, useState, type PointerEvent, type ReactElement, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/icon-button";
+import { lazyView } from "@/components/ui/lazy-view";
 import { clockOf, useZone, type Zone } from "@/components/ui/time";
 import { formatDuration } from "@/lib/util/units";
-import { Brush } from "./brush";
 import type { Lane } from "./lane";
 import { Track, type Range } from "./track";
+
+const Brush = lazyView(() => import("./brush"));
 
 const SHORTEST_RANGE_MS = 20;
 const TICK_SPACING = 110;
@@ -119,13 +121,15 @@ export function TimeChart(props: Props): ReactElement {
       {window && (
         <div className={row}>
           <span className="text-xs text-muted">All {formatDuration(whole[1] - whole[0])}</span>
-          <Brush
-            whole={whole}
-            range={range}
-            width={width}
-            marks={lanes.flatMap(({ marks }) => marks)}
-            onChange={([from, to]) => show(from, to - from)}
-          />
+          <Suspense>
+            <Brush
+              whole={whole}
+              range={range}
+              width={width}
+              marks={lanes.flatMap(({ marks }) => marks)}
+              onChange={([from, to]) => show(from, to - from)}
+            />
+          </Suspense>
         </div>
       )}
       <div className={clsx(row, "sticky top-0 z-10 bg-panel")}>
