@@ -7,6 +7,7 @@ import { blankElisions, noteElisions, type Blanked } from "./elisions";
 import { LineCounter, type Found } from "./found";
 import { measureObject } from "./json-scan";
 import { parseTolerantly, type TolerantResult } from "./json-tolerant";
+import { wholeJson } from "./json-whole";
 
 /** An object's opening, or a `"Key":` that starts a line because the opening was not copied. */
 const START = String.raw`\{\s{0,200}(?:\/\/[^\n]{0,200}\s{1,200})?"[^"\n]{0,200}"\s{0,20}:|"(?<=^[ \t]{0,80}")[^"\n]{1,200}" ?:`;
@@ -33,6 +34,11 @@ export function* jsonDocuments(
   note: Note,
   onOffset?: (offset: number) => void,
 ): Generator<Found> {
+  const whole = wholeJson(text, budget);
+  if (whole) {
+    for (const document of whole) yield { document };
+    return onOffset?.(text.length);
+  }
   const reader = new Reader(text, budget, note);
   const starts = new RegExp(START, "gm");
   let end = 0;

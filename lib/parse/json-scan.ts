@@ -8,6 +8,9 @@ export interface Extent {
   hasLongNumber: boolean;
 }
 
+/** An object or a list takes about as much memory as this many plain values. */
+export const BRACKET_COST = 6;
+
 const BACKSLASH = 0x5c;
 const STRIDE = 64;
 /** Passes over up to STRIDE plain strings and short numbers at once, which is far quicker than a loop over characters. */
@@ -28,7 +31,7 @@ export function measureObject(text: string, start: number): Extent {
   for (let i = endOfMatch(PLAIN, text, start); i < text.length; i = endOfMatch(PLAIN, text, Math.min(i, text.length))) {
     const character = text[i];
     if (character === "{" || character === "[") {
-      values += 6;
+      values += BRACKET_COST;
       if (++depth > MAX_DEPTH) throw tooDeep();
       i++;
     } else if (character === "}" || character === "]") {

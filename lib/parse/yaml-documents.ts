@@ -1,13 +1,13 @@
-import { parseDocument } from "yaml";
-import { MAX_DEPTH, tooDeep, tooLarge, type Budget } from "@/lib/files/limits";
+import type { Budget } from "@/lib/files/limits";
 import { Refusal, type Note } from "@/lib/model/refusal";
-import { isObject, setMember, type Json, type JsonObject } from "@/lib/util/json";
+import { isObject } from "@/lib/util/json";
 import { formatRoughBytes, listOf, MIB } from "@/lib/util/units";
 import { ANYWHERE } from "./cuts";
 import { isElisionLine, noteElisions } from "./elisions";
 import type { Found } from "./found";
+import { parseYaml } from "./yaml-value";
 
-/** The parser needs about a hundred times a document's size in memory, so a long list is parsed item by item. */
+/** The parser needs many times a document's size in memory, so a long list is parsed item by item. */
 const SPLIT_LISTS_ABOVE = MIB / 4;
 const MAX_DOCUMENT = 4 * MIB;
 
@@ -124,24 +124,16 @@ function* parsePiece(
   budget: Budget,
   note: Note,
 ): Generator<Found> {
-  let parsed = parse(lines);
+  let parsed = parse(lines, budget);
   let cutAt = isElided ? ANYWHERE : undefined;
-  const lastLine = lines.findLastIndex((line) => line.trim() !== "");
-  const [error] = parsed.errors;
-  if (error) {
-    if (error.code === "RESOURCE_EXHAUSTION") throw tooDeep();
-    const { line = 1, col = 1 } = error.linePos?.[0] ?? {};
+  if ("fault" in parsed) {
+    const { cause, line, column } = parsed.fault;
+    const lastLine = lines.findLastIndex((each) => each.trim() !== "");
     const mayBeCut = isLast && line > lastLine;
-    if (mayBeCut) parsed = parse(lines.slice(0, lastLine));
-    if (parsed.errors.length > 0) {
-      const cause = error.message.replace(/ at line \d+[^]*/, "");
-      yield {
-        broken: new Refusal(
-          "unreadable",
-          `The YAML is broken at line ${firstLine + line - 1}, column ${col}: ${cause}.`,
-        ),
-      };
-      return;
+    if (mayBeCut) parsed = parse(lines.slice(0, lastLine), budget);
+    if ("fault" in parsed) {
+      const place = `line ${firstLine + line - 1}, column ${column}`;
+      return yield { broken: new Refusal("unreadable", `The YAML is broken at ${place}: ${cause}.`) };
     }
     note(
       "truncated",
@@ -149,11 +141,10 @@ function* parsePiece(
     );
     cutAt ??= "";
   }
-  const value = toJson(expandAliases(parsed), 1, budget);
-  for (const document of Array.isArray(value) ? value : [value]) if (isObject(document)) yield { document, cutAt };
+  for (const document of [parsed.value].flat()) if (isObject(document)) yield { document, cutAt };
 }
 
-function parse(lines: string[]): ReturnType<typeof parseDocument> {
+function parse(lines: string[], budget: Budget): ReturnType<typeof parseYaml> {
   const text = `${lines.join("\n")}\n`;
   if (text.length > MAX_DOCUMENT) {
     throw new Refusal(
@@ -162,38 +153,5 @@ function parse(lines: string[]): ReturnType<typeof parseDocument> {
       "one-file",
     );
   }
-  if (/[[{]{100}|(?:- ){100}/.test(text)) throw tooDeep();
-  // The check for repeated keys takes quadratic time.
-  return parseDocument(text, {
-    intAsBigInt: true,
-    merge: true,
-    uniqueKeys: false,
-    resolveKnownTags: false,
-    logLevel: "silent",
-  });
-}
-
-function expandAliases(document: ReturnType<typeof parseDocument>): unknown {
-  try {
-    return document.toJS({ maxAliasCount: 1000 });
-  } catch (error) {
-    if (error instanceof RangeError) throw tooDeep();
-    const message = error instanceof Error ? error.message : "";
-    // The library gives this fault no code of its own.
-    if (/excessive alias/i.test(message)) throw tooLarge("The YAML's aliases expand to far more than its own size.");
-    throw new Refusal("unreadable", `The YAML is broken: ${message}.`);
-  }
-}
-
-function toJson(value: unknown, depth: number, budget: Budget): Json {
-  if (depth > MAX_DEPTH) throw tooDeep();
-  budget.spendValues(typeof value === "string" ? 1 + (value.length >> 4) : 2);
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1, budget));
-  if (!isObject(value)) return null;
-  const object: JsonObject = {};
-  for (const [key, item] of Object.entries(value)) setMember(object, key, toJson(item, depth + 1, budget));
-  return object;
+  return parseYaml(text, budget);
 }

@@ -7,10 +7,15 @@ import type { TextReader } from "@/lib/runtimes/runtime";
 const TEXT_READERS = RUNTIMES.flatMap(({ textReaders }) => textReaders ?? []);
 /** What tells a description without its header may come after the JSON in an annotation. */
 const LOOKAHEAD = 16 * 1024;
+/** What tells a compose file may stand far below its start. */
+const YAML_LOOKAHEAD = 256 * 1024;
 
 export function firstYamlOffset(text: string): number {
-  const offsets = RUNTIMES.map((runtime) => runtime.yamlStart?.(text) ?? -1).filter((offset) => offset >= 0);
-  return offsets.length > 0 ? Math.min(...offsets) : -1;
+  return RUNTIMES.reduce((first, runtime) => {
+    // Once a start is known, only an earlier one matters.
+    const offset = runtime.yamlStart?.(first === -1 ? text : text.slice(0, first + YAML_LOOKAHEAD)) ?? -1;
+    return offset !== -1 && (first === -1 || offset < first) ? offset : first;
+  }, -1);
 }
 
 /** The reader for a text whose dump is neither JSON nor YAML. It may hold JSON, so whichever starts first decides. */

@@ -2,12 +2,13 @@
 export type Instant = string;
 
 const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)? ?(Z|[+-]\d\d(?::?\d\d)?)(?: [A-Z+\-\d]{2,5})?$/i;
+/** What Go writes in UTC, which is nearly every time there is. */
+const PLAIN_UTC = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?Z$/;
 
 /** The instant in UTC; null for a runtime's "unset" (year 1, the epoch, empty); undefined for what is no time. */
 export function parseInstant(text: string): Instant | null | undefined {
   if (text === "" || text.startsWith("0001-01-01")) return null;
-  // What Go writes in UTC, which is nearly every time there is.
-  if (/^2\d{3}-\d\d-\d\dT[\d:]{8}(\.\d+)?Z$/.test(text)) return Number.isNaN(Date.parse(text)) ? undefined : text;
+  if (PLAIN_UTC.test(text)) return text;
   const match = TIME.exec(text);
   if (!match) return undefined;
   const [, date, clock, fraction = "", zone = ""] = match;

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { docker, read, readableCases } from "@/fixtures/helpers";
 import { evidenceFor } from "@/lib/model/evidence";
-import { flagsOf } from "./args";
 import { RULES } from "./findings";
 import { judge } from "./verdict/judge";
 
@@ -14,10 +13,7 @@ const valueAt = ({ source }, ref) => keysOf(ref).reduce((value, key) => value?.[
 const containers = [];
 for (const { files } of readableCases()) containers.push(...(await read(...files)).containers);
 
-const rawClaims = (container) => [
-  ...judge(container).claims,
-  ...RULES.flatMap((rule) => rule.check({ ...container, flags: flagsOf(container.command) }) ?? []),
-];
+const rawClaims = (container) => [...judge(container).claims, ...RULES.flatMap((rule) => rule.check(container) ?? [])];
 
 test("a claim points nowhere only at a field that its runtime leaves out when it is unset", () => {
   const missing = containers.flatMap((container) =>
@@ -35,7 +31,7 @@ test("a claim points nowhere only at a field that its runtime leaves out when it
 test("what happened, and each finding above info, rests on a value in the dump", () => {
   for (const container of containers) {
     const loud = RULES.flatMap((rule) => {
-      const hit = rule.check({ ...container, flags: flagsOf(container.command) });
+      const hit = rule.check(container);
       return hit && (hit.severity ?? rule.severity) !== "info" ? hit : [];
     });
     for (const { at } of [...(container.state.status ? judge(container).claims.slice(0, 1) : []), ...loud])

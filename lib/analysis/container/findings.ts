@@ -1,10 +1,9 @@
 import type { Container } from "@/lib/model/container";
 import { evidenceFor, type Evidence } from "@/lib/model/evidence";
 import type { Snapshot } from "@/lib/model/snapshot";
-import { flagsOf } from "./args";
 import { COMPOSE_RULES } from "./rules/compose";
 import { ENV_RULES } from "./rules/env";
-import { SEVERITIES, type Rule, type Severity, type Subject } from "./rules/rule";
+import { SEVERITIES, type Rule, type Severity } from "./rules/rule";
 import { RUNTIME_RULES } from "./rules/runtime";
 import { SECURITY_RULES } from "./rules/security";
 import { SURROUNDINGS_RULES } from "./rules/surroundings";
@@ -30,16 +29,9 @@ export interface Finding {
   evidence: Evidence[];
 }
 
-const subjectOf = (container: Container, snapshot: Snapshot | undefined): Subject => ({
-  ...container,
-  within: snapshot && { snapshot, container },
-  flags: flagsOf(container.command),
-});
-
 export function findingsOf(container: Container, snapshot?: Snapshot): Finding[] {
-  const subject = subjectOf(container, snapshot);
   return RULES.flatMap((rule): Finding | [] => {
-    const hit = rule.check(subject);
+    const hit = rule.check(container, snapshot);
     if (!hit) return [];
     const { title, detail, severity = rule.severity } = hit;
     const benchmark = rule.cis ? `CIS Docker Benchmark 1.6.0, ${rule.cis}` : null;
@@ -57,10 +49,9 @@ export function findingsOf(container: Container, snapshot?: Snapshot): Finding[]
 
 /** What a table needs, without the rules that can only be `info` and without reading the evidence. */
 export function countFindings(container: Container, snapshot?: Snapshot): { critical: number; warning: number } {
-  const subject = subjectOf(container, snapshot);
   const counts = { critical: 0, warning: 0, info: 0 };
   for (const rule of LOUD_RULES) {
-    const hit = rule.check(subject);
+    const hit = rule.check(container, snapshot);
     if (hit) counts[hit.severity ?? rule.severity]++;
   }
   return { critical: counts.critical, warning: counts.warning };

@@ -33,7 +33,8 @@ export function attachedEvents({ documents }: Source): { event: JsonObject; at: 
 /** Adds events to a source that is being put together, in order and without repeats. */
 export function addEvents(source: Source, events: JsonObject[], timeOf: (event: JsonObject) => Instant | null): void {
   const all = [...attachedEvents(source).map(({ event }) => event), ...events];
-  const inOrder = [...new Map(all.map((event) => [stringify(event), event])).values()]
+  const distinct = all.length === 1 ? all : [...new Map(all.map((event) => [stringify(event), event])).values()];
+  const inOrder = distinct
     .map((event) => ({ event, ms: Date.parse(timeOf(event) ?? "") || 0 }))
     .sort((a, b) => a.ms - b.ms)
     .map(({ event }) => event);

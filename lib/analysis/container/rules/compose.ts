@@ -9,12 +9,12 @@ export const COMPOSE_RULES: Rule[] = [
     severity: "warning",
     when: "Its image, a variable or a limit is not what the project's compose file says.",
     fix: "Run `docker compose up -d` to apply the file, or change the file to what runs.",
-    check({ within, at: places }) {
+    check(container, snapshot) {
       const drifts =
-        within &&
-        driftOf(within.snapshot)
-          .find(({ containers }) => containers.has(within.container))
-          ?.containers.get(within.container);
+        snapshot &&
+        driftOf(snapshot)
+          .find(({ containers }) => containers.has(container))
+          ?.containers.get(container);
       if (!drifts) return undefined;
       const said = drifts
         .slice(0, 6)
@@ -25,7 +25,7 @@ export const COMPOSE_RULES: Rule[] = [
       return {
         title: `It differs from the compose file in ${listOf(drifts.map(({ key }) => key))}`,
         detail: said.join(" "),
-        at: drifts.map(({ at }) => at ?? places.name),
+        at: drifts.map(({ at }) => at ?? container.at.name),
       };
     },
   },
@@ -34,13 +34,13 @@ export const COMPOSE_RULES: Rule[] = [
     severity: "warning",
     when: "A service of the compose file has no container in the dump. The project's first container gets the finding.",
     fix: "Run `docker compose up -d`, unless the dump left stopped containers out.",
-    check({ within, at: places }) {
-      const absent = (within && driftOf(within.snapshot).find(({ first }) => first === within.container)?.absent) ?? [];
+    check(container, snapshot) {
+      const absent = (snapshot && driftOf(snapshot).find(({ first }) => first === container)?.absent) ?? [];
       if (absent.length === 0) return undefined;
       return {
         title: `Its project has no container for ${listOf(absent)}`,
         detail: `The compose file has ${verb(absent, "that service", "those services")}, with no profile.`,
-        at: [places.name],
+        at: [container.at.name],
       };
     },
   },

@@ -1,9 +1,10 @@
-import type { EnvVar } from "@/lib/model/container";
+import type { Container, EnvVar } from "@/lib/model/container";
 import { groupBy, unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/units";
+import { flagsOf } from "../args";
 import { addressesIn } from "../services/addresses";
 import { isLoopback } from "../services/service";
-import { verb, type Hit, type Rule, type Subject } from "./rule";
+import { verb, type Hit, type Rule } from "./rule";
 
 const DATA_STORE =
   /(^|[^a-z])(db|database|datasource|pg|postgres(ql)?|mysql|mariadb|mongo(db)?|redis|valkey|memcached|amqp|rabbit(mq)?|kafka|elastic(search)?|sqlserver)([^a-z]|host|$)/i;
@@ -20,7 +21,7 @@ function isDataStore(name: string, value: string, scheme: string | null): boolea
 }
 
 function matching(
-  { env }: Subject,
+  { env }: Container,
   test: (value: string, name: string) => boolean,
   describe: (names: string, found: EnvVar[]) => Omit<Hit, "at">,
 ): Hit | undefined {
@@ -59,7 +60,8 @@ export const ENV_RULES: Rule[] = [
     severity: "warning",
     when: "A flag is given more than once with different values. It is only `info` unless the flag's name suggests one value, since many flags are meant to repeat.",
     fix: "Give the flag once, unless the program collects its values.",
-    check({ flags }) {
+    check({ command }) {
+      const flags = flagsOf(command);
       if (flags.length < 2) return undefined;
       const repeated = [...groupBy(flags, ({ name }) => name).values()].filter(
         (group) => group[0].name.length > 2 && group.some(({ value }) => value !== group[0].value),
@@ -80,9 +82,9 @@ export const ENV_RULES: Rule[] = [
     severity: "warning",
     when: "A variable's value begins and ends with a quotation mark.",
     fix: "Remove the quotes. `--env-file` and compose's `- NAME=value` take them as part of the value.",
-    check: (subject) =>
+    check: (container) =>
       matching(
-        subject,
+        container,
         (value, name) =>
           (value[0] === '"' || value[0] === "'") && /^("[^"]*"|'[^']*')\r?$/.test(value) && !FREE_TEXT.test(name),
         (names, found) => ({
@@ -96,9 +98,9 @@ export const ENV_RULES: Rule[] = [
     severity: "warning",
     when: "A one-line value ends in a carriage return, a space, a tab or a line feed.",
     fix: "Save the env file with Unix line ends, trim the value, and use `echo -n` or `printf` when making a secret.",
-    check: (subject) =>
+    check: (container) =>
       matching(
-        subject,
+        container,
         (value, name) =>
           value.charCodeAt(value.length - 1) <= 32 &&
           value.trim() !== "" &&
@@ -118,18 +120,18 @@ export const ENV_RULES: Rule[] = [
     severity: "warning",
     when: "A value still holds `${NAME}`. It is only `info` where `NAME` is set, since some programs expand it themselves.",
     fix: "Set the variable where the file is rendered, or write the value out. Kubernetes expands only `$(NAME)`.",
-    check(subject) {
+    check(container) {
       const referenced = (value: string): string | undefined =>
         value.includes("${") && !value.includes("\n")
           ? /\$\{([A-Z_][A-Z0-9_]{0,100})(?::?[-?][^}]{0,200})?\}/.exec(value)?.[1]
           : undefined;
       return matching(
-        subject,
+        container,
         (value, name) => referenced(value) !== undefined && !FREE_TEXT.test(name),
         (names, found) => ({
           title: `${names} ${verb(found, "holds", "hold")} an unexpanded \${…}`,
           detail: "Nothing substituted it before the container was created, so the program gets it as it stands.",
-          severity: found.every(({ value }) => subject.env?.some(({ name }) => name === referenced(value ?? "")))
+          severity: found.every(({ value }) => container.env?.some(({ name }) => name === referenced(value ?? "")))
             ? "info"
             : "warning",
         }),
@@ -141,8 +143,8 @@ export const ENV_RULES: Rule[] = [
     severity: "warning",
     when: "A database, cache or queue is addressed as `localhost` by a container that has a network of its own and does not expose that service itself.",
     fix: "Use the other container's service name, or `host.docker.internal` for the host.",
-    check(subject) {
-      const { settings, workload, networks, ports, image } = subject;
+    check(container) {
+      const { settings, workload, networks, ports, image } = container;
       const mode = settings.networkMode ?? networks?.[0]?.name;
       if (
         !mode ||
@@ -157,11 +159,11 @@ export const ENV_RULES: Rule[] = [
           ({ host, port, scheme }) =>
             isLoopback(host) && isDataStore(name, value, scheme) && !ports?.some((own) => own.port === port),
         );
-      const hit = matching(subject, isLocalStore, (names, found) => ({
+      const hit = matching(container, isLocalStore, (names, found) => ({
         title: `${names} ${verb(found, "points", "point")} to localhost`,
         detail: `On the network ${mode}, localhost is this container itself. It is neither the host nor another container.`,
       }));
-      return hit && { ...hit, at: [...hit.at, subject.at.networkMode] };
+      return hit && { ...hit, at: [...hit.at, container.at.networkMode] };
     },
   },
   {
@@ -169,15 +171,15 @@ export const ENV_RULES: Rule[] = [
     severity: "info",
     when: "The container failed, and the kubelet set a variable such as `REDIS_PORT` to a URL where programs commonly expect a number.",
     fix: "Set `enableServiceLinks: false`, or set the variable yourself.",
-    check(subject) {
-      const { workload, state, image } = subject;
+    check(container) {
+      const { workload, state, image } = container;
       if (workload?.kind !== "pod" || !state.exitCode) return undefined;
       const isOwnName = (name: string): boolean =>
         [workload.name, image ?? ""].some((text) =>
           text.toUpperCase().replaceAll("-", "_").split(/[/:]/).includes(name.slice(0, -5)),
         );
       return matching(
-        subject,
+        container,
         (value, name) =>
           value.startsWith("tcp://") &&
           name.endsWith("_PORT") &&

@@ -1,17 +1,9 @@
 import type { Container } from "@/lib/model/container";
 import type { Basis } from "@/lib/model/evidence";
 import type { Snapshot } from "@/lib/model/snapshot";
-import type { Arg } from "../args";
 
 export const SEVERITIES = ["critical", "warning", "info"] as const;
 export type Severity = (typeof SEVERITIES)[number];
-
-/** A container, with what several rules need worked out once. */
-export interface Subject extends Container {
-  flags: Arg[];
-  /** The snapshot, where it is at hand, and the container as that knows it. */
-  within?: { snapshot: Snapshot; container: Container };
-}
 
 export interface Hit {
   title: string;
@@ -30,7 +22,7 @@ export interface Rule {
   /** The check's number in the CIS Docker Benchmark 1.6.0. */
   cis?: string;
   /** Must stay quiet about whatever is not recorded. */
-  check(subject: Subject): Hit | undefined;
+  check(container: Container, snapshot?: Snapshot): Hit | undefined;
 }
 
 /** "is" or "are", by how many there are. */

@@ -1,4 +1,4 @@
-import { isAlive, isAnonymousVolume } from "@/lib/model/container";
+import { isAlive, isAnonymousVolume, type Container } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { formatBytes, listOf, MIB, plural } from "@/lib/util/units";
 import { isShell } from "../args";
@@ -7,7 +7,7 @@ import { showPorts } from "../services/service";
 import { CRASH_LOOP_RESTARTS } from "../verdict/codes";
 import { endingPhrase } from "../verdict/ending";
 import { stopTimedOut } from "../verdict/signals";
-import { verb, type Rule, type Subject } from "./rule";
+import { verb, type Rule } from "./rule";
 
 const DATABASE_DIRECTORY =
   /^\/(var\/lib\/(postgresql|mysql|clickhouse|influxdb2?|cassandra|couchdb|neo4j)|data\/db|usr\/share\/(elasticsearch|opensearch)\/data|var\/opt\/mssql|bitnami)(\/|$)/;
@@ -15,7 +15,7 @@ const HEAP = /-Xmx(\d+)([kmgKMG]?)\b|--max[-_]old[-_]space[-_]size[= ](\d+)/g;
 const UNITS: Record<string, number> = { k: 1024, m: MIB, g: 1024 * MIB };
 
 /** The last heap size that is set, since that is the one that counts. */
-function heapOf({ env, command }: Subject): { setting: string; bytes: number; at: Ref } | undefined {
+function heapOf({ env, command }: Container): { setting: string; bytes: number; at: Ref } | undefined {
   const setsHeap = (text: string | null): boolean => text !== null && text.search(HEAP) >= 0;
   const word = command?.argv.findLastIndex(setsHeap) ?? -1;
   const found =
@@ -38,14 +38,14 @@ export const RUNTIME_RULES: Rule[] = [
     severity: "warning",
     when: "`-Xmx` or `--max-old-space-size` is at or above the memory limit.",
     fix: "Set the heap to about three quarters of the limit, or raise the limit.",
-    check(subject) {
-      const { memory } = subject.settings;
-      const heap = memory ? heapOf(subject) : undefined;
+    check(container) {
+      const { memory } = container.settings;
+      const heap = memory ? heapOf(container) : undefined;
       if (!memory || !heap || heap.bytes < memory) return undefined;
       return {
         title: `The heap (${formatBytes(heap.bytes)}) does not fit in the memory limit (${formatBytes(memory)})`,
         detail: `With ${heap.setting}, the kernel kills the process before the runtime sees a reason to hold back.`,
-        at: [heap.at, subject.at.memory],
+        at: [heap.at, container.at.memory],
       };
     },
   },
@@ -113,13 +113,13 @@ export const RUNTIME_RULES: Rule[] = [
     severity: "warning",
     when: "An anonymous volume lies inside a named volume, or an OCI mount is covered by a later one. Other nesting is only `info`.",
     fix: "Check that the inner mount is meant to be there. Files under it never reach the outer one.",
-    check(subject) {
-      const { mounts, traits } = subject;
+    check(container) {
+      const { mounts, traits } = container;
       if (!mounts || mounts.length < 2) return undefined;
       const find = mountFinder(mounts);
       const nested = mounts.flatMap((inner) => {
         const outer = find(parentPath(inner.destination));
-        return outer && !injectorOf(inner, subject) ? { inner, outer } : [];
+        return outer && !injectorOf(inner, container) ? { inner, outer } : [];
       });
       // Engines sort mounts from the outside in. An OCI runtime takes them as they come.
       const covered = traits.isBareSpec
@@ -172,8 +172,8 @@ export const RUNTIME_RULES: Rule[] = [
     severity: "warning",
     when: "A shell is PID 1 with no init, and the container was ended by SIGKILL after a stop. Where the dump does not show a stop, it is only `info`.",
     fix: "Start the program with `exec`, use the list form of the command, or add `--init`.",
-    check(subject) {
-      const { command, state, settings, at } = subject;
+    check(container) {
+      const { command, state, settings, at } = container;
       if (
         state.exitCode !== 137 ||
         state.oomKilled ||
@@ -190,7 +190,7 @@ export const RUNTIME_RULES: Rule[] = [
         command.argv.some((word) => /\b(exec|trap)\s/.test(word))
       )
         return undefined;
-      const wasStopped = state.stoppedByUser === true || stopTimedOut(subject);
+      const wasStopped = state.stoppedByUser === true || stopTimedOut(container);
       return {
         title: "A shell is PID 1, and the container had to be killed",
         detail: `A shell as PID 1 does not pass SIGTERM on to the program, so a stop waits out its timeout and ends in SIGKILL.${wasStopped ? "" : " Whether that is what happened is not recorded."}`,

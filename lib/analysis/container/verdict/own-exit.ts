@@ -1,5 +1,4 @@
 import { labelOf, type Container } from "@/lib/model/container";
-import { flagsOf } from "../args";
 import { ENV_RULES } from "../rules/env";
 import type { Hit } from "../rules/rule";
 import { SURROUNDINGS_RULES } from "../rules/surroundings";
@@ -15,8 +14,7 @@ export const UNSIGNED_MINUS_ONE = 0xffffffff;
 const LEADS = [...ENV_RULES, ...SURROUNDINGS_RULES.filter(({ id }) => id === "selinux-unlabelled-bind")];
 
 function leadOf(container: Container): Hit | undefined {
-  const subject = { ...container, flags: flagsOf(container.command) };
-  return LEADS.flatMap((rule) => rule.check(subject) ?? []).find(({ severity }) => severity !== "info");
+  return LEADS.flatMap((rule) => rule.check(container) ?? []).find(({ severity }) => severity !== "info");
 }
 
 /** What the dump has on an exit code that is no signal's. */

@@ -23,6 +23,7 @@ import { eventsAbout, withTimes } from "./events";
 import { podLeaves } from "./leaves";
 import { memoryLimits, type MemoryLimits } from "./memory";
 import { podSpecOf } from "./pod-spec";
+import { refsOf } from "./refs";
 import {
   CONTAINER_LISTS,
   POD_CORE_FIELDS,
@@ -33,7 +34,7 @@ import {
   type PodDocument,
   type PodHead,
 } from "./schema";
-import { podSettings, settingRefs } from "./settings";
+import { podSettings } from "./settings";
 import { declaredCommand, declaredEnv, declaredImports, declaredMounts, declaredPorts } from "./spec";
 import { applyState } from "./state";
 
@@ -161,8 +162,6 @@ export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod
           log: null,
           previousLog: null,
           at: {
-            ...(spec && settingRefs(spec, specAt)),
-            ...memory?.at,
             name: `${spec ? specAt : statusAt}/name`,
             image: `${spec ? specAt : statusAt}/image`,
             id: `${statusAt}/containerID`,
@@ -181,6 +180,7 @@ export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod
         },
       );
       applyState(container, head, status, statusAt);
+      container.at = refsOf(spec, specAt, Object.assign(container.at, memory?.at));
       containers.push(container);
     }
   }

@@ -1,8 +1,5 @@
-import type { Container } from "@/lib/model/container";
 import { quantityOf } from "@/lib/model/quantity";
 import type { Settings } from "@/lib/model/settings";
-import type { Ref } from "@/lib/model/source";
-import { valueAt, type JsonObject } from "@/lib/util/json";
 import { numberOf, type TextMap } from "../../common/fields";
 import { capabilityNames } from "../../common/values";
 import type { PodContainer, PodDocument } from "./schema";
@@ -12,61 +9,6 @@ const RESTART_POLICIES = new Map<unknown, string>([
   ["OnFailure", "on-failure"],
   ["Never", "no"],
 ]);
-
-const OWN_PATHS = {
-  memory: "resources/limits/memory",
-  cpus: "resources/limits/cpu",
-  memoryRequest: "resources/requests/memory",
-  cpuRequest: "resources/requests/cpu",
-  workingDir: "workingDir",
-  tty: "tty",
-  stdinOpen: "stdin",
-  privileged: "securityContext/privileged",
-  readOnlyRoot: "securityContext/readOnlyRootFilesystem",
-  noNewPrivileges: "securityContext/allowPrivilegeEscalation",
-  capAdd: "securityContext/capabilities/add",
-  capDrop: "securityContext/capabilities/drop",
-  livenessProbe: "livenessProbe",
-  readinessProbe: "readinessProbe",
-  startupProbe: "startupProbe",
-};
-const POD_PATHS = {
-  node: "nodeName",
-  hostname: "hostname",
-  stopTimeout: "terminationGracePeriodSeconds",
-  networkMode: "hostNetwork",
-  pidMode: "hostPID",
-  ipcMode: "hostIPC",
-  usernsMode: "hostUsers",
-  extraHosts: "hostAliases",
-};
-/** The container's own, or else the Pod's. */
-const INHERITED_PATHS = {
-  restartPolicy: ["restartPolicy"],
-  user: ["securityContext", "runAsUser"],
-  seccomp: ["securityContext", "seccompProfile"],
-  appArmor: ["securityContext", "appArmorProfile"],
-};
-
-const MAX_CACHED_REFS = 200;
-const cachedRefs = new Map<string, Container["at"]>();
-
-/** Where each setting stands. Thousands of containers have the same few answers. */
-export function settingRefs(spec: object, specAt: Ref): Container["at"] {
-  const owners = Object.values(INHERITED_PATHS).map((path) =>
-    valueAt(spec as JsonObject, ...path) === undefined ? "/0/spec" : specAt,
-  );
-  const key = specAt + owners.join();
-  const refs =
-    cachedRefs.get(key) ??
-    (Object.fromEntries([
-      ...Object.entries(OWN_PATHS).map(([name, path]) => [name, `${specAt}/${path}`]),
-      ...Object.entries(POD_PATHS).map(([name, path]) => [name, `/0/spec/${path}`]),
-      ...Object.entries(INHERITED_PATHS).map(([name, path], i) => [name, [owners[i], ...path].join("/")]),
-    ]) as Container["at"]);
-  if (cachedRefs.size < MAX_CACHED_REFS) cachedRefs.set(key, refs);
-  return refs;
-}
 
 export function podSettings({ spec: pod, described }: PodDocument, spec: PodContainer, isCut: boolean): Settings {
   // In a whole Pod a key that is missing is unset. A description shows only resources and probes in full.
