@@ -30,12 +30,12 @@ export function print(lines: string[]): void {
 
 /** JSON escapes the C0 controls by itself, but not the others that a terminal acts on. */
 export function printJson(value: unknown): void {
-  print([
-    stringify(value, 2).replace(
-      /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    ),
-  ]);
+  const json = stringify(value, 2);
+  const bytes = Buffer.from(json);
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const isPlain = bytes.length === json.length && !bytes.includes(0x7f);
+  process.stdout.write(isPlain ? bytes : json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape));
+  process.stdout.write("\n");
 }
 
 export function complain(message: string): void {

@@ -2,7 +2,7 @@ import type { Span } from "@/lib/secrets/span";
 
 const PREFIX = 6;
 const BASE = 31;
-const FILTER_MASK = 0xffff;
+const FILTER_BITS = 18;
 
 /**
  * Whether a secret can be removed wherever it occurs. One that is short, a plain word or a number also occurs for other
@@ -33,11 +33,17 @@ export function spellingsOf(secret: string): string[] {
   ].filter((spelling) => spelling !== secret && spelling.length >= PREFIX);
 }
 
+/** A hash of the last PREFIX characters. The one before them is shifted out, so moving on takes one step. */
+const withNext = (hash: number, text: string, offset: number): number =>
+  ((hash << 5) ^ text.charCodeAt(offset)) & 0x3fffffff;
+
 function hashAt(text: string, offset: number): number {
   let hash = 0;
-  for (let i = offset; i < offset + PREFIX; i++) hash = (hash * BASE + text.charCodeAt(i)) & 0x3fffffff;
+  for (let i = offset; i < offset + PREFIX; i++) hash = withNext(hash, text, i);
   return hash;
 }
+
+const slotOf = (prefix: number): number => Math.imul(prefix, 0x9e3779b1) >>> (32 - FILTER_BITS);
 
 /** The hash of each of a text's beginnings, from which the hash of any stretch follows without reading it again. */
 function runningHashes(text: string): Int32Array {
@@ -56,7 +62,7 @@ function baseToThe(length: number): number {
 /** Finds any of many strings in one pass over a text, by an index of their first characters, lengths and hashes. */
 export class CopyFinder {
   private readonly powersByPrefixAndLength = new Map<number, Map<number, number>>();
-  private readonly mayBePrefix = new Uint8Array(FILTER_MASK + 1);
+  private readonly mayBePrefix = new Uint8Array(1 << FILTER_BITS);
   private readonly hashes = new Set<number>();
   private readonly known = new Set<string>();
   private readonly short: string[] = [];
@@ -65,7 +71,7 @@ export class CopyFinder {
     if (text.length < PREFIX) return void this.short.push(text);
     if (this.known.has(text)) return;
     const prefix = hashAt(text, 0);
-    this.mayBePrefix[prefix & FILTER_MASK] = 1;
+    this.mayBePrefix[slotOf(prefix)] = 1;
     const powers = this.powersByPrefixAndLength.get(prefix) ?? new Map<number, number>();
     this.powersByPrefixAndLength.set(prefix, powers.set(text.length, baseToThe(text.length)));
     this.hashes.add(runningHashes(text)[text.length] ?? 0);
@@ -75,9 +81,11 @@ export class CopyFinder {
   find(text: string, reason: string): Span[] {
     const spans: Span[] = [];
     let running: Int32Array | undefined;
-    for (let start = 0; this.known.size > 0 && start <= text.length - PREFIX; start++) {
-      const prefix = hashAt(text, start);
-      if (!this.mayBePrefix[prefix & FILTER_MASK]) continue;
+    let [prefix, done] = [0, 0];
+    for (let i = 0; this.known.size > 0 && i < text.length; i++) {
+      prefix = withNext(prefix, text, i);
+      const start = i + 1 - PREFIX;
+      if (start < done || !this.mayBePrefix[slotOf(prefix)]) continue;
       let end = start;
       for (const [length, power] of this.powersByPrefixAndLength.get(prefix) ?? []) {
         if (start + length <= end || start + length > text.length) continue;
@@ -87,7 +95,7 @@ export class CopyFinder {
       }
       if (end === start) continue;
       spans.push({ start, end, reason });
-      start = end - 1;
+      done = end;
     }
     for (const word of this.short) {
       for (let start = text.indexOf(word); start !== -1; start = text.indexOf(word, start + word.length)) {

@@ -1,8 +1,10 @@
 import type { Source } from "@/lib/model/source";
 import { loadProviderScanner, type Scanner } from "@/lib/secrets/providers";
-import { merged, type Span } from "@/lib/secrets/span";
+import { merged } from "@/lib/secrets/span";
+import { unique } from "@/lib/util/group";
+import type { JsonObject } from "@/lib/util/json";
 import { assembledIn, namesIn } from "./places";
-import { Walker } from "./walk";
+import { Walker, type Visit } from "./walk";
 
 /** What a search of some sources found. All of it is needed first, since a copy may stand before the secret itself. */
 export interface Secrets {
@@ -10,6 +12,11 @@ export interface Secrets {
   reasons: Map<string, string>;
   /** A password that is also a container's, image's, database's or user's name is as weak as a common word. */
   publicNames: Set<string>;
+  searched: WeakSet<JsonObject>;
+  /** Every key and text of those documents. */
+  texts: Set<string>;
+  /** Those that hold a secret in any of their places. */
+  holders: Set<string>;
 }
 
 /** Searches sources for secrets. It remembers each text that it has seen, for the redaction that follows. */
@@ -19,29 +26,26 @@ export class SecretFinder {
   private constructor(readonly scan: Scanner) {}
 
   static async load(): Promise<SecretFinder> {
-    return new SecretFinder(remembering(await loadProviderScanner()));
+    return new SecretFinder(await loadProviderScanner());
   }
 
   find(sources: Source[]): Secrets {
-    const reasons = new Map<string, string>();
-    for (const document of [...sources.flatMap(({ documents }) => documents), { words: assembledIn(sources) }]) {
-      this.walker.walk(document, (text, spans) => {
-        for (const { start, end, reason } of merged([...spans, ...this.scan(text)])) {
-          const secret = text.slice(start, end);
-          if (!reasons.has(secret)) reasons.set(secret, reason);
-        }
-        return text;
-      });
-    }
-    return { reasons, publicNames: new Set(sources.flatMap(namesIn).flatMap((name) => name.split(/[/:@]/))) };
+    const [reasons, texts, holders] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+    const visit: Visit = (text, spans) => {
+      if (spans.length === 0 && texts.has(text)) return text;
+ texts.add(text);
+ const tokens = this.scan(text);
+      if (spans.length + tokens.length === 0) return text;
+      holders.add(text);
+      for (const { start, end, reason } of merged([...spans, ...tokens])) {
+        const secret = text.slice(start, end);
+        if (!reasons.has(secret)) reasons.set(secret, reason);
+      }
+      return text;
+    };
+    const documents = sources.flatMap((source) => source.documents);
+    for (const document of [...documents, { words: assembledIn(sources) }]) this.walker.walk(document, visit);
+    const publicNames = new Set(unique(sources.flatMap(namesIn)).flatMap((name) => name.split(/[/:@]/)));
+    return { reasons, publicNames, searched: new WeakSet(documents), texts, holders };
   }
-}
-
-export function remembering(scan: Scanner): Scanner {
-  const results = new Map<string, Span[]>();
-  return (text) => {
-    let spans = results.get(text);
-    if (!spans) results.set(text, (spans = scan(text)));
-    return spans;
-  };
 }

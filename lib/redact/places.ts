@@ -1,5 +1,6 @@
 import type { Source } from "@/lib/model/source";
 import { RUNTIMES } from "@/lib/runtimes/registry";
+import { memoised } from "@/lib/util/lazy";
 
 const ALL = RUNTIMES.flatMap(({ secretPlaces }) => secretPlaces ?? []);
 
@@ -17,9 +18,9 @@ export const LEADS = new Map(ALL.flatMap(({ leads }) => Object.entries(leads ?? 
 export const IMAGE_KEYS = ALL.flatMap(({ imageKeys }) => imageKeys ?? []);
 
 /** What is public about a source, its own name first. */
-export function namesIn({ documents: [document = {}] }: Source): string[] {
-  return ALL.flatMap(({ names }) => names?.(document) ?? []).filter((name) => typeof name === "string");
-}
+export const namesIn = memoised(({ documents: [document = {}] }: Source): string[] =>
+  ALL.flatMap(({ names }) => names?.(document) ?? []).filter((name) => typeof name === "string"),
+);
 
 export function assembledIn(sources: Source[]): string[][] {
   const documents = sources.flatMap(({ documents }) => documents.slice(0, 1));

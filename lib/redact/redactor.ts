@@ -1,13 +1,13 @@
 import { hasPlaceholder, placeholder, PLACEHOLDER } from "@/lib/model/placeholder";
 import type { Source } from "@/lib/model/source";
-import type { Scanner } from "@/lib/secrets/providers";
 import { captured, merged, type Span } from "@/lib/secrets/span";
 import { secretsInText } from "@/lib/secrets/text";
 import { pointerPath, pointerSegment, valueAt } from "@/lib/util/json";
+import { once } from "@/lib/util/lazy";
 import { randomId } from "@/lib/util/random";
 import { escapeRegExp } from "@/lib/util/regexp";
 import { CopyFinder, isDistinctive, spellingsOf, WordFinder } from "./copies";
-import { remembering, type SecretFinder, type Secrets } from "./find";
+import type { SecretFinder, Secrets } from "./find";
 import { namesIn } from "./places";
 import type { Path } from "./walk";
 
@@ -47,16 +47,17 @@ export class Redactor {
   private readonly found = new Map<string, Removal>();
   private readonly kept: Set<string>;
   private readonly scope: string;
-  private readonly findCopies: Scanner;
-  private readonly findWeakCopies: Scanner;
+  private readonly findCopies: (text: string, onChosen?: (wanted: string) => void) => Span[];
+  private readonly findWeakCopies: (text: string) => Span[];
   private readonly unmatchedTexts: Set<string>;
   private numbered = 0;
 
   constructor(
     private readonly finder: SecretFinder,
-    { reasons, publicNames }: Secrets,
+    private readonly secrets: Secrets,
     private readonly options: RedactOptions,
   ) {
+    const { reasons, publicNames } = secrets;
     this.kept = new Set(options.keep);
     this.scope = options.scope ?? randomId(6);
     this.unmatchedTexts = new Set(options.remove?.map((text) => text.trim()).filter(Boolean));
@@ -75,26 +76,37 @@ export class Redactor {
       wanted,
       pattern: new RegExp(`(${escapeRegExp(wanted)})`, "dgi"),
     }));
-    this.findCopies = remembering((text) => {
-      const chosen = inAnyCase.flatMap(({ wanted, pattern }) => {
-        const spans = captured(pattern, text, CHOSEN);
-        if (spans.length > 0) this.unmatchedTexts.delete(wanted);
-        return spans;
-      });
-      return [...chosen, ...copies.find(text, COPY), ...encodedCopies(text, copies)];
-    });
-    this.findWeakCopies = remembering((text) => weak.find(text, COPY));
+    this.findCopies = (text, onChosen) => {
+      let spans = copies.find(text, COPY);
+      for (const { wanted, pattern } of inAnyCase) {
+        const chosen = captured(pattern, text, CHOSEN);
+        if (chosen.length > 0) onChosen?.(wanted);
+        spans = chosen.concat(spans);
+      }
+      const encoded = encodedCopies(text, copies);
+      return encoded.length > 0 ? spans.concat(encoded) : spans;
+    };
+    this.findWeakCopies = (text) => weak.find(text, COPY);
   }
+
+  /** The texts of the searched documents that hold a secret or a copy of one. */
+  private readonly suspects = once(() => {
+    const suspects = new Set(this.secrets.holders);
+    for (const text of this.secrets.texts)
+      if (this.findCopies(text).length + this.findWeakCopies(text).length > 0) suspects.add(text);
+    return suspects;
+  });
 
   /** With `isOneOfMany`, the places of its secrets name it. */
   source(source: Source, isOneOfMany = false): Source {
-    const owner = isOneOfMany ? nameOf(source) : "";
+    const owner = once(() => (isOneOfMany ? nameOf(source) : ""));
+    const { hideEnv } = this.options;
+ const isInnocent = (text: string): boolean => !this.suspects().has(text);
     const documents = source.documents.map((document) =>
-      this.finder.walker.walk(
-        document,
-        (text, spans, path) => this.replace(text, spans, owner, path),
-        this.options.hideEnv,
-      ),
+      this.finder.walker.walk(document, (text, spans, path) => this.replace(text, spans, owner, path), {
+        hideEnv,
+        isInnocent: !hideEnv && this.secrets.searched.has(document) ? isInnocent : undefined,
+      }),
     );
     if (documents.every((document, i) => document === source.documents[i])) return source;
     // The pointer is made of keys, and a key may have been a secret.
@@ -103,7 +115,7 @@ export class Redactor {
 
   /** A text that goes with the dump, such as a title or a notice. */
   text(text: string, place: string): string {
-    return this.replace(text, secretsInText(text), "", [place]);
+    return this.replace(text, secretsInText(text), () => "", [place]);
   }
 
   /** What was found in all that has been redacted so far. */
@@ -116,15 +128,16 @@ export class Redactor {
     return [...this.unmatchedTexts];
   }
 
-  private replace(text: string, spans: Span[], owner: string, path: Path): string {
-    const all = [...spans, ...outsidePlaceholders(text, [...this.finder.scan(text), ...this.findCopies(text)])];
+  private replace(text: string, spans: readonly Span[], owner: () => string, path: Path): string {
+    const copies = this.findCopies(text, (wanted) => this.unmatchedTexts.delete(wanted));
+    const all = [...spans, ...outsidePlaceholders(text, [...this.finder.scan(text), ...copies])];
     const weak = outsidePlaceholders(text, this.findWeakCopies(text));
     if (all.length + weak.length === 0) return text;
 
     const valueOf = ({ start, end }: Span): string => text.slice(start, end);
     const removalAt = (span: Span): Removal => this.removalOf(valueOf(span), span.reason);
     const note = (occurrences: Occurrences, { start }: Span): void =>
-      count(occurrences, () => placeOf(owner, path, text, start));
+      count(occurrences, () => placeOf(owner(), path, text, start));
     const removed = merged(all.filter((span) => !this.kept.has(valueOf(span))));
     for (const span of [...merged(all.filter((span) => this.kept.has(valueOf(span)))), ...removed])
       note(removalAt(span), span);
@@ -198,7 +211,7 @@ function outsidePlaceholders(text: string, spans: Span[]): Span[] {
 
 /** Base64 that holds a secret, such as containerd's record of a container's whole configuration, goes whole. */
 function encodedCopies(text: string, copies: CopyFinder): Span[] {
-  if (!/[A-Za-z0-9+/]{24}/.test(text)) return [];
+  if (text.length < 24 || !/[A-Z]/.test(text) || !/[A-Za-z0-9+/]{24}/.test(text)) return [];
   return [...text.matchAll(/[A-Za-z0-9+/]+={0,2}/g)].flatMap(({ 0: encoded, index }) => {
     if (encoded.length < 24 || encoded.length % 4 !== 0 || !/[A-Z]/.test(encoded)) return [];
     const decoded = atob(encoded);

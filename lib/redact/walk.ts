@@ -2,58 +2,84 @@ import { MAX_DEPTH } from "@/lib/files/limits";
 import { parseTolerantly } from "@/lib/parse/json-tolerant";
 import { isSecretList } from "@/lib/secrets/lists";
 import { isHarmless, secretKindOf } from "@/lib/secrets/names";
-import { coreOf, type Span } from "@/lib/secrets/span";
-import { secretsInText, secretsInValue, secretsInWords } from "@/lib/secrets/text";
+import { coreOf, NO_SPANS, type Span } from "@/lib/secrets/span";
+import { isMute, secretsInText, secretsInValue, wordSearch } from "@/lib/secrets/text";
 import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/util/json";
+import { remembering } from "@/lib/util/lazy";
 import { ENV_LISTS, ENV_MAPS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "./places";
 
 export type Path = (string | number)[];
 
 /** Sees every string with the secrets that its place gives away, and answers with what should stand there. */
-export type Visit = (text: string, spans: Span[], path: Path) => string;
+export type Visit = (text: string, spans: readonly Span[], path: Path) => string;
+
+export interface WalkOptions {
+  /** Every variable's value counts as a secret. */
+  hideEnv?: boolean;
+  /** Texts that are known to stay as they are, in whatever place, and need not be looked at. */
+  isInnocent?: (text: string) => boolean;
+}
 
 const MAPS_OF_SECRETS = /^(tokens|passwords|secrets|api_?keys)$/i;
 
 /** Walks documents, giving each string its context. Parts that do not change are shared with the original. */
 export class Walker {
   private readonly path: Path = [];
-  private readonly cache = new Map<string, Span[]>();
+  private readonly remembered = remembering(secretsInText);
+ private readonly inText = (text: string): Span[] => (isMute(text) ? [] : this.remembered(text));
+  private readonly isSecretName = remembering((name) => secretKindOf(name) !== null);
   private embedded = 0;
+  private options: WalkOptions = {};
 
-  private hideEnv = false;
-
-  /** With `hideEnv`, every variable's value counts as a secret. */
-  walk(document: JsonObject, visit: Visit, hideEnv = false): JsonObject {
-    this.hideEnv = hideEnv;
+  walk(document: JsonObject, visit: Visit, options: WalkOptions = {}): JsonObject {
+    this.options = options;
     return this.object(document, "", visit);
   }
 
   private object(object: JsonObject, ownName: string, visit: Visit): JsonObject {
-    // `{name: "TOKEN", value}` and `password: {value}` both name their value.
-    const pairName = object.name ?? object.key ?? object.Name ?? ownName;
     let copy: JsonObject | undefined;
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
-      const isPairValue = typeof pairName === "string" && (key === "value" || key === "Value");
-      const lead = LEADS.has(key) ? leadOf(object, LEADS.get(key) ?? "") : undefined;
-      const newKey = key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))) ? key : visit(key, [], this.path);
-      this.path.push(newKey);
-      // A list of pairs, or a map as in a compose file and a ConfigMap.
-      const holder = String(this.path.at(isPairValue ? -3 : -2));
-      const isEnvMap = !isPairValue && ENV_MAPS.test(holder) && (this.path.length === 2 || this.embedded > 0);
-      const isHidden = this.hideEnv && (ENV_LISTS.test(holder) || isEnvMap);
-      const ownKey = this.embedded > 0 && MAPS_OF_SECRETS.test(ownName) ? `${ownName}.${key}` : key;
-      const name = isPairValue ? pairName : NAMING_KEYS.has(key) && !this.isFreeForm() ? "" : ownKey;
-      const newValue =
-        isHidden && typeof value !== "object"
-          ? this.hidden(String(value), 0, visit)
-          : this.value(value, name, lead, visit);
-      this.path.pop();
+      const isPassedOver =
+        this.options.isInnocent?.(key) || (key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))));
+      const newKey = isPassedOver ? key : visit(key, NO_SPANS, this.path);
+      let newValue = value;
+      if (this.needsLook(value)) {
+        this.path.push(newKey);
+        newValue = this.member(object, key, value, ownName, visit);
+        this.path.pop();
+      }
       if (newValue === value && newKey === key && !copy) continue;
       copy ??= copyUpTo(object, key);
       setMember(copy, newKey, newValue);
     }
     return copy ?? object;
+  }
+
+  private needsLook(value: Json): boolean {
+    if (typeof value === "boolean") return Boolean(this.options.hideEnv);
+    // JSON inside a string has texts of its own.
+    return typeof value === "string" ? !this.options.isInnocent?.(value) || value.includes('"') : value !== null;
+  }
+
+  private member(object: JsonObject, key: string, value: Json, ownName: string, visit: Visit): Json {
+    // `{name: "TOKEN", value}` and `password: {value}` both name their value.
+    const pairName = key === "value" || key === "Value" ? (object.name ?? object.key ?? object.Name ?? ownName) : null;
+    const isPairValue = typeof pairName === "string";
+    if (this.options.hideEnv && typeof value !== "object" && this.isVariable(isPairValue))
+      return this.hidden(String(value), 0, visit);
+    const ownKey = this.embedded > 0 && MAPS_OF_SECRETS.test(ownName) ? `${ownName}.${key}` : key;
+    const name = isPairValue ? pairName : NAMING_KEYS.has(key) && !this.isFreeForm() ? "" : ownKey;
+    const leadKey = Array.isArray(value) ? LEADS.get(key) : undefined;
+    return this.value(value, name, leadKey && leadOf(object, leadKey), visit);
+  }
+
+  /** In a list of pairs, or in a map as a compose file and a ConfigMap have it. */
+  private isVariable(isPairValue: boolean): boolean {
+    const holder = String(this.path.at(isPairValue ? -3 : -2));
+    return (
+      ENV_LISTS.test(holder) || (!isPairValue && ENV_MAPS.test(holder) && (this.path.length === 2 || this.embedded > 0))
+    );
   }
 
   /** Whether keys here are chosen by people: in labels, options and JSON inside a string. */
@@ -68,30 +94,29 @@ export class Walker {
     if (isObject(value)) return this.object(value, name, visit);
     // YAML and JSON inside strings can hold a PIN as a number.
     const isNumber = typeof value === "number" || typeof value === "bigint";
-    if (!isNumber || secretKindOf(name) === null) return value;
+    if (!isNumber || !this.isSecretName(name)) return value;
     const text = this.string(String(value), name, visit);
     return text === String(value) ? value : text;
   }
 
   private string(text: string, name: string, visit: Visit): string {
-    const isNamed = name !== "" && secretKindOf(name) !== null;
+    const isNamed = this.isSecretName(name);
     const rewritten = isNamed && !isSecretList(name) ? undefined : this.embeddedJson(text, visit);
     if (rewritten !== undefined) return visit(rewritten, [], this.path);
     return visit(text, isNamed ? secretsInValue(name, text) : this.inText(text), this.path);
   }
 
   private array(items: Json[], name: string, lead: Json | undefined, visit: Visit): Json[] {
-    const before = [lead ?? []].flat().filter((word) => typeof word === "string");
-    const isLog = this.path.at(-1) === "lines";
+    if (!items.some((item) => this.needsLook(item))) return items;
     const words = items.map((item) => (typeof item === "string" ? item : ""));
-    const spans = isLog ? logSecrets(words) : secretsInWords([...before, ...words]).slice(before.length);
-    const isEnv = ENV_LISTS.test(String(this.path.at(-1)));
+    const secretsAt = this.searchOf(words, lead);
     const rewritten = items.map((item, i) => {
+      if (!this.needsLook(item)) return item;
+      const isHidden = this.options.hideEnv && isVariableWord(words, i, String(this.path.at(-1)));
       this.path.push(i);
-      const isVariable = isEnv || /^(-e|--env)$/.test(words[i - 1] ?? "") || /^(--env=|-e\w+=)/.test(words[i] ?? "");
       const result =
         typeof item === "string"
-          ? this.word(item, name, spans[i] ?? [], Boolean(isVariable), visit)
+          ? this.word(item, name, secretsAt(i), Boolean(isHidden), visit)
           : this.value(item, "", undefined, visit);
       this.path.pop();
       return result;
@@ -99,10 +124,17 @@ export class Walker {
     return rewritten.some((item, i) => item !== items[i]) ? rewritten : items;
   }
 
-  private word(word: string, listName: string, spans: Span[], isVariable: boolean, visit: Visit): string {
+  private searchOf(words: string[], lead: Json | undefined): (position: number) => Span[] {
+    if (this.path.at(-1) === "lines") return logSearch(words, this.inText);
+    const before = (Array.isArray(lead) ? lead : [lead]).filter((word) => typeof word === "string");
+    const search = wordSearch(before.concat(words), this.inText);
+    return (position) => search(before.length + position);
+  }
+
+  private word(word: string, listName: string, spans: Span[], isHidden: boolean, visit: Visit): string {
     const valueStart = word.indexOf("=", word.startsWith("--env=") ? 6 : 0) + 1;
-    if (this.hideEnv && isVariable && valueStart > 0) return this.hidden(word, valueStart, visit);
-    const listKind = spans.length === 0 ? secretKindOf(listName) : null;
+    if (isHidden && valueStart > 0) return this.hidden(word, valueStart, visit);
+    const listKind = spans.length === 0 && this.isSecretName(listName) ? secretKindOf(listName) : null;
     if (listKind === "password" || (listKind && this.embedded > 0)) return this.string(word, listName, visit);
     const jsonStart = word.startsWith("{") ? 0 : valueStart;
     const isWhollySecret = spans.some(({ start, end }) => start <= jsonStart && end >= word.trimEnd().length);
@@ -141,12 +173,6 @@ export class Walker {
     this.embedded--;
     return rewritten === value ? text : stringify(rewritten) + text.slice(text.trimEnd().length);
   }
-
-  private inText(text: string): Span[] {
-    let spans = this.cache.get(text);
-    if (!spans) this.cache.set(text, (spans = secretsInText(text)));
-    return spans;
-  }
 }
 
 /** Where the program is not recorded, or is only a wrapper, the image's name is the best hint at it. */
@@ -161,16 +187,22 @@ function hasSameStrings(text: string, rewritten: string): boolean {
   return count(text, /"/g) === count(rewritten, /"/g) && count(text, /\/[/*]/g) <= count(rewritten, /\/[/*]/g);
 }
 
+function isVariableWord(words: string[], i: number, listName: string): boolean {
+  return ENV_LISTS.test(listName) || /^(-e|--env)$/.test(words[i - 1] ?? "") || /^(--env=|-e\w+=)/.test(words[i] ?? "");
+}
+
 /** A private key in a log runs over many lines. */
-function logSecrets(lines: string[]): Span[][] {
+function logSearch(lines: string[], inText: (text: string) => Span[]): (position: number) => Span[] {
   let inKey = false;
-  return lines.map((line) => {
+  const areInKey = lines.map((line) => {
     const wasInKey = inKey;
     if (line.includes("PRIVATE KEY")) inKey = !line.includes("-----END");
-    return wasInKey && inKey && line !== ""
-      ? [{ start: 0, end: line.length, reason: "private key" }]
-      : secretsInText(line);
+    return wasInKey && inKey && line !== "";
   });
+  return (i) => {
+    const line = lines[i] ?? "";
+    return areInKey[i] ? [{ start: 0, end: line.length, reason: "private key" }] : inText(line);
+  };
 }
 
 function copyUpTo(object: JsonObject, stop: string): JsonObject {

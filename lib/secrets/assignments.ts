@@ -21,6 +21,8 @@ const LEADS = [
   // /password:x, but not the volume /password:/run/password
   /(?<!\S)\/([\w-]{0,30}password|pass|pwd|token|api-?key):(?!\/|r[ow]\b)/gi,
 ];
+/** An id, a path or a time has none of this, and each of the patterns above needs some of it. */
+const MAY_ASSIGN = /[\s"'=,{]|(?:x-[\w-]{1,120}|authorization|pass(?:word)?|pwd|token|key):/i;
 const MAX_VALUE = 8000;
 const MAX_LIST = 1000;
 
@@ -41,6 +43,7 @@ const USUAL_STOP = /\s|["'](?= ?>)|;(?=\s|$|[\w ]{1,40}=)|[,&](?=[\w.-]{1,40}=)|
 
 /** `password=x` in a query, a DSN, mount options or a script; `password: x` in a header, YAML or broken JSON. */
 export function assignedSecrets(text: string): Span[] {
+  if (!MAY_ASSIGN.test(text)) return [];
   const afterLead = ({ 0: lead, 1: name = "", index }: RegExpExecArray): Span[] =>
     valueSecrets(name, text, index + lead.length, "");
   return [

@@ -1,11 +1,13 @@
-import type { Span } from "./span";
+import { remembering } from "@/lib/util/lazy";
+import { NO_SPANS, type Span } from "./span";
 
 /**
  * These take a file's path, take a whole URL for the secret, or let a comment in the text switch the others off. The
  * rule for AWS reports a range that begins at the variable's name, so shapes.ts has its pattern instead.
  */
 const UNUSED_RULES = /aws|gcp|basicauth|database-connection-string|filter-comments/;
-const LONG_TOKEN = /(?=[\w+/=.-]{0,40}[g-zG-Z])[\w+/=.-]{20}/;
+/** A provider's token starts with letters, which tells it from an id in hexadecimal. */
+const LONG_TOKEN = /[g-zG-Z][\w.-]{18}/;
 /** Slack's rule reports a webhook's whole URL, of which only the last part is secret. */
 const WEBHOOK_ADDRESS = /^https:\/\/.*\//i;
 /** Some rules would take quadratic time on a long value, so they see it in overlapping windows. */
@@ -19,7 +21,7 @@ interface Rule {
   ): { file?(source: { content: string }): void };
 }
 
-export type Scanner = (text: string) => Span[];
+export type Scanner = (text: string) => readonly Span[];
 
 /**
  * Secretlint's rules for providers' tokens. They are run directly, because its engine is asynchronous and keeps a
@@ -40,13 +42,13 @@ export async function loadProviderScanner(): Promise<Scanner> {
       };
       return rule.create({ createTranslator: () => () => ({}), report }, {});
     });
-  return (text) => {
+  const scan = remembering((text) => {
     spans = [];
-    if (!LONG_TOKEN.test(text)) return spans;
     for (offset = 0; offset === 0 || offset + WINDOW / 4 < text.length; offset += (WINDOW * 3) / 4) {
       content = text.slice(offset, offset + WINDOW);
       for (const handler of handlers) handler.file?.({ content });
     }
     return spans;
-  };
+  });
+  return (text) => (text.length > 18 && LONG_TOKEN.test(text) ? scan(text) : NO_SPANS);
 }

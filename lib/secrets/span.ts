@@ -5,6 +5,8 @@ export interface Span {
   reason: string;
 }
 
+export const NO_SPANS: readonly Span[] = [];
+
 export function shifted(spans: Span[], by: number): Span[] {
   return spans.map(({ start, end, reason }) => ({ start: start + by, end: end + by, reason }));
 }

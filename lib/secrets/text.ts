@@ -1,3 +1,4 @@
+import { once } from "@/lib/util/lazy";
 import { assignedSecrets } from "./assignments";
 import { argumentSecrets, KNOWN_PROGRAM } from "./commands";
 import { flagSecrets } from "./flags";
@@ -11,16 +12,20 @@ const SUBSTITUTION = /^(\$\([^)]+\)|`[^`]+`)/;
 const ONE_URL = /^["']?[a-z][\w+.:-]{0,40}:\/\/[^\s"';/]{1,2000}(\/[^\s"',;|]{0,2000})?["']?\s{0,20}$/i;
 const MAX_NESTING = 3;
 
+/** An id, a time, a number or an IP address. It may be a secret, but only its place can tell. */
+export const isMute = (text: string): boolean => text.length < 5 || /^(?:sha256:)?[\da-f.:TZ-]+$/.test(text);
+
 /** The secrets in free text: a script, a URL, a connection string, a line of a log. */
 export function secretsInText(text: string): Span[] {
-  if (text.length < 5) return [];
-  return [...shapedSecrets(text), ...assignedSecrets(text), ...scriptSecrets(text, 0)];
+  if (isMute(text)) return [];
+  return shapedSecrets(text).concat(assignedSecrets(text), scriptSecrets(text, 0));
 }
 
 /** The secrets in a variable's or a label's value. */
 export function secretsInValue(name: string, value: string): Span[] {
   const named = namedSecret(name, value);
-  if (named.length === 0 || isSecretList(name)) return [...named, ...secretsInText(value)];
+  if (named.length === 0) return secretsInText(value);
+  if (isSecretList(name)) return [...named, ...secretsInText(value)];
   if (!ONE_URL.test(value)) return named;
   // The secret of a URL with a password is that password, and its host is worth keeping.
   const inner = secretsInText(value);
@@ -30,21 +35,29 @@ export function secretsInValue(name: string, value: string): Span[] {
 
 /** The secrets in each word of a list: a command line, or `NAME=value` entries. */
 export function secretsInWords(words: string[]): Span[][] {
-  const byPlace = commandSecrets(words);
-  return words.map((word, i) => {
+  const secretsAt = wordSearch(words, secretsInText);
+  return words.map((_, i) => secretsAt(i));
+}
+
+/** The same, one word at a time, for a caller that needs few of them or remembers texts. */
+export function wordSearch(words: string[], inText: typeof secretsInText): (position: number) => Span[] {
+  const byPlace = once(() => commandSecrets(words));
+  return (i) => {
+    const [word = "", placed] = [words[i], byPlace()[i]];
     // A flag's name may tell only one of the secrets in a URL.
-    if (byPlace[i]?.length) return word.includes("://") ? [...byPlace[i], ...secretsInText(word)] : byPlace[i];
+    if (placed?.length) return word.includes("://") ? [...placed, ...inText(word)] : placed;
     const isScript = /^(-[a-z]*c|CMD-SHELL|\/c|-command)$/i.test(words[i - 1] ?? "") && /\s/.test(word);
-    const [lead, name] = (!isScript && /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word)) || [];
+    const match = isScript ? null : /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word);
+    const [lead, name] = [match?.[0], match?.[1]];
     return lead && name && !name.includes("://")
       ? shifted(secretsInValue(name, word.slice(lead.length)), lead.length)
-      : secretsInText(word);
-  });
+      : inText(word);
+  };
 }
 
 function commandSecrets(words: string[]): Span[][] {
-  const byPosition = argumentSecrets(words);
-  return flagSecrets(words).map((spans, i) => (spans.length > 0 ? spans : (byPosition[i] ?? [])));
+  const byFlag = flagSecrets(words);
+  return argumentSecrets(words).map((spans, i) => (byFlag[i]?.length ? byFlag[i] : spans));
 }
 
 function scriptSecrets(text: string, nesting: number): Span[] {

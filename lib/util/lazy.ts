@@ -45,3 +45,13 @@ export function lazyProperties<Context, Values>(builders: {
     return target as typeof target & Values;
   };
 }
+
+/** As `memoised`, for texts. They are held for as long as the function is. */
+export function remembering<Value extends object | boolean>(make: (text: string) => Value): (text: string) => Value {
+  const made = new Map<string, Value>();
+  return (text) => {
+    let value = made.get(text);
+    if (value === undefined) made.set(text, (value = make(text)));
+    return value;
+  };
+}
