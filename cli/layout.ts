@@ -1,6 +1,11 @@
-import stringWidth from "string-width";
+import type stringWidth from "string-width";
 
-const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+// It takes longer to load than a small dump takes to read, and most dumps are ASCII.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const wideWidthOf = (text: string): number =>
+  (require("string-width") as { default: typeof stringWidth }).default(text);
+
+const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : wideWidthOf(text));
 
 /** Pads every cell but a row's last to its column's width. */
 export function aligned(rows: string[][]): string[][] {

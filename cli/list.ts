@@ -1,5 +1,5 @@
 import { toneOf } from "@/lib/analysis/container/verdict/codes";
-import { judge } from "@/lib/analysis/container/verdict/judge";
+import { outcomeOf } from "@/lib/analysis/container/verdict/judge";
 import { displayName, hasEnded } from "@/lib/model/container";
 import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";
@@ -16,21 +16,19 @@ export async function run(
     const [{ analysisJson }, { maskedUnless }] = await Promise.all([import("@/lib/api/shapes"), import("./secrets")]);
     return printJson(analysisJson(...(await maskedUnless(showSecrets, snapshot))));
   }
-  const judgements = containers.map(judge);
+  const outcomes = containers.map(outcomeOf);
   const rows = containers.map((container, i) => {
     const { state, workload } = container;
     const exit = state.exitCode !== null && (hasEnded(state) || state.exitCode !== 0) ? String(state.exitCode) : "-";
     const name = workload?.pod ? `${workload.pod}/${workload.name}` : displayName(container);
-    return [visible(name), state.status ?? "-", exit, judgements[i]?.code ?? "", judgements[i]?.headline ?? ""];
+    return [visible(name), state.status ?? "-", exit, outcomes[i]?.code ?? "", outcomes[i]?.headline ?? ""];
   });
   // A pipe gets no heading, so that it has exactly one line for each container.
   const heading = process.stdout.isTTY ? [["NAME", "STATUS", "EXIT", "VERDICT", ""]] : [];
   const lines = aligned([...heading, ...rows]).map((cells, i) => {
-    const judgement = judgements[i - heading.length];
-    if (!judgement) return colours.bold(cells.join("  ").trimEnd());
-    return [...cells.slice(0, 3), TONE_COLOURS[toneOf(judgement.code)](cells[3] ?? ""), colours.dim(cells[4])].join(
-      "  ",
-    );
+    const outcome = outcomes[i - heading.length];
+    if (!outcome) return colours.bold(cells.join("  ").trimEnd());
+    return [...cells.slice(0, 3), TONE_COLOURS[toneOf(outcome.code)](cells[3] ?? ""), colours.dim(cells[4])].join("  ");
   });
   print(lines);
 }

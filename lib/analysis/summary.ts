@@ -12,7 +12,7 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import type { Instant } from "@/lib/util/time";
 import { countFindings } from "./container/findings";
 import type { VerdictCode } from "./container/verdict/codes";
-import { judge } from "./container/verdict/judge";
+import { outcomeOf } from "./container/verdict/judge";
 
 /** Raise this when a change to the formats or rules alters summaries. Stored ones are then made again. */
 export const SUMMARY_VERSION = 2;
@@ -45,7 +45,7 @@ export interface Summary {
 
 export function summaryOf(container: Container, key: string, snapshot?: Snapshot): Summary {
   const { id, name, image, traits, workload, state } = container;
-  const { code, headline } = judge(container);
+  const { code, headline } = outcomeOf(container);
   const { critical, warning } = countFindings(container, snapshot);
   return {
     key,

@@ -1,7 +1,7 @@
 import type { Involvement } from "@/lib/analysis/causes/causes";
 import { failingLogs } from "@/lib/analysis/causes/illness";
 import { isBroken } from "@/lib/analysis/container/verdict/codes";
-import { judge } from "@/lib/analysis/container/verdict/judge";
+import { outcomeOf } from "@/lib/analysis/container/verdict/judge";
 import type { Container } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { escapeRegExp } from "@/lib/util/regexp";
@@ -22,7 +22,7 @@ export interface Testimony {
 }
 
 export function testimonyOf(container: Container, involvement: Involvement | undefined): Testimony | undefined {
-  if (!involvement && !isBroken(judge(container).code)) return undefined;
+  if (!involvement && !isBroken(outcomeOf(container).code)) return undefined;
   const own = involvement?.via ? undefined : involvement;
   const { error, message, previous, waiting } = container.state;
   const lines = failingLogs(container).flatMap((log) =>

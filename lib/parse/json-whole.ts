@@ -9,14 +9,19 @@ import { BRACKET_COST } from "./json-scan";
 export function wholeJson(text: string, budget: Budget): JsonObject[] | undefined {
   const trimmed = text.trim();
   if (!["{}", "[]"].includes(trimmed.charAt(0) + trimmed.slice(-1))) return undefined;
-  // Those inside strings count too, so this is the most that parsing can cost.
-  const values = BRACKET_COST * (countOf("{", text) + countOf("[", text)) + countOf(",", text);
-  if (!budget.hasRoomFor(values)) return undefined;
+  if (!mayParse(text, budget)) return undefined;
   const parsed = parseEmbedded(trimmed);
   const items = Array.isArray(parsed) ? parsed : [parsed];
-  if (!items.every(isFilled) || !items.every((item) => isPlain(item, 1))) return undefined;
+  const values = items.reduce<number>((sum, item) => sum + (isFilled(item) ? valuesIn(item, 1) : NaN), 0);
+  if (Number.isNaN(values)) return undefined;
   budget.spendValues(values);
-  return items;
+  return items as JsonObject[];
+}
+
+/** Marks inside strings count too, so this goes by the most that parsing can cost. Commas are slow to count. */
+function mayParse(text: string, budget: Budget): boolean {
+  const brackets = BRACKET_COST * (countOf("{", text) + countOf("[", text));
+  return budget.hasRoomFor(brackets + text.length / 2) || budget.hasRoomFor(brackets + countOf(",", text));
 }
 
 function countOf(character: string, text: string): number {
@@ -25,15 +30,15 @@ function countOf(character: string, text: string): number {
   return count;
 }
 
-const isFilled = (item: Json | undefined): item is JsonObject => isObject(item) && Object.keys(item).length > 0;
+const isFilled = (item: Json | undefined): boolean => isObject(item) && Object.keys(item).length > 0;
 
-/** With plain loops, because it visits every value of the dump. */
-function isPlain(value: Json | undefined, depth: number): boolean {
-  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-  if (typeof value !== "object" || value === null) return true;
-  if (depth > MAX_DEPTH) return false;
-  if (Array.isArray(value)) {
-    for (const item of value) if (typeof item !== "string" && !isPlain(item, depth + 1)) return false;
-  } else for (const key in value) if (typeof value[key] !== "string" && !isPlain(value[key], depth + 1)) return false;
-  return true;
+/** NaN if it is too deep or has a rounded number. With plain loops, because it visits every value of the dump. */
+function valuesIn(value: Json | undefined, depth: number): number {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? 1 : NaN;
+  if (typeof value !== "object" || value === null) return 1;
+  if (depth > MAX_DEPTH) return NaN;
+  let count = BRACKET_COST;
+  if (Array.isArray(value)) for (const item of value) count += typeof item === "string" ? 1 : valuesIn(item, depth + 1);
+  else for (const key in value) count += typeof value[key] === "string" ? 1 : valuesIn(value[key], depth + 1);
+  return count;
 }

@@ -1,6 +1,7 @@
 import type { Container } from "@/lib/model/container";
 import type { NextStep, Step } from "@/lib/model/step";
 import type { JsonObject } from "@/lib/util/json";
+import { memoised } from "@/lib/util/lazy";
 import { captureRecord } from "./common/capture";
 import { cri } from "./cri/runtime";
 import { docker } from "./docker/runtime";
@@ -16,9 +17,9 @@ export const FORMATS = RUNTIMES.flatMap(({ formats }) => formats);
 const BY_NAME = new Map(FORMATS.flatMap((format) => format.traits.map((traits) => [traits.format, format])));
 export const FORMAT_NAMES = [...BY_NAME.keys()];
 
-export function formatOf(document: JsonObject): Format | undefined {
-  return FORMATS.find((format) => format.matches(document));
-}
+export const formatOf = memoised((document: JsonObject): Format | undefined =>
+  FORMATS.find((format) => format.matches(document)),
+);
 
 const RESOURCE_FORMATS = [captureRecord, ...RUNTIMES.flatMap(({ resourceFormats }) => resourceFormats ?? [])];
 

@@ -4,7 +4,7 @@ import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { elapsed } from "@/lib/util/time";
 import { isBroken } from "../container/verdict/codes";
-import { judge } from "../container/verdict/judge";
+import { outcomeOf } from "../container/verdict/judge";
 import { hasOom } from "../container/verdict/oom";
 import { fatalKills } from "../container/verdict/signals";
 import { complaintsIn, isAboutCall, type Complaint } from "../logs/complaints";
@@ -46,17 +46,17 @@ export function isIll(scene: Scene, container: Container): boolean {
     (wasStopped(container) || wentDownWithItsStack(scene, container) || isForgotten(scene, container))
   )
     return false;
-  return isBroken(judge(container).code);
+  return isBroken(outcomeOf(container).code);
 }
 
 const wasStopped = (container: Container): boolean =>
   Boolean(container.state.stoppedByUser) ||
-  (!hasOom(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(judge(container).code));
+  (!hasOom(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(outcomeOf(container).code));
 
 const stacksOf = memoised(({ snapshot }: Scene) => groupBy(snapshot.containers, ({ workload }) => workload?.group));
 
 function wentDownWithItsStack(scene: Scene, container: Container): boolean {
-  if (!container.workload || judge(container).code !== "killed") return false;
+  if (!container.workload || outcomeOf(container).code !== "killed") return false;
   const stack = stacksOf(scene).get(container.workload.group) ?? [];
   return (
     stack.every(({ state }) => state.status === "exited") &&

@@ -9,7 +9,7 @@ import { currentPods, isIll } from "../causes/illness";
 import { Scene, sceneOf } from "../causes/scene";
 import type { Unit } from "../causes/units";
 import { toneOf } from "../container/verdict/codes";
-import { judge } from "../container/verdict/judge";
+import { outcomeOf } from "../container/verdict/judge";
 import { readinessOfUnit } from "./readiness";
 import { byUrgency, type Standing } from "./standing";
 
@@ -33,7 +33,7 @@ export class Standings {
 
   readonly ofContainer = memoised((container: Container): Standing => {
     const { scene } = this;
-    const { code, headline: label } = judge(container);
+    const { code, headline: label } = outcomeOf(container);
     const tone = toneOf(code, readinessOf(container));
     const unit = scene.unitOf(container);
     const cause = investigate(this.snapshot).involvements.get(container)?.cause;

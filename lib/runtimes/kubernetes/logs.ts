@@ -39,7 +39,7 @@ export function dumpSplitter(start: string): LogSplitter | undefined {
 
 /** Without `--output-directory` the same sections stand among the lists. */
 export const extractDumpLogs: Runtime["extractLogs"] = (text) => {
-  if (!text.includes("==== START logs for container ")) return undefined;
+  if (!text.includes("====") || !text.includes("==== START logs for container ")) return undefined;
   const logs: LogPart[] = [];
   const rest = text.replace(SECTION, (section, container: string, pod: string, log: string) => {
     logs.push({ owner: `${pod}/${container}`, lines: tailOf(log) });

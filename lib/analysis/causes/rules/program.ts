@@ -2,7 +2,7 @@ import { displayName, hasFailed, type Container, type Mount } from "@/lib/model/
 import type { Citation } from "@/lib/model/source";
 import { formatBytes } from "@/lib/util/units";
 import { endingPhrase } from "../../container/verdict/ending";
-import { judge } from "../../container/verdict/judge";
+import { judge, outcomeOf } from "../../container/verdict/judge";
 import { quoted } from "../../container/verdict/judgement";
 import { hasOom, survivedOomClaim } from "../../container/verdict/oom";
 import { isAboutCall, type Complaint } from "../../logs/complaints";
@@ -37,7 +37,7 @@ export function outOfMemory(_: Scene, patient: Patient): Fault | undefined {
   const { state, at } = container;
   if (state.status === "running")
     return state.previous?.oomKilled ? memoryFault(patient, cite(container, at["previous.reason"])) : undefined;
-  const { code } = judge(container);
+  const { code } = outcomeOf(container);
   const isFatal = code === "oom-killed" || (code === "crash-loop" && hasOom(container) && !survivedOomClaim(container));
   return isFatal ? memoryFault(patient, cite(container, at.oomKilled, at.exitCode)) : undefined;
 }

@@ -32,7 +32,7 @@ export function endingPhrase({ exitCode, oomKilled, reason }: Run): string {
 }
 
 /** How the last run ended, by its exit code and what stands beside it. */
-export function judgeEnding(container: Container): Judgement {
+export function judgeEnding(container: Container, withReasons: boolean): Judgement {
   const { state, at } = container;
   const { exitCode: code } = state;
   const ran = elapsed(state.startedAt, state.finishedAt);
@@ -57,7 +57,7 @@ export function judgeEnding(container: Container): Judgement {
     ];
     return { code: "interrupted", headline: "Lost by the kubelet", claims, next: { do: "describe" } };
   }
-  if (hasOom(container) && !oldOom) return judgeOom(container, after);
+  if (hasOom(container) && !oldOom) return judgeOom(container, after, withReasons);
   if (code === null)
     return {
       code: "unknown",
@@ -147,7 +147,7 @@ export function judgeEnding(container: Container): Judgement {
   const claims = [
     opening(`Exited with code ${code}${alias}${after}.`),
     ...notOom,
-    ...ownExitClaims(container, code, ran),
+    ...(withReasons ? ownExitClaims(container, code, ran) : []),
   ];
   return { code: "app-error", headline: `Exited with code ${code}`, claims, next: { do: "logs" } };
 }

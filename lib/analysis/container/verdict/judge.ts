@@ -15,8 +15,13 @@ import { mayBeProbeStop, orchestratorStop } from "./stops";
 /** A run this long was not part of a loop when it was stopped. */
 const STEADY_RUN_MS = 600_000;
 
+/** What a table needs. It leaves out the reasons, for which most of a container's configuration and log must be read. */
+export function outcomeOf(container: Container): Pick<Judgement, "code" | "headline"> {
+  return judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container, false);
+}
+
 export function judge(container: Container): Judgement {
-  const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container);
+  const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container, true);
   const hasRun = judgement.code !== "start-failed" && judgement.code !== "never-started";
   if (hasRun) judgement.claims.push(...logClaims(container), ...probeAccount(container, judgement));
   return { ...judgement, next: stillNeeded(container, judgement.next, hasRun) };
@@ -44,7 +49,7 @@ function stillNeeded(container: Container, step: Step | null, hasRun: boolean): 
   return stillNeeded(container, { do: isHostKill ? "kernel-log" : "logs" }, hasRun);
 }
 
-function judgeState(container: Container): Judgement {
+function judgeState(container: Container, withReasons: boolean): Judgement {
   const { state, at } = container;
   const engineError = state.error ? [cause(`The engine also recorded ${quoted(state.error)}.`, at.error)] : [];
   switch (state.status) {
@@ -66,7 +71,10 @@ function judgeState(container: Container): Judgement {
       return { code: "dead", headline: "Dead", claims, next: { do: "remove" } };
     }
     case "restarting":
-      return asCrashLoop(container, isStartError(container) ? judgeStartError(container) : judgeEnding(container));
+      return asCrashLoop(
+        container,
+        isStartError(container) ? judgeStartError(container) : judgeEnding(container, withReasons),
+      );
   }
   if (isStartError(container)) return judgeStartError(container);
   if (state.status === "created") {
@@ -79,7 +87,7 @@ function judgeState(container: Container): Judgement {
   }
   if (!hasEnded(state) && !state.exitCode && !state.oomKilled) return judgeStateless(container);
 
-  const ending = judgeEnding(container);
+  const ending = judgeEnding(container, withReasons);
   ending.claims.push(...engineError);
   // However the run ended, its Pod's own reason is part of the account.
   const stop = state.podProblem && orchestratorStop(container);

@@ -47,15 +47,24 @@ function limitClaim({ settings: { memory, podMemory, pendingMemory }, workload, 
   return cause(memory === podMemory ? `${shared}.` : `${shared}, and its own is ${limit}.`, at.podMemory, at.memory);
 }
 
-export function judgeOom(container: Container, after: string): Judgement {
-  const { state, settings, at } = container;
-  const { memory } = settings;
+export function judgeOom(container: Container, after: string, withReasons: boolean): Judgement {
+  const { state, at } = container;
   const survived = state.exitCode !== null && state.exitCode !== 137;
   const opening = survived
     ? `A process in it was killed for running out of memory (OOM). The main process went on and exited with code ${state.exitCode}${after}.`
     : `Killed for running out of memory (OOM)${after}.`;
   const flagAt = state.oomKilled ? at.oomKilled : oomEventOf(container)?.at;
-  const claims = [happened(opening, flagAt, at.exitCode), limitClaim(container)];
+  return {
+    code: "oom-killed",
+    headline: survived ? "OOM kill inside" : "Out of memory",
+    claims: [happened(opening, flagAt, at.exitCode), ...(withReasons ? oomReasons(container) : [])],
+    next: { do: "kernel-log" },
+  };
+}
+
+function oomReasons(container: Container): Claim[] {
+  const { state, settings, at } = container;
+  const claims = [limitClaim(container)];
   if (state.stoppedByUser && !oomEventOf(container))
     claims.push(
       unknown(
@@ -67,15 +76,10 @@ export function judgeOom(container: Container, after: string): Judgement {
   claims.push(unknown("How much it needed, and whether that is a leak, is not in the dump."));
   claims.push(
     fix(
-      memory === 0
+      settings.memory === 0
         ? "Find what used the memory, and set limits."
         : "Raise the limit, or make the program use less: a smaller heap, fewer workers.",
     ),
   );
-  return {
-    code: "oom-killed",
-    headline: survived ? "OOM kill inside" : "Out of memory",
-    claims,
-    next: { do: "kernel-log" },
-  };
+  return claims;
 }
