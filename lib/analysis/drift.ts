@@ -2,6 +2,7 @@ import { labelOf, plainImageName, type Container } from "@/lib/model/container";
 import { likenessOfText } from "@/lib/model/placeholder";
 import { ofKind, type ComposeFile, type ComposeService } from "@/lib/model/resource";
 import { PARTIAL_SHARE, type Snapshot } from "@/lib/model/snapshot";
+import { isOneOff } from "@/lib/model/workload";
 import type { Ref } from "@/lib/model/source";
 import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
@@ -55,9 +56,7 @@ export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
         (container) =>
           [
             container,
-            container.workload?.role === "one-off"
-              ? []
-              : differences(container, services.get(container.workload?.name ?? "")),
+            isOneOff(container) ? [] : differences(container, services.get(container.workload?.name ?? "")),
           ] as const,
       );
       return {

@@ -1,6 +1,6 @@
 import { investigate } from "@/lib/analysis/causes/causes";
 import { imageOf } from "@/lib/analysis/images";
-import type { Container } from "@/lib/model/container";
+import { isSteady, type Container } from "@/lib/model/container";
 import { hasPlaceholder } from "@/lib/model/placeholder";
 import { ofKind } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
@@ -43,23 +43,21 @@ export function compareSnapshots(
 ): SnapshotComparison {
   const [ourHost, theirHost] = [before, after].map(({ resources }) => ofKind(resources, "host")[0]?.name);
   const areOnTwoHosts = Boolean(ourHost && theirHost && ourHost !== theirHost);
-  const pairs = (chosen ?? pairContainers(before.containers, after.containers)).map((pair) => ({
+  const pairs = (chosen ?? pairContainers(before.containers, after.containers)).map((pair): ComparedPair => ({
     ...pair,
-    rows: pair.before && pair.after ? compareContainers(pair.before, pair.after, { unchanged, areOnTwoHosts }) : [],
+    rows: [],
   }));
-  const both = pairs.filter((pair): pair is typeof pair & Record<"before" | "after", Container> =>
-    Boolean(pair.before && pair.after),
-  );
+  const both = pairs.filter(hasBothSides);
   const renames =
     given.length > 0 && both.every((pair) => pair.before.workload?.name === pair.after.workload?.name)
       ? given
-      : renamesOf(both.slice(0, WITNESS_PAIRS));
+      : renamesIn(both);
   for (const pair of both) {
     // A value that a rename should have changed is among the unchanged.
-    const rows =
-      renames.length > 0 && !unchanged
-        ? compareContainers(pair.before, pair.after, { unchanged: true, areOnTwoHosts })
-        : pair.rows;
+    const rows = compareContainers(pair.before, pair.after, {
+      unchanged: unchanged || renames.length > 0,
+      areOnTwoHosts,
+    });
     if (wereRedactedTogether)
       for (const row of rows.filter((each) => isKeptOnOneSide(each) && !isReference(each, pair)))
         Object.assign(row, { kind: "changed", reason: undefined });
@@ -74,11 +72,16 @@ export function compareSnapshots(
   return { pairs, renames, resources: before === after ? [] : compareSurroundings(before, after, renames) };
 }
 
+export const renamesBetween = (before: Snapshot, after: Snapshot): Rename[] =>
+  renamesIn(pairContainers(before.containers, after.containers).filter(hasBothSides));
+
+type Sides = Record<"before" | "after", Container>;
+
+const hasBothSides = <Each extends Pair<Container>>(pair: Each): pair is Each & Sides =>
+  Boolean(pair.before && pair.after);
+
 /** From the first pairs alone, which is enough to find one and quick for any size. */
-export function renamesBetween(before: Snapshot, after: Snapshot): Rename[] {
-  const pairs = pairContainers(before.containers, after.containers).flatMap((pair) =>
-    pair.before && pair.after ? { before: pair.before, after: pair.after } : [],
-  );
+function renamesIn(pairs: Sides[]): Rename[] {
   return renamesOf(
     pairs.slice(0, WITNESS_PAIRS).map((pair) => ({ ...pair, rows: compareContainers(pair.before, pair.after) })),
   );
@@ -93,14 +96,7 @@ const isReference = ({ section, key }: Row, { before, after }: Pair<Container>):
 
 function testimonyIn(snapshot: Snapshot, container: Container): Testimony | undefined {
   // Looking for causes takes a while, and a container that runs well, has never restarted and has no events has none.
-  const { status, ready, restartCount, health } = container.state;
-  const isCalm =
-    status === "running" &&
-    ready !== false &&
-    !restartCount &&
-    health?.status !== "unhealthy" &&
-    !container.log &&
-    container.events.length === 0;
+  const isCalm = isSteady(container.state) && !container.log && container.events.length === 0;
   return isCalm ? undefined : testimonyOf(container, investigate(snapshot).involvements.get(container));
 }
 

@@ -88,7 +88,7 @@ export function recipeOf(declared: Container): Recipe {
       .map(({ port, protocol }) => (protocol === "tcp" ? String(port) : `${port}/${protocol}`)),
     networkMode,
     networks: networkMode ? [] : named.toSorted((a, b) => Number(b.name === mode) - Number(a.name === mode)),
-    settings: { ...chosenSettings(container), ...(isJoined && OWNERS_SETTINGS) },
+    settings: Object.assign(chosenSettings(container), isJoined && OWNERS_SETTINGS),
     notes,
   };
 

@@ -1,6 +1,6 @@
 import { flagsOf } from "@/lib/analysis/container/args";
 import type { Container } from "@/lib/model/container";
-import { placeholder, PLACEHOLDER, splitAtPlaceholders } from "@/lib/model/placeholder";
+import { hasPlaceholder, placeholder, PLACEHOLDER, splitAtPlaceholders } from "@/lib/model/placeholder";
 import { FreeNames } from "./free-names";
 
 /** Gives each removed secret the name of a variable to read it from. */
@@ -15,9 +15,11 @@ export class SecretNames {
       ...flagsOf(command),
       ...(labels ?? []),
     ]);
-    const marks = settings.flatMap(({ name, value }) =>
-      [...(value ?? "").matchAll(PLACEHOLDER)].map(([mark]) => ({ name, mark, isWhole: mark === value?.trim() })),
-    );
+    const marks = settings
+      .filter(({ value }) => value && hasPlaceholder(value))
+      .flatMap(({ name, value }) =>
+        [...(value ?? "").matchAll(PLACEHOLDER)].map(([mark]) => ({ name, mark, isWhole: mark === value?.trim() })),
+      );
     for (const { name, mark } of marks.filter(({ isWhole }) => isWhole)) this.assign(mark, name);
     for (const { name, mark } of marks) this.assign(mark, `${name}_SECRET`);
   }
@@ -29,13 +31,14 @@ export class SecretNames {
 
   /** Writes a text with its literal parts through `literal` and its secrets through `reference`. */
   write(text: string, literal: (part: string) => string, reference: (name: string) => string): string {
+    if (!hasPlaceholder(text)) return literal(text);
     const pieces = splitAtPlaceholders(text).map((piece) => {
       if (typeof piece === "string") return literal(piece);
       const name = this.assign(placeholder(piece.scope, piece.number), "SECRET");
       this.used.add(name);
       return reference(name);
     });
-    return pieces.length === 0 ? literal("") : pieces.join("");
+    return pieces.join("");
   }
 
   private assign(mark: string, wanted: string): string {

@@ -337,3 +337,8 @@ export const withoutLogin = (image: string): string => image.replace(/^(\w+:\/\/
 /** One spelling for all that name the same image. */
 export const plainImageName = (image: string): string =>
   image.replace(/^(docker\.io\/(library\/)?|library\/|localhost\/)/, "").replace(/:latest$/, "");
+
+/** It runs, is well by its own account, and has never restarted. */
+export function isSteady({ status, ready, restartCount, health }: State): boolean {
+  return status === "running" && ready !== false && !restartCount && health?.status !== "unhealthy";
+}

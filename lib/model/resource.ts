@@ -97,6 +97,7 @@ export interface Controller extends Base<(typeof CONTROLLER_KINDS)[number], "des
   current: number | null;
   ready: number | null;
   revision: number | null;
+  templateLabels: Labels;
   template: () => PodSpec | null;
 }
 

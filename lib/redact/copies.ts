@@ -81,18 +81,14 @@ export class CopyFinder {
   find(text: string, reason: string): Span[] {
     const spans: Span[] = [];
     let running: Int32Array | undefined;
-    let [prefix, done] = [0, 0];
-    for (let i = 0; this.known.size > 0 && i < text.length; i++) {
+    const { mayBePrefix } = this;
+    const length = this.known.size > 0 && text.length >= PREFIX ? text.length : 0;
+    for (let i = 0, prefix = 0, done = 0; i < length; i++) {
       prefix = withNext(prefix, text, i);
       const start = i + 1 - PREFIX;
-      if (start < done || !this.mayBePrefix[slotOf(prefix)]) continue;
-      let end = start;
-      for (const [length, power] of this.powersByPrefixAndLength.get(prefix) ?? []) {
-        if (start + length <= end || start + length > text.length) continue;
-        running ??= runningHashes(text);
-        const hash = ((running[start + length] ?? 0) - Math.imul(running[start] ?? 0, power)) | 0;
-        if (this.hashes.has(hash) && this.known.has(text.slice(start, start + length))) end = start + length;
-      }
+      if (start < done || mayBePrefix[slotOf(prefix)] === 0) continue;
+      const powers = this.powersByPrefixAndLength.get(prefix);
+      const end = powers ? this.longestAt(text, start, powers, (running ??= runningHashes(text))) : start;
       if (end === start) continue;
       spans.push({ start, end, reason });
       done = end;
@@ -103,6 +99,17 @@ export class CopyFinder {
       }
     }
     return spans;
+  }
+
+  /** The end of the longest known string that starts there, or else `start`. */
+  private longestAt(text: string, start: number, powers: Map<number, number>, running: Int32Array): number {
+    let end = start;
+    for (const [length, power] of powers) {
+      if (start + length <= end || start + length > text.length) continue;
+      const hash = ((running[start + length] ?? 0) - Math.imul(running[start] ?? 0, power)) | 0;
+      if (this.hashes.has(hash) && this.known.has(text.slice(start, start + length))) end = start + length;
+    }
+    return end;
   }
 }
 

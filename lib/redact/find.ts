@@ -14,7 +14,7 @@ export interface Secrets {
   publicNames: Set<string>;
   searched: WeakSet<JsonObject>;
   /** Every key and text of those documents. */
-  texts: Set<string>;
+  texts: string[];
   /** Those that hold a secret in any of their places. */
   holders: Set<string>;
 }
@@ -30,11 +30,12 @@ export class SecretFinder {
   }
 
   find(sources: Source[]): Secrets {
-    const [reasons, texts, holders] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+    const [reasons, holders, keys] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+    const texts: string[] = [];
+    const skipsKey = (key: string): boolean => keys.has(key) || (keys.add(key), false);
     const visit: Visit = (text, spans) => {
-      if (spans.length === 0 && texts.has(text)) return text;
- texts.add(text);
- const tokens = this.scan(text);
+      texts.push(text);
+      const tokens = this.scan(text);
       if (spans.length + tokens.length === 0) return text;
       holders.add(text);
       for (const { start, end, reason } of merged([...spans, ...tokens])) {
@@ -44,7 +45,8 @@ export class SecretFinder {
       return text;
     };
     const documents = sources.flatMap((source) => source.documents);
-    for (const document of [...documents, { words: assembledIn(sources) }]) this.walker.walk(document, visit);
+    for (const document of [...documents, { words: assembledIn(sources) }])
+      this.walker.walk(document, visit, { skipsKey });
     const publicNames = new Set(unique(sources.flatMap(namesIn)).flatMap((name) => name.split(/[/:@]/)));
     return { reasons, publicNames, searched: new WeakSet(documents), texts, holders };
   }

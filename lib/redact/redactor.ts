@@ -101,13 +101,12 @@ export class Redactor {
   source(source: Source, isOneOfMany = false): Source {
     const owner = once(() => (isOneOfMany ? nameOf(source) : ""));
     const { hideEnv } = this.options;
- const isInnocent = (text: string): boolean => !this.suspects().has(text);
-    const documents = source.documents.map((document) =>
-      this.finder.walker.walk(document, (text, spans, path) => this.replace(text, spans, owner, path), {
-        hideEnv,
-        isInnocent: !hideEnv && this.secrets.searched.has(document) ? isInnocent : undefined,
-      }),
-    );
+    const isInnocent = (text: string): boolean => !this.suspects().has(text);
+    const documents = source.documents.map((document) => {
+      const skips = this.secrets.searched.has(document) ? isInnocent : undefined;
+      const options = { hideEnv, skipsKey: skips, skipsText: hideEnv ? undefined : skips };
+      return this.finder.walker.walk(document, (text, spans, path) => this.replace(text, spans, owner, path), options);
+    });
     if (documents.every((document, i) => document === source.documents[i])) return source;
     // The pointer is made of keys, and a key may have been a secret.
     return source.cutAt === undefined ? { documents } : { documents, cutAt: existingPart(documents, source.cutAt) };
@@ -211,7 +210,7 @@ function outsidePlaceholders(text: string, spans: Span[]): Span[] {
 
 /** Base64 that holds a secret, such as containerd's record of a container's whole configuration, goes whole. */
 function encodedCopies(text: string, copies: CopyFinder): Span[] {
-  if (text.length < 24 || !/[A-Z]/.test(text) || !/[A-Za-z0-9+/]{24}/.test(text)) return [];
+  if (text.length < 24 || !/[A-Z]/.test(text) || !/(?:^|[^A-Za-z0-9+/])[A-Za-z0-9+/]{24}/.test(text)) return [];
   return [...text.matchAll(/[A-Za-z0-9+/]+={0,2}/g)].flatMap(({ 0: encoded, index }) => {
     if (encoded.length < 24 || encoded.length % 4 !== 0 || !/[A-Z]/.test(encoded)) return [];
     const decoded = atob(encoded);

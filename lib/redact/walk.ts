@@ -16,8 +16,9 @@ export type Visit = (text: string, spans: readonly Span[], path: Path) => string
 export interface WalkOptions {
   /** Every variable's value counts as a secret. */
   hideEnv?: boolean;
-  /** Texts that are known to stay as they are, in whatever place, and need not be looked at. */
-  isInnocent?: (text: string) => boolean;
+  /** Keys and texts that need no visit, in whatever place. */
+  skipsKey?: (key: string) => boolean;
+  skipsText?: (text: string) => boolean;
 }
 
 const MAPS_OF_SECRETS = /^(tokens|passwords|secrets|api_?keys)$/i;
@@ -26,7 +27,7 @@ const MAPS_OF_SECRETS = /^(tokens|passwords|secrets|api_?keys)$/i;
 export class Walker {
   private readonly path: Path = [];
   private readonly remembered = remembering(secretsInText);
- private readonly inText = (text: string): Span[] => (isMute(text) ? [] : this.remembered(text));
+  private readonly inText = (text: string): Span[] => (isMute(text) ? [] : this.remembered(text));
   private readonly isSecretName = remembering((name) => secretKindOf(name) !== null);
   private embedded = 0;
   private options: WalkOptions = {};
@@ -38,10 +39,11 @@ export class Walker {
 
   private object(object: JsonObject, ownName: string, visit: Visit): JsonObject {
     let copy: JsonObject | undefined;
-    for (const key of Object.keys(object)) {
+    const holder = this.path.at(-1);
+    const shortestKey = typeof holder === "string" && FREE_FORM.test(holder) ? 0 : 6;
+    for (const key in object) {
       const value = object[key] ?? null;
-      const isPassedOver =
-        this.options.isInnocent?.(key) || (key.length < 6 && !FREE_FORM.test(String(this.path.at(-1))));
+      const isPassedOver = key.length < shortestKey || this.options.skipsKey?.(key);
       const newKey = isPassedOver ? key : visit(key, NO_SPANS, this.path);
       let newValue = value;
       if (this.needsLook(value)) {
@@ -59,7 +61,7 @@ export class Walker {
   private needsLook(value: Json): boolean {
     if (typeof value === "boolean") return Boolean(this.options.hideEnv);
     // JSON inside a string has texts of its own.
-    return typeof value === "string" ? !this.options.isInnocent?.(value) || value.includes('"') : value !== null;
+    return typeof value === "string" ? !this.options.skipsText?.(value) || value.includes('"') : value !== null;
   }
 
   private member(object: JsonObject, key: string, value: Json, ownName: string, visit: Visit): Json {
@@ -178,7 +180,9 @@ export class Walker {
 /** Where the program is not recorded, or is only a wrapper, the image's name is the best hint at it. */
 function leadOf(object: JsonObject, key: string): Json | undefined {
   const [lead, image] = [object[key], IMAGE_KEYS.map((name) => object[name]).find(Boolean)];
-  const isNamed = [lead].flat().some((word) => typeof word === "string" && !word.includes("entrypoint"));
+  const isNamed = (Array.isArray(lead) ? lead : [lead]).some(
+    (word) => typeof word === "string" && !word.includes("entrypoint"),
+  );
   return isNamed || typeof image !== "string" ? lead : (image.split("@")[0]?.split("/").at(-1)?.split(":")[0] ?? lead);
 }
 

@@ -48,11 +48,18 @@ const MAX_WORDS = 16;
 const MAX_WORD_LENGTH = 100;
 
 const PROGRAMS = [...new Set(ARGUMENTS.flatMap(({ programs }) => programs))];
+const LONGEST_PROGRAM = Math.max(...PROGRAMS.map(({ length }) => length));
 const BY_PROGRAM = new Map(PROGRAMS.map((name) => [name, ARGUMENTS.filter(({ programs }) => programs.includes(name))]));
 export const KNOWN_PROGRAM = new RegExp(`\\b(${PROGRAMS.join("|")}|chpasswd)\\b`);
 
-/** The secrets in each word of a command line that are known by their position in a known command. */
+function programOf(word: string): string {
+  const name = word.includes("/") ? word.slice(word.lastIndexOf("/") + 1) : word;
+  return name.length <= LONGEST_PROGRAM ? name : "";
+}
+
+/** The secrets in each word of a command line that are known by their position in a known command. Empty if it has none. */
 export function argumentSecrets(words: string[]): Span[][] {
+  if (!words.some((word) => word === "|" || BY_PROGRAM.has(programOf(word)))) return [];
   let expected: Argument[] = [];
   let programAt = 0;
   return words.map((word, i) => {
@@ -61,7 +68,7 @@ export function argumentSecrets(words: string[]): Span[][] {
     const before = expected.length > 0 ? joined(words.slice(programAt, i)) : "";
     const argument = expected.find(({ after, isLast }) => after.test(before) && (!isLast || endsCommand(words[i + 1])));
     const spans = argument ? secretIn(word, argument) : [];
-    const ofProgram = BY_PROGRAM.get(word.slice(word.lastIndexOf("/") + 1));
+    const ofProgram = BY_PROGRAM.get(programOf(word));
     if (ofProgram && expected.length === 0) [expected, programAt] = [ofProgram, i];
     return spans;
   });

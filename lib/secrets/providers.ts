@@ -7,7 +7,7 @@ import { NO_SPANS, type Span } from "./span";
  */
 const UNUSED_RULES = /aws|gcp|basicauth|database-connection-string|filter-comments/;
 /** A provider's token starts with letters, which tells it from an id in hexadecimal. */
-const LONG_TOKEN = /[g-zG-Z][\w.-]{18}/;
+const LONG_TOKEN = /(?:^|[^\w.-])[\da-fA-F_.-]*[g-zG-Z][\w.-]{18}/;
 /** Slack's rule reports a webhook's whole URL, of which only the last part is secret. */
 const WEBHOOK_ADDRESS = /^https:\/\/.*\//i;
 /** Some rules would take quadratic time on a long value, so they see it in overlapping windows. */

@@ -56,8 +56,8 @@ export function wordSearch(words: string[], inText: typeof secretsInText): (posi
 }
 
 function commandSecrets(words: string[]): Span[][] {
-  const byFlag = flagSecrets(words);
-  return argumentSecrets(words).map((spans, i) => (byFlag[i]?.length ? byFlag[i] : spans));
+  const [byFlag, byPosition] = [flagSecrets(words), argumentSecrets(words)];
+  return byPosition.length === 0 ? byFlag : byPosition.map((spans, i) => (byFlag[i]?.length ? byFlag[i] : spans));
 }
 
 function scriptSecrets(text: string, nesting: number): Span[] {

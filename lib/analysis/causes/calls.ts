@@ -74,13 +74,19 @@ export class Calls {
     const pod = scene.podOf(from);
     if (!pod) {
       const linked = from.settings.links?.find((link) => link.endsWith(`:${host}`))?.split(":")[0];
-      const named = (this.byName().get(linked?.toLowerCase() ?? host) ?? []).map(({ unit }) => unit);
-      const related = named.filter(({ reference }) => reference.namespace === (from.workload?.group || null));
+      const wanted = linked?.toLowerCase() ?? host;
+      const related = this.byScopedName().get(`${from.workload?.group || null} ${wanted}`);
       // Another project's `db` is meant only if it is called exactly that, or is on one of the caller's networks.
       const isMeant = ({ name, networks }: Container): boolean =>
         name === (linked ?? host) ||
         Boolean(networks?.some((theirs) => from.networks?.some((ours) => ours.name === theirs.name)));
-      const units = unique(related.length > 0 ? related : named.filter(({ containers }) => containers.some(isMeant)));
+      const named =
+        related ??
+        this.byName()
+          .get(wanted)
+          ?.filter(({ unit }) => unit.containers.some(isMeant)) ??
+        [];
+      const units = unique(named.map(({ unit }) => unit));
       return units[0] && { name: units[0].name, units };
     }
     const [first = "", second, third, ...more] = host.replace(CLUSTER_SUFFIX, "").split(".");
@@ -180,6 +186,10 @@ export class Calls {
       ),
       ({ name }) => name,
     ),
+  );
+
+  private readonly byScopedName = once(() =>
+    groupBy([...this.byName().values()].flat(), ({ name, unit }) => `${unit.reference.namespace} ${name}`),
   );
 }
 

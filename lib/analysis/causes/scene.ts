@@ -129,7 +129,7 @@ export class Scene {
   private readonly templateIndex = once(() =>
     labelIndex(
       this.units,
-      ({ controllers }) => controllers[0]?.template()?.labels ?? {},
+      ({ controllers }) => controllers[0]?.templateLabels ?? {},
       ({ reference }) => reference.namespace,
     ),
   );

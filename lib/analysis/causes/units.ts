@@ -1,6 +1,7 @@
 import { displayName, type Container } from "@/lib/model/container";
 import { isController, ofKind, referenceKey, type Controller, type Pod, type Reference } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
+import { isOneOff } from "@/lib/model/workload";
 import { groupBy } from "@/lib/util/group";
 
 /** Replicas taken together: all that one Deployment, compose service or the like runs. */
@@ -66,13 +67,13 @@ function absentOwnerOf({ containers }: Pod, owner: Reference): Reference {
 }
 
 function serviceKeyOf({ workload }: Container): string | null {
-  if (workload?.role === "one-off") return null;
+  if (isOneOff({ workload })) return null;
   return workload && [workload.group, workload.owner ?? workload.pod, workload.name].join("/");
 }
 
 function looseUnit(containers: [Container, ...Container[]]): Unit {
   const [first] = containers;
-  const name = (first.workload?.role !== "one-off" && first.workload?.name) || displayName(first);
+  const name = (!isOneOff(first) && first.workload?.name) || displayName(first);
   const reference = {
     kind: "container",
     namespace: first.workload?.group || null,

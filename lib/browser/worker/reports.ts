@@ -12,7 +12,7 @@ import { summaryOf, type Summary } from "@/lib/analysis/summary";
 import { baselineOf } from "@/lib/compare/baseline";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
-import type { Container, ListName } from "@/lib/model/container";
+import { isSteady, type Container, type ListName } from "@/lib/model/container";
 import { containerAt, keysOf, positionsOf } from "@/lib/model/keys";
 import { ofKind } from "@/lib/model/resource";
 import type { NextStep } from "@/lib/model/step";
@@ -51,12 +51,7 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
   const container = mask.container(original);
   const services = servicesOf(container);
   // A container that runs well is shown without waiting for the rest of a large snapshot.
-  const isCalm =
-    container.state.status === "running" &&
-    container.state.ready !== false &&
-    !container.state.restartCount &&
-    container.state.health?.status !== "unhealthy" &&
-    !container.workload?.pod;
+  const isCalm = isSteady(container.state) && !container.workload?.pod;
   const troubled = isCalm ? undefined : await troubledSnapshot(id, reveal);
   const around =
     troubled ??

@@ -1,0 +1,23 @@
+import { dump } from "js-yaml";
+import { isObject } from "@/lib/util/json";
+import { INVISIBLE } from "@/lib/util/visible";
+
+/** Line breaks, what needs an escape, and what Go's and Python's readers take for a number or a date, such as `1_000`. */
+const NEEDS_QUOTES = new RegExp(String.raw`${INVISIBLE.source}|[\n\t\\]|^[-+.]*\d[\d_.:+eETZ -]*$|^[-+]?0[xXoObB]|^=$`);
+
+// The library cannot be told to quote one text. It does quote one that starts with a NUL, which is taken out again.
+const marked = (text: string): string => (NEEDS_QUOTES.test(text) ? `\0${text}` : text);
+const MARK = /(?<!\\)"\\0/g;
+
+/** YAML in which nothing is invisible. Every text but the keys goes through `rewrite`. */
+export function writeYaml(root: unknown, rewrite: (text: string) => string): string {
+  const prepared = (value: unknown): unknown => {
+    if (typeof value === "string") return marked(rewrite(value));
+    if (Array.isArray(value)) return value.map(prepared);
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [marked(key), prepared(item)]));
+  };
+  return dump(prepared(root), { lineWidth: -1, noRefs: true, quotingType: '"' })
+    .replace(MARK, '"')
+    .replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
