@@ -171,18 +171,21 @@ function eventOf({ namespace, name, state }: App, pod: string): JsonObject {
   });
 }
 
-function logOf({ state }: App): string {
+function logOf({ state }: App, pod: string): JsonObject {
   const lines = Array.from(
     { length: LOG_LINES },
-    (_, i) => `${ago(90 - i)} level=info msg="request served" path=/items/${i} status=200`,
+    (_, i) => `${ago(90 - i)} level=info msg="request served" path=/items/${madeUpId(pod + i).slice(0, 8)} status=200`,
   );
-  return `${[...lines, ...(state === "victim" ? [`${ago(60)} level=fatal msg="dial tcp cache:6379: connect: connection refused"`] : [])].join("\n")}\n`;
+  if (state === "victim") lines.push(`${ago(60)} level=fatal msg="dial tcp cache:6379: connect: connection refused"`);
+  return { attachment: "log", part: 0, lines };
 }
 
-/** A cluster as `kubectl get -o json --show-managed-fields` lists it, and a log's tail for each Pod. */
-export function cluster(podCount: number): { list: JsonObject; logs: { path: string; text: string }[] } {
+/**
+ * A cluster as `kubectl get -o json --show-managed-fields` lists it. Each Pod's log follows it, as in the output of
+ * `inspectdeck redact --logs`, so that all of it is one text that `JSON.parse` can read too.
+ */
+export function cluster(podCount: number): JsonObject {
   const items: JsonObject[] = [];
-  const logs: { path: string; text: string }[] = [];
   const nodeCount = Math.ceil(podCount / PODS_PER_NODE);
   for (let i = 0; i < nodeCount; i++) {
     const conditions = [
@@ -250,9 +253,8 @@ export function cluster(podCount: number): { list: JsonObject; logs: { path: str
         ownerReferences: ownedBy("ReplicaSet", namespace, `${name}-${hash}`),
         managedFields,
       };
-      items.push(object("Pod", namespace, pod, { spec, status }, metadata), eventOf(app, pod));
-      logs.push({ path: `logs/${namespace}/${pod}/${name}.log`, text: logOf(app) });
+      items.push(object("Pod", namespace, pod, { spec, status }, metadata), logOf(app, pod), eventOf(app, pod));
     }
   }
-  return { list: { apiVersion: "v1", kind: "List", items }, logs };
+  return { apiVersion: "v1", kind: "List", items };
 }

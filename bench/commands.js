@@ -27,7 +27,7 @@ export async function list({ files }) {
 
 export async function listYaml({ folder, subjects }) {
   const file = join(folder, "pods.yaml");
-  const { list } = subjects.cluster(2000);
+  const list = subjects.cluster(2000);
   writeFileSync(
     file,
     dump({ ...list, items: list.items.filter(({ kind }) => kind === "Pod") }, { noRefs: true, noArrayIndent: true }),

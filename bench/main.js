@@ -51,7 +51,7 @@ const clusters = {};
 for (const count of [500, 5000])
   writeFileSync(
     (clusters[count] = join(folder, `cluster-${count}.json`)),
-    JSON.stringify(subjects.cluster(count).list, null, 4),
+    JSON.stringify(subjects.cluster(count), null, 4),
   );
 
 const server = await startServer({ INSPECTDECK_DATA_DIR: join(folder, "data"), INSPECTDECK_LOG_LEVEL: "error" });

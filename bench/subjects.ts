@@ -1,5 +1,5 @@
 // What the benchmark runs in its own process. It is bundled as the product is, so that no loader is measured.
-export { summariesOf } from "@/lib/analysis/summary";
+export { countedSummariesOf, summariesOf } from "@/lib/analysis/summary";
 export { analysisJson, comparisonJson } from "@/lib/api/shapes";
 export { readSnapshot } from "@/lib/snapshot/read";
 export { prepareOne } from "@/lib/share/prepare";

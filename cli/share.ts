@@ -45,7 +45,7 @@ export async function run(files: string[], options: Options): Promise<void> {
   const envelope = writeEnvelope(redacted);
   const part = key
     ? { file: new Blob([encrypt(key, envelope, { ...described, mayHoldSecrets: false })]) }
-    : { file: new Blob([gzipSync(envelope)]), ...described };
+    : { file: new Blob([gzipSync(envelope, { level: 2 })]), ...described };
   const request = uploadOf([part], {
     expires: options.expires ?? (link ? "never" : "30d"),
     isEncrypted: options.encrypt,

@@ -51,7 +51,7 @@ test("two tabs that add to one snapshot keep each other's additions", async ({ p
 });
 
 test("one container of a redacted share loads without the others", async ({ page, teammate }) => {
-  await open(page, "captured/other/rare-flags.json");
+  await open(page, "captured/compose/before.json");
   const link = await share(page);
   const paths = [];
   await teammate

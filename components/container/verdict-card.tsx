@@ -8,7 +8,7 @@ import { Prose } from "@/components/ui/text";
 import { toneOf } from "@/lib/analysis/container/verdict/codes";
 import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
 import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
-import type { Summary } from "@/lib/analysis/summary";
+import type { CountedSummary } from "@/lib/analysis/summary";
 
 const TINTS = { bad: "bg-bad-soft", warn: "bg-warn-soft", ok: "", neutral: "" };
 
@@ -17,7 +17,7 @@ export function VerdictCard({
   summary: { critical, warning, ready },
 }: {
   verdict: Verdict;
-  summary: Summary;
+  summary: CountedSummary;
 }): ReactElement {
   const happened = claims.filter(({ kind }) => kind === "happened");
   const tone = toneOf(code, ready);

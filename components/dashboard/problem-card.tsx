@@ -3,7 +3,7 @@ import { ArrowRight, ArrowUpRight, ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
 import { BaselineLink } from "@/components/compare/baseline-link";
 import { useLibrary } from "@/components/hooks/use-library";
-import { PinButton, PinNote, useIsCited } from "@/components/pins/pin-parts";
+import { PinButton, PinNote, useCited } from "@/components/pins/pin-parts";
 import { CopyButton } from "@/components/ui/copy";
 import { Few } from "@/components/ui/few";
 import { evidenceName, PlaceLink, ViewLink, viewOf } from "@/components/ui/links";
@@ -30,7 +30,7 @@ export const causeTarget = ({ code, subject }: Problem): string =>
 export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Problem; isOpen: boolean }): ReactElement {
   const { code, confidence, summary, fix, subject, effects, quotes, baseline } = problem;
   const target = causeTarget(problem);
-  const isCited = useIsCited()(target);
+  const isCited = useCited() === target;
   const copies = useLibrary().data?.filter(({ madeFrom }) => madeFrom === id) ?? [];
   const copy = copies.find(({ mapping }) => !mapping);
   const linkOf = (): string | undefined =>

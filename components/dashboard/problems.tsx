@@ -1,7 +1,7 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 import { useIsBelow } from "@/components/hooks/use-is-below";
-import { useIsCited } from "@/components/pins/pin-parts";
+import { useCited } from "@/components/pins/pin-parts";
 import { Few } from "@/components/ui/few";
 import { ViewLink } from "@/components/ui/links";
 import { ToneIcon } from "@/components/ui/status";
@@ -26,8 +26,8 @@ export function ProblemList({
   isFolded?: boolean;
 }): ReactElement {
   const isNarrow = useIsBelow("lg");
-  const isCited = useIsCited();
-  const most = Math.max(SHOWN_AT_FIRST, problems.findIndex((problem) => isCited(causeTarget(problem))) + 1);
+  const cited = useCited();
+  const most = Math.max(SHOWN_AT_FIRST, problems.findIndex((problem) => causeTarget(problem) === cited) + 1);
   const opened = isFolded || (isNarrow && problems.length > 1) ? 0 : 1;
   return (
     <section aria-label="Problems" className="flex flex-col gap-2">

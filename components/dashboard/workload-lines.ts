@@ -26,7 +26,8 @@ export interface Filters {
   /** These three have no control. Older links hold them. */
   status: string | null;
   verdict: string | null;
-  severity: string | null;
+  /** The containers that have a finding of the severity that the link asks for. */
+  withFindings: Set<string> | undefined;
 }
 
 export const STATES: Record<string, { label: string; test: (standing: Standing) => boolean }> = {
@@ -57,44 +58,30 @@ export function linesOf(
   filters: Filters,
   grouping: string | null,
 ): WorkloadLine[] {
-  const { query, matches, namespace, state, status, verdict, severity } = filters;
+  const { query, matches, namespace, state, status, verdict, withFindings } = filters;
   const isInState = STATES[state ?? ""]?.test ?? (() => true);
   const { none = "", of: groupOf = () => "" } = GROUPINGS[grouping ?? ""] ?? {};
   return workloads.flatMap((workload): WorkloadLine[] => {
     if (namespace && workload.namespace !== namespace) return [];
-    const isNamed = includes(
-      query,
-      workload.place.name,
-      workload.namespace,
-      workload.kind,
-      workload.label,
-      ...workload.images,
-    );
-    const all = workload.members.flatMap((member) => {
-      const summary = summaries.get(member.key);
-      return summary ? { ...member, summary } : [];
-    });
+    const isNamed =
+      query === "" ||
+      includes(query, workload.place.name, workload.namespace, workload.kind, workload.label, ...workload.images);
+    const all = workload.members
+      .map((member) => ({ ...member, summary: summaries.get(member.key) }))
+      .filter((member): member is Replica => member.summary !== undefined);
     // A workload can fail while each of its containers is well, as when Pods are missing.
     const isOwnState = !all.some(({ tone }) => tone === workload.tone);
-    const replicas = all.filter(
-      ({ summary, ...member }) =>
-        (isNamed ||
-          matches?.has(member.key) ||
-          includes(
-            query,
-            summary.title,
-            summary.name,
-            summary.id,
-            summary.image,
-            summary.workload?.pod,
-            member.node,
-            member.label,
-          )) &&
+    const replicas = all.filter((member) => {
+      const { summary, key, node, label } = member;
+      const { title, name, id, image, workload: own } = summary;
+      return (
+        (isNamed || matches?.has(key) || includes(query, title, name, id, image, own?.pod, node, label)) &&
         isInState(isOwnState ? workload : member) &&
         (!status || summary.status === status) &&
         (!verdict || summary.verdict === verdict) &&
-        (!severity || summary.critical > 0 || (severity === "warning" && summary.warning > 0)),
-    );
+        (withFindings?.has(key) ?? true)
+      );
+    });
     const line = (group: string, own: Replica[]): WorkloadLine => {
       const isWhole = own.length === all.length;
       return {
@@ -108,9 +95,10 @@ export function linesOf(
       };
     };
     if (all.length === 0)
-      return isNamed && isInState(workload) && !(status ?? verdict ?? severity)
+      return isNamed && isInState(workload) && !(status ?? verdict ?? withFindings)
         ? [line(groupOf(workload, undefined) ?? none, [])]
         : [];
+    if (!grouping) return replicas.length > 0 ? [line("", replicas)] : [];
     return [...groupBy(replicas, (replica) => groupOf(workload, replica) ?? none)].map(([group, own]) =>
       line(group, own),
     );

@@ -15,7 +15,7 @@ import { urgencyOf } from "@/lib/analysis/dashboard/standing";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
 import { engine } from "@/lib/browser/engine";
-import { naturalOrder, unique } from "@/lib/util/group";
+import { unique } from "@/lib/util/group";
 import { formatCount, plural } from "@/lib/util/units";
 import { PickedBar } from "./picked-bar";
 import {
@@ -39,7 +39,7 @@ export function WorkloadsTab({
   summaries: Summary[];
   dashboard: Dashboard;
 }): ReactElement {
-  const { workloads, now, isCaptureTime } = dashboard;
+  const { workloads, namespaces, now, isCaptureTime } = dashboard;
   const view = useView();
   const query = useQuery();
   const { data: matches, loading } = useAsync(query, async () => (query ? engine("search", id, query) : undefined));
@@ -51,10 +51,13 @@ export function WorkloadsTab({
     view.get("verdict"),
     view.get("severity"),
   ];
+  const { data: withFindings } = useAsync(`${severity}`, async () =>
+    severity ? engine("withFindings", id, severity) : undefined,
+  );
   const grouping = view.get("group")?.replace("project", "namespace") ?? null;
   const lines = useMemo(
-    () => linesOf(workloads, byKey, { query, matches, namespace, state, status, verdict, severity }, grouping),
-    [workloads, byKey, query, matches, namespace, state, status, verdict, severity, grouping],
+    () => linesOf(workloads, byKey, { query, matches, namespace, state, status, verdict, withFindings }, grouping),
+    [workloads, byKey, query, matches, namespace, state, status, verdict, withFindings, grouping],
   );
   const listed = (name: string): string[] => unique(view.get(name)?.split(",") ?? []);
   const [picked, toggled] = [listed("picked").filter((key) => byKey.has(key)), listed("open")];
@@ -65,10 +68,6 @@ export function WorkloadsTab({
   const toggle = ({ id }: WorkloadLine): void =>
     view.set({ open: (toggled.includes(id) ? toggled.filter((other) => other !== id) : [...toggled, id]).join() });
 
-  const namespaces = useMemo(
-    () => unique(workloads.flatMap((workload) => workload.namespace ?? [])).sort(naturalOrder),
-    [workloads],
-  );
   const hasPods = summaries.some(({ workload }) => workload?.pod);
   const scope = hasPods ? "namespace" : "project";
   const columns: Column<WorkloadLine>[] = [

@@ -1,4 +1,4 @@
-import { useWindowVirtualizer } from "@tanstack/react-virtual";
+import { measureElement, useWindowVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useState } from "react";
 import { useSteps } from "./use-view";
 
@@ -31,6 +31,9 @@ export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
     enabled: isLong,
     estimateSize: () => rowHeight,
     overscan: 6,
+    // Asking a new row for its height would lay the page out in the task that built it. The observer tells it soon after.
+    measureElement: (row, entry, all) =>
+      entry ? measureElement(row, entry, all) : (all.measurementsCache[all.indexFromElement(row)]?.size ?? rowHeight),
     // Without it the first rows come in a second render, which React cannot slice.
     initialRect: isLong ? { width: window.innerWidth, height: window.innerHeight } : undefined,
     scrollMargin: top ?? 0,

@@ -11,10 +11,9 @@ import type { Pin } from "@/lib/model/pin";
 import { usePins } from "./pins";
 
 /** Whether the address is that of the note on this target. */
-export function useIsCited(): (target: string) => boolean {
+export function useCited(): string | undefined {
   const [{ pins }, id] = [usePins(), useFragment().get("pin")];
-  const cited = pins.find((pin) => pin.id === id)?.target;
-  return (target) => target === cited;
+  return pins.find((pin) => pin.id === id)?.target;
 }
 
 export function PinButton({ target, isLabelled }: { target: string; isLabelled?: boolean }): ReactNode {

@@ -18,7 +18,7 @@ import { Failure, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
 import type { Gist } from "@/lib/analysis/gist";
-import type { Summary } from "@/lib/analysis/summary";
+import type { CountedSummary } from "@/lib/analysis/summary";
 import { engine } from "@/lib/browser/engine";
 
 const DashboardView = lazyView(() => import("@/components/dashboard/dashboard-view"));
@@ -28,7 +28,7 @@ const DroppedDialog = lazyView(() => import("./dropped-dialog"));
 interface Props {
   id: string;
   /** Rendered by the server, so that a permalink gives its answer before anything else has loaded. */
-  preview?: { gist: Gist; container: { summary: Summary; verdict: Verdict } | null } | null;
+  preview?: { gist: Gist; container: { summary: CountedSummary; verdict: Verdict } | null } | null;
 }
 
 /** The one viewer of local and shared snapshots. */

@@ -1,9 +1,11 @@
 import clsx from "clsx";
 import { Eye, EyeOff, Search } from "lucide-react";
-import type { ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
 import { formatCount } from "@/lib/util/units";
 import { ViewLink } from "./links";
+
+const MANY_OPTIONS = 100;
 
 /** A search field whose text is in the URL. `/` puts the cursor in the page's first one. */
 export function SearchBox({
@@ -45,19 +47,27 @@ export function FilterSelect({
   options: (readonly [value: string, label: string])[];
 }): ReactElement {
   const view = useView();
+  const chosen = view.get(name) ?? "";
+  // A browser takes long to lay out hundreds of options, so those wait until the list is reached for.
+  const [isReached, setReached] = useState(false);
+  const isLong = options.length > MANY_OPTIONS;
   return (
     <select
-      className="field max-w-48"
+      className={clsx("field max-w-48", isLong && "w-40")}
       aria-label={all}
-      value={view.get(name) ?? ""}
+      value={chosen}
+      onPointerDown={() => setReached(true)}
+      onFocus={() => setReached(true)}
       onChange={(event) => view.set({ [name]: event.target.value })}
     >
       <option value="">{all}</option>
-      {options.map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      {options
+        .filter(([value]) => !isLong || isReached || value === chosen)
+        .map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
     </select>
   );
 }

@@ -16,7 +16,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { useRows } from "@/components/hooks/use-rows";
 import { useView } from "@/components/hooks/use-view";
-import { PinButton, PinNote, useIsCited } from "@/components/pins/pin-parts";
+import { PinButton, PinNote, useCited } from "@/components/pins/pin-parts";
 import { groupBy } from "@/lib/util/group";
 import { Empty } from "./states";
 
@@ -81,7 +81,7 @@ export function DataTable<Row>({
   empty,
 }: Props<Row>): ReactElement {
   const view = useView();
-  const isCited = useIsCited();
+  const cited = useCited();
   const columns = offered.filter(({ isFilled }) => !isFilled || rows.some(isFilled));
   const order = sortKey ? view.get(sortKey) : null;
   const keyed = columns.filter(({ value }) => value);
@@ -112,18 +112,19 @@ export function DataTable<Row>({
     state: { sorting, globalFilter: filter ?? "" },
   });
 
-  const items = table.getRowModel().rows.map(({ original }) => original.item as Row);
-  const withChildren = (row: Row): { row: Row }[] => [row, ...(childrenOf?.(row) ?? [])].map((each) => ({ row: each }));
-  const lines: ({ row: Row } | { heading: () => ReactNode })[] = group
-    ? [...groupBy(items, group.keyOf)].flatMap(([key, members]) => [
-        { heading: () => group.heading(key, members) },
-        ...members.flatMap(withChildren),
-      ])
-    : items.flatMap(withChildren);
-  const current =
-    isCurrent || pin
-      ? lines.findIndex((line) => "row" in line && (isCurrent?.(line.row) || (pin && isCited(pin.targetOf(line.row)))))
-      : -1;
+  // The row model of thousands of rows takes a while, so it is made only once there is something for it to do.
+  const items =
+    sorting.length > 0 || filter ? table.getRowModel().rows.map(({ original }) => original.item as Row) : rows;
+  const lines: ({ row: Row } | { heading: () => ReactNode })[] = [];
+  for (const [key, members] of group ? groupBy(items, group.keyOf) : [["", items] as const]) {
+    if (group) lines.push({ heading: () => group.heading(key, members) });
+    for (const row of members) {
+      lines.push({ row });
+      for (const child of childrenOf?.(row) ?? []) lines.push({ row: child });
+    }
+  }
+  const isMarked = (row: Row): boolean => isCurrent?.(row) || (cited !== undefined && pin?.targetOf(row) === cited);
+  const current = lines.findIndex((line) => "row" in line && isMarked(line.row));
   const { attach, measure, indexes, spaceAbove, spaceBelow } = useRows(nested ? 0 : lines.length, 37, current);
 
   if (lines.length === 0)

@@ -2,15 +2,28 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import { unique } from "@/lib/util/group";
 import { causesOf, headlineOf } from "./causes/causes";
 import { sceneOf } from "./causes/scene";
-import { isBroken, rankOf, toneOf } from "./container/verdict/codes";
+import { countFindings } from "./container/findings";
+import { isBroken, toneOf } from "./container/verdict/codes";
 import type { Summary } from "./summary";
 import { listOfGroups, titleOfContainers } from "./title";
 
-/** Lower for a container that needs attention sooner. */
-function urgencyOf({ verdict, critical, warning }: Pick<Summary, "verdict" | "critical" | "warning">): number {
-  const tone = toneOf(verdict);
-  const findings = critical > 0 ? 0 : warning > 0 ? 1 : 2;
-  return tone === "bad" || tone === "warn" ? rankOf(tone) * 3 + findings : 6 + findings * 2 + (tone === "ok" ? 0 : 1);
+/** Findings decide among equals, and counting those of thousands would take longer than all the rest. */
+const MAX_COUNTED = 100;
+
+/** The container that needs attention soonest. */
+function worstOf(snapshot: Snapshot, summaries: Summary[]): Summary | undefined {
+  const all = summaries.map((summary, i) => ({
+    summary,
+    container: snapshot.containers[i],
+    tone: toneOf(summary.verdict),
+  }));
+  const equals =
+    ["bad", "warn"].map((worst) => all.filter(({ tone }) => tone === worst)).find(({ length }) => length > 0) ?? all;
+  const ranked = equals.slice(0, MAX_COUNTED).map(({ summary, container, tone }) => {
+    const { critical = 0, warning = 0 } = container ? countFindings(container, snapshot) : {};
+    return { summary, rank: (critical > 0 ? 0 : warning > 0 ? 2 : 4) + Number(tone === "neutral") };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank)[0]?.summary;
 }
 
 /** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
@@ -22,6 +35,7 @@ export interface Gist extends Pick<Summary, "image" | "verdict" | "headline"> {
   name: string;
   /** The first cause, in words that quote nothing but a name. */
   cause?: string;
+  hasComposeFile?: true;
 }
 
 const NO_CONTAINERS = {
@@ -29,16 +43,11 @@ const NO_CONTAINERS = {
   image: null,
   verdict: "never-started",
   headline: "No Pod was made",
-  critical: 0,
-  warning: 0,
 } as const;
 
 export function gistOf(snapshot: Snapshot, summaries: Summary[]): Gist {
   const [cause] = causesOf(snapshot);
-  const { title, image, verdict, headline } = summaries.reduce<Pick<Summary, keyof typeof NO_CONTAINERS>>(
-    (worst, summary) => (urgencyOf(summary) < urgencyOf(worst) ? summary : worst),
-    summaries[0] ?? NO_CONTAINERS,
-  );
+  const { title, image, verdict, headline } = worstOf(snapshot, summaries) ?? NO_CONTAINERS;
   return {
     count: summaries.length,
     broken: summaries.filter((summary) => isBroken(summary.verdict)).length,
@@ -48,6 +57,7 @@ export function gistOf(snapshot: Snapshot, summaries: Summary[]): Gist {
     verdict,
     headline,
     ...(cause && { cause: headlineOf(cause) }),
+    ...(sceneOf(snapshot).all("compose file").length > 0 && { hasComposeFile: true }),
   };
 }
 

@@ -39,14 +39,17 @@ export interface Summary {
   verdict: VerdictCode;
   headline: string;
   hasLog: boolean;
+}
+
+/** Counting findings reads every section of a container, so a table that shows none goes without. */
+export interface CountedSummary extends Summary {
   critical: number;
   warning: number;
 }
 
-export function summaryOf(container: Container, key: string, snapshot?: Snapshot): Summary {
+export function summaryOf(container: Container, key: string): Summary {
   const { id, name, image, traits, workload, state } = container;
   const { code, headline } = outcomeOf(container);
-  const { critical, warning } = countFindings(container, snapshot);
   return {
     key,
     id,
@@ -66,12 +69,19 @@ export function summaryOf(container: Container, key: string, snapshot?: Snapshot
     verdict: code,
     headline,
     hasLog: container.log !== null,
-    critical,
-    warning,
   };
 }
 
-export function summariesOf(dump: Snapshot): Summary[] {
-  const keyOf = keysOf(dump);
-  return dump.containers.map((container) => summaryOf(container, keyOf(container), dump));
+export function summariesOf(snapshot: Snapshot): Summary[] {
+  const keyOf = keysOf(snapshot);
+  return snapshot.containers.map((container) => summaryOf(container, keyOf(container)));
+}
+
+export function countedSummaryOf(container: Container, key: string, snapshot?: Snapshot): CountedSummary {
+  return Object.assign(summaryOf(container, key), countFindings(container, snapshot));
+}
+
+export function countedSummariesOf(snapshot: Snapshot): CountedSummary[] {
+  const keyOf = keysOf(snapshot);
+  return snapshot.containers.map((container) => countedSummaryOf(container, keyOf(container), snapshot));
 }

@@ -252,6 +252,7 @@ export const snapshot = snapshotInfo.extend(analysis.shape);
 /** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
 export const gist = z.object({
   cause: z.string().optional().describe("The first cause in a few words, if there is one."),
+  hasComposeFile: z.literal(true).optional(),
   count: z.number(),
   broken: z.number(),
   title: z.string(),

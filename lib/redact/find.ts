@@ -14,7 +14,7 @@ export interface Secrets {
   publicNames: Set<string>;
   searched: WeakSet<JsonObject>;
   /** Every key and text of those documents. */
-  texts: string[];
+  texts: Set<string>;
   /** Those that hold a secret in any of their places. */
   holders: Set<string>;
 }
@@ -31,10 +31,12 @@ export class SecretFinder {
 
   find(sources: Source[]): Secrets {
     const [reasons, holders, keys] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
-    const texts: string[] = [];
+    const texts = new Set<string>();
+    // Keys are few and keep coming, and a small set is quicker to ask.
     const skipsKey = (key: string): boolean => keys.has(key) || (keys.add(key), false);
     const visit: Visit = (text, spans) => {
-      texts.push(text);
+      if (spans.length === 0 && texts.has(text)) return text;
+      texts.add(text);
       const tokens = this.scan(text);
       if (spans.length + tokens.length === 0) return text;
       holders.add(text);

@@ -3,6 +3,7 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { envelopeOf } from "@/lib/snapshot/envelope";
 import { readSource, snapshotOf } from "@/lib/snapshot/sources";
+import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { SecretFinder } from "./find";
 import { Redactor } from "./redactor";
@@ -35,9 +36,18 @@ export async function maskOver(sources: Source[], scope?: string): Promise<Mask>
       redacted(container.source) === container.source
         ? container
         : (reading(container.source).containers[container.part] ?? container),
-    snapshot: memoised((snapshot: Snapshot) =>
-      snapshotOf({ ...envelopeOf(snapshot), sources: snapshot.sources.map(redacted) }, snapshot.sources.map(reading)),
-    ),
+    snapshot: memoised((snapshot: Snapshot) => {
+      const sources = snapshot.sources.map(redacted);
+      if (sources.every((source, i) => source === snapshot.sources[i])) return snapshot;
+      const containers = groupBy(snapshot.containers, ({ source }) => source);
+      const resources = groupBy(snapshot.resources, ({ source }) => source);
+      const readings = snapshot.sources.map((source) =>
+        redacted(source) === source
+          ? { containers: containers.get(source) ?? [], resources: resources.get(source) }
+          : reading(source),
+      );
+      return snapshotOf({ ...envelopeOf(snapshot), sources }, readings);
+    }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { isSecretList } from "./lists";
-import { namedSecret, secretKindOf } from "./names";
+import { mightNameSecret, namedSecret, secretKindOf } from "./names";
 import { shifted, type Span } from "./span";
 
 const ASSIGNMENT =
@@ -43,7 +43,7 @@ const USUAL_STOP = /\s|["'](?= ?>)|;(?=\s|$|[\w ]{1,40}=)|[,&](?=[\w.-]{1,40}=)|
 
 /** `password=x` in a query, a DSN, mount options or a script; `password: x` in a header, YAML or broken JSON. */
 export function assignedSecrets(text: string): Span[] {
-  if (!MAY_ASSIGN.test(text)) return [];
+  if (!MAY_ASSIGN.test(text) || !mightNameSecret(text)) return [];
   const afterLead = ({ 0: lead, 1: name = "", index }: RegExpExecArray): Span[] =>
     valueSecrets(name, text, index + lead.length, "");
   return [

@@ -8,6 +8,7 @@ const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/
 
 const MIGHT_BE_SECRET =
   /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|encrypt$|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|users?\d*$|logins?\d*$|accounts?\d*$|ntfy|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
+const MIGHT_NAME_SECRET = new RegExp(MIGHT_BE_SECRET.source.replaceAll("$", String.raw`\b`), "i");
 const PASSWORD_WORD =
   /^(pw|psw|mdp|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
@@ -52,6 +53,9 @@ export function wordsOf(name: string): string[] {
     .split(/[^a-z\d]+/)
     .filter(Boolean);
 }
+
+/** Whether a secret's name may stand anywhere in a text. */
+export const mightNameSecret = (text: string): boolean => MIGHT_NAME_SECRET.test(text);
 
 /** Judged by whole words, so that `BYPASS` and `tokencleaner` are not secret names. */
 export function secretKindOf(name: string): "password" | "secret" | null {

@@ -51,10 +51,6 @@ const WITH_SPACES_OR_MARKS: Shape[] = [
   [/(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?([^\s"']{1,500})/dgm, "Redis password"],
   [/\.(?:auth|changeUserPassword)\( ?\\?["'][^"'\n]{1,100}["'], ?\\?["']([^"'\\\n]{1,200})/dg, "MongoDB password"],
   [/\buser_[\w.-]{1,100}=\\?"(?<=LoginModule[^;]{1,1000})([^"\\\n]{1,200})/dg, "password in a JAAS configuration"],
-  [
-    /(?<![^\s"'])(?:[\w.*-]{1,100}:){4}([^\s"']{1,200})(?=["']? {0,5}>>? {0,5}\S{0,100}pgpass)/dg,
-    "password in .pgpass",
-  ],
   [/<(?:password|secret|token)>([^<]{1,500})</dgi, "password in XML"],
   [
     /\b(?:user \S{1,100} on|setuser \S{1,100})(?: [^\s>]{1,100}){0,10} ["']?>(?![>&])([^\s"']{1,500})/dgi,
@@ -62,11 +58,17 @@ const WITH_SPACES_OR_MARKS: Shape[] = [
   ],
 ];
 
+const IN_PGPASS: Shape = [
+  /(?<![^\s"'])(?:[\w.*-]{1,100}:){4}([^\s"']{1,200})(?=["']? {0,5}>>? {0,5}\S{0,100}pgpass)/dg,
+  "password in .pgpass",
+];
+
 const anyOf = (shapes: Shape[]): RegExp => new RegExp(shapes.map(([{ source }]) => source).join("|"), "i");
 
 /** Most texts are ids, paths and times. One test for each group spares them its patterns. */
 const GROUPS: [needs: RegExp, shapes: Shape[]][] = [
   [anyOf(IN_ANY_WORD), IN_ANY_WORD],
+  [/pgpass/, [IN_PGPASS]],
   [/@/, BEFORE_AN_AT_SIGN],
   [/[\s$<>{"']/, WITH_SPACES_OR_MARKS],
 ];

@@ -1,7 +1,7 @@
 import { cache } from "react";
 import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
 import type { Gist } from "@/lib/analysis/gist";
-import { summaryOf, type Summary } from "@/lib/analysis/summary";
+import { countedSummaryOf, type CountedSummary } from "@/lib/analysis/summary";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import { maskOver } from "@/lib/redact/mask";
@@ -13,7 +13,7 @@ import type { SnapshotRow } from "./store/tables";
 /** What a permalink shows before any script has run, and all that a chat preview gets. */
 export interface Preview {
   gist: Gist;
-  container: { summary: Summary; verdict: Verdict } | null;
+  container: { summary: CountedSummary; verdict: Verdict } | null;
 }
 
 /** A preview is made on the main thread, so a larger source is left to the browser. */
@@ -55,7 +55,7 @@ async function makePreview(row: SnapshotRow, key: string | undefined): Promise<P
   const container = found && (await maskOver([found.source])).container(found);
   if (!container) return { gist, container: null };
 
-  const summary = summaryOf(container, key ?? "0");
+  const summary = countedSummaryOf(container, key ?? "0");
   const verdict = verdictOf(container);
   // Evidence can be a whole list or object, and the page only needs to know where it is.
   const claims = verdict.claims.map((claim) => ({

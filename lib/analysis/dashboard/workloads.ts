@@ -1,6 +1,7 @@
 import { withoutLogin, type Container } from "@/lib/model/container";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
-import { unique } from "@/lib/util/group";
+import { naturalOrder, unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
 import { listOf, plural } from "@/lib/util/units";
 import { causesOf, headlineOf } from "../causes/causes";
 import { Scene, sceneOf } from "../causes/scene";
@@ -43,6 +44,8 @@ export interface Dashboard {
   isCaptureTime: boolean;
   headlines: string[];
   workloads: WorkloadRow[];
+  /** Those of the workloads, in order. */
+  namespaces: string[];
   resources: number;
   /** In how many places what runs differs from its compose file. */
   drift: number;
@@ -54,7 +57,7 @@ const MAP_UNASKED_UP_TO = 500;
 const KINDS = { compose: "Compose service", swarm: "Swarm service", task: "Task container", pod: "Pod container" };
 const GROUPS = { compose: "compose project", swarm: "swarm stack", task: "ECS cluster", pod: "namespace" };
 
-export function dashboardOf(snapshot: Snapshot): Dashboard {
+export const dashboardOf = memoised((snapshot: Snapshot): Dashboard => {
   const scene = sceneOf(snapshot);
   const [places, standings] = [placesIn(snapshot), standingsIn(snapshot)];
   const membersOf = (containers: Container[]): Member[] =>
@@ -99,6 +102,7 @@ export function dashboardOf(snapshot: Snapshot): Dashboard {
     isCaptureTime: captureTime(snapshot) !== undefined,
     headlines: causesOf(snapshot).map(headlineOf),
     workloads: rows.sort(byUrgency),
+    namespaces: scene.namespaces().toSorted(naturalOrder),
     brokenConnections:
       causesOf(snapshot).length === 0 && snapshot.containers.length <= MAP_UNASKED_UP_TO
         ? mapOf(snapshot).routes.filter(({ broken }) => broken).length
@@ -109,7 +113,7 @@ export function dashboardOf(snapshot: Snapshot): Dashboard {
     ),
     resources: listedResources(snapshot).length,
   };
-}
+});
 
 function kindOf({ reference, containers: [first] }: Unit): string {
   return reference.kind !== "container" ? reference.kind : first?.workload ? KINDS[first.workload.kind] : "Container";

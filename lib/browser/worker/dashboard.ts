@@ -1,4 +1,3 @@
-import { causesOf } from "@/lib/analysis/causes/causes";
 import { placeOfMatch } from "@/lib/analysis/container/search";
 import { findingGroups, type FindingGroup } from "@/lib/analysis/dashboard/finding-groups";
 import { incidentTimeline, type IncidentTimeline } from "@/lib/analysis/dashboard/incident-timeline";
@@ -15,24 +14,14 @@ import {
 import { storageOf, type StorageRow } from "@/lib/analysis/dashboard/storage";
 import { surroundingsOf, type Surroundings } from "@/lib/analysis/dashboard/surroundings";
 import { dashboardOf, type Dashboard } from "@/lib/analysis/dashboard/workloads";
+import { countedSummariesOf } from "@/lib/analysis/summary";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { containerAt, keysOf } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
-import type { Snapshot } from "@/lib/model/snapshot";
-import { maskFor } from "./masking";
-import { containerFor, mayHaveCauses, overview, snapshotFor } from "./snapshots";
+import { masked, maskFor, troubledSnapshot } from "./masking";
+import { containerFor, overview, snapshotFor } from "./snapshots";
 
 // What the page of a whole snapshot asks for. Only rows that quote nothing but names come from the unmasked snapshot.
-
-export async function masked(id: string, reveal = false): Promise<Snapshot> {
-  return (await maskFor([id], reveal)).snapshot(await snapshotFor(id));
-}
-
-/** The masked snapshot, if it has causes. Masking a whole snapshot is slow, so a calm one is spared it. */
-export async function troubledSnapshot(id: string, reveal = false): Promise<Snapshot | undefined> {
-  const isTroubled = (await mayHaveCauses(id)) && causesOf(await snapshotFor(id)).length > 0;
-  return isTroubled ? masked(id, reveal) : undefined;
-}
 
 export const dashboard = async (id: string): Promise<Dashboard> => dashboardOf(await snapshotFor(id));
 
@@ -85,6 +74,14 @@ export async function search(id: string, query: string): Promise<Map<string, str
       return place ? [[keyOf(container), place] as const] : [];
     }),
   );
+}
+
+/** The containers that have a finding of this severity or a worse one. */
+export async function withFindings(id: string, severity: string): Promise<Set<string>> {
+  const found = countedSummariesOf(await snapshotFor(id)).filter(
+    ({ critical, warning }) => critical > 0 || (severity === "warning" && warning > 0),
+  );
+  return new Set(found.map(({ key }) => key));
 }
 
 export async function ticket(id: string, problem: Problem, link: string | undefined): Promise<string> {

@@ -57,7 +57,7 @@ export const localReader: Reader = {
     return snapshotOf({ files: [], ...stored, sources: lines.map((line) => parseSource(line, stored.version)) });
   },
   mayHoldSecrets: () => Promise.resolve(true),
-  mayHaveCauses: () => Promise.resolve(true),
+  gist: async (_, whole) => indexFor(await whole()).gist,
 };
 
 export const isUnsaved = (id: string): boolean => unsaved.has(id);

@@ -1,20 +1,6 @@
 import { expose } from "comlink";
 import { changesBetween, comparePair, compareSets, comparisonMarkdown, comparisonReport } from "./comparisons";
-import {
-  dashboard,
-  findings,
-  logs,
-  logsOf,
-  problems,
-  resource,
-  resources,
-  search,
-  serviceMap,
-  storage,
-  surroundings,
-  ticket,
-  timeline,
-} from "./dashboard";
+import * as dashboard from "./dashboard";
 import { offerKey } from "./decryption";
 import { carryRefusals } from "./errors";
 import { observations, workloads } from "./histories";
@@ -28,22 +14,9 @@ import { overview, visit } from "./snapshots";
 const api = {
   ...{ open, openSample, openHandoff, addFiles, attachLog },
   ...{ overview, visit, report, exportText, workloads, observations },
-  ...{
-    dashboard,
-    problems,
-    search,
-    serviceMap,
-    timeline,
-    storage,
-    findings,
-    logs,
-    logsOf,
-    resources,
-    resource,
-    surroundings,
-  },
+  ...dashboard,
   ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, comparisonReport, matrix, matrixMarkdown },
-  ...{ previewShare, redactedFile, packShare, warmSharing, offerKey, ticket },
+  ...{ previewShare, redactedFile, packShare, warmSharing, offerKey },
   exportLibrary: async () => (await import("./backup")).exportLibrary(),
   importLibrary: async (file: Blob) => (await import("./backup")).importLibrary(file),
 };

@@ -3,7 +3,7 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import { maskOver, NO_MASK, type Mask } from "@/lib/redact/mask";
 import { unique } from "@/lib/util/group";
 import { randomId } from "@/lib/util/random";
-import { mayHoldSecrets, snapshotFor } from "./snapshots";
+import { gistFor, mayHoldSecrets, snapshotFor } from "./snapshots";
 
 const MAX_REMEMBERED = 4;
 const SCOPE = MASK_SCOPE + randomId(6);
@@ -29,4 +29,13 @@ export async function maskFor(ids: string[], reveal = false): Promise<Mask> {
   remembered = [entry, ...remembered.filter((known) => known !== entry)].slice(0, MAX_REMEMBERED);
   entry.mask.catch(() => (remembered = remembered.filter((known) => known !== entry)));
   return entry.mask;
+}
+
+export async function masked(id: string, reveal = false): Promise<Snapshot> {
+  return (await maskFor([id], reveal)).snapshot(await snapshotFor(id));
+}
+
+/** The masked snapshot, if it has causes. Masking a whole snapshot is slow, so a calm one is spared it. */
+export async function troubledSnapshot(id: string, reveal = false): Promise<Snapshot | undefined> {
+  return (await gistFor(id)).cause ? masked(id, reveal) : undefined;
 }

@@ -1,3 +1,4 @@
+import { dashboardOf } from "@/lib/analysis/dashboard/workloads";
 import { call } from "@/lib/api/client";
 import { areSides, mayBeSides } from "@/lib/compare/sides";
 import { tailOfBlob } from "@/lib/files/log-tail";
@@ -45,8 +46,11 @@ export async function open(
   if (canAdd && dump.containers.length === 0)
     throw new Refusal("not-a-container", "These are Kubernetes objects without their Pods.", "needs-containers");
   const separate = merge ? undefined : await separateDumps(files, dump);
-  if (!separate) return [await addLocal(dump)];
-  return addSides(separate, labelsOf(files));
+  if (separate) return addSides(separate, labelsOf(files));
+  const id = await addLocal(dump);
+  // While the page goes to the snapshot, this thread has time for what will be asked there.
+  if (dump.containers.length > 1) setTimeout(dashboardOf, 0, dump);
+  return [id];
 }
 
 async function addSides(separate: Snapshot[], labels: string[]): Promise<string[]> {

@@ -33,8 +33,8 @@ export interface Reader {
   source?(id: string, position: number): Promise<Source | undefined>;
   /** False if it is known to have none left, so that a container can be shown without the rest to mask it by. */
   mayHoldSecrets(id: string): Promise<boolean>;
-  /** False if it is known to have none, so that it need not be loaded to look for them. */
-  mayHaveCauses(id: string): Promise<boolean>;
+  /** What is known of it without loading it, where that is slow. */
+  gist(id: string, whole: () => Promise<Snapshot>): Promise<Gist>;
 }
 
 export const summariesFor = memoised((snapshot: Snapshot) => summariesOf(snapshot));

@@ -8,24 +8,21 @@ import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
 import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
 import { markedLogs, type MarkedLog } from "@/lib/analysis/dashboard/logs";
 import type { BaselineKeys } from "@/lib/analysis/dashboard/problems";
-import { summaryOf, type Summary } from "@/lib/analysis/summary";
+import { countedSummaryOf, type CountedSummary } from "@/lib/analysis/summary";
 import { baselineOf } from "@/lib/compare/baseline";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
 import { isSteady, type Container, type ListName } from "@/lib/model/container";
 import { containerAt, keysOf, positionsOf } from "@/lib/model/keys";
-import { ofKind } from "@/lib/model/resource";
 import type { NextStep } from "@/lib/model/step";
 import { formatFor, nextStep } from "@/lib/runtimes/registry";
-import { placeOf } from "../place";
-import { masked, troubledSnapshot } from "./dashboard";
-import { maskFor } from "./masking";
-import { containerFor, overview, snapshotFor } from "./snapshots";
+import { masked, maskFor, troubledSnapshot } from "./masking";
+import { containerFor, gistFor } from "./snapshots";
 
 /** Everything that the views show of one container. */
 export interface Report {
   container: Container;
-  summary: Summary;
+  summary: CountedSummary;
   verdict: Verdict;
   baseline: BaselineKeys | undefined;
   findings: Finding[];
@@ -55,13 +52,15 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
   const troubled = isCalm ? undefined : await troubledSnapshot(id, reveal);
   const around =
     troubled ??
-    (container.workload?.kind === "compose" && (await mayHaveComposeFile(id)) ? await masked(id, reveal) : undefined);
+    (container.workload?.kind === "compose" && (await gistFor(id)).hasComposeFile
+      ? await masked(id, reveal)
+      : undefined);
   const itself = around && containerAt(around, key);
   const baseline = itself && baselineOf(around, itself);
   const keyOf = around && keysOf(around);
   return {
     container,
-    summary: summaryOf(itself ?? container, key, around),
+    summary: countedSummaryOf(itself ?? container, key, around),
     baseline: baseline &&
       keyOf && { kind: baseline.kind, before: keyOf(baseline.before), after: keyOf(baseline.after) },
     verdict: itself
@@ -81,12 +80,6 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
     ),
     isMasked: container !== original,
   };
-}
-
-/** A large link is not loaded whole for the sake of one finding. */
-async function mayHaveComposeFile(id: string): Promise<boolean> {
-  const isAtHand = placeOf(id) === "local" || (await overview(id)).summaries.length <= 500;
-  return isAtHand && ofKind((await snapshotFor(id)).resources, "compose file").length > 0;
 }
 
 const GAPS = {

@@ -71,8 +71,8 @@ export const sharedReader: Reader = {
     return parseSource(await (await call("", `${apiPath(id)}/sources/${position}`)).text(), ENVELOPE_VERSION);
   },
   mayHoldSecrets: async (id) => ((await unlocked(id)) ?? (await factsOfLink(id))).mayHoldSecrets,
-  async mayHaveCauses(id) {
+  async gist(id, whole) {
     const { gist, isEncrypted } = await factsOfLink(id);
-    return isEncrypted || gist.cause !== undefined;
+    return isEncrypted ? indexFor(await whole()).gist : gist;
   },
 };

@@ -4,6 +4,7 @@ import type { Ref, Source } from "@/lib/model/source";
 import { isObject, stringify, type JsonObject } from "@/lib/util/json";
 import type { Instant } from "@/lib/util/time";
 import "./fields"; // Configures zod before a schema is made.
+import { fits } from "./fits";
 
 // Events and logs ride along as further documents of a source, so that they are stored, redacted and cited like
 // everything else.
@@ -56,8 +57,8 @@ export function setLog(source: Source, log: Omit<z.infer<typeof logSchema>, "att
 export function applyLogs(container: Container): void {
   container.log = container.previousLog = null;
   container.source.documents.forEach((document, index) => {
-    const log = isLog(document) && document.part === container.part ? logSchema.safeParse(document).data : undefined;
-    if (log)
+    const log = document as z.infer<typeof logSchema>;
+    if (isLog(document) && document.part === container.part && fits(logSchema, document))
       container[log.previous ? "previousLog" : "log"] = {
         lines: log.lines,
         ofWorkload: log.ofWorkload ?? null,

@@ -19,6 +19,8 @@ const testOf = memoised((schema: z.core.$ZodType): Test => {
       return (value) => Boolean(def.fn(value));
     case "string":
       return (value) => typeof value === "string";
+    case "number":
+      return Number.isFinite;
     case "boolean":
       return (value) => typeof value === "boolean";
     case "unknown":

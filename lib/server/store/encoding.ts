@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { gistOf, searchTextOf } from "@/lib/analysis/gist";
-import { summariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
+import { countedSummariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { sightingOf } from "@/lib/history/observe";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
@@ -97,7 +97,7 @@ export interface Derived {
 }
 
 export function derive(dump: Snapshot, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
-  const summaries = summariesOf(dump);
+  const summaries = countedSummariesOf(dump);
   const searchText = collection_id
     ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries)}`.toLowerCase())
     : "";
