@@ -30,7 +30,6 @@ interface Props {
   overview: Overview;
   loaded: Loaded<LoadedDashboard | undefined>;
   revision: number;
-  withTable: boolean;
   onChange: () => void;
   waiting: ReactElement;
 }
@@ -48,17 +47,10 @@ function tabsOf(summaries: Summary[], { workloads, resources }: Dashboard): Tab[
 }
 
 /** The page of a whole snapshot: what is wrong, and then every way to look into it. */
-export default function DashboardView({
-  overview,
-  loaded,
-  revision,
-  withTable,
-  onChange,
-  waiting,
-}: Props): ReactElement {
+export default function DashboardView({ overview, loaded, revision, onChange, waiting }: Props): ReactElement {
   const { id, title, summaries } = overview;
   const view = useView();
-  const { dashboard, problems } = loaded.data ?? {};
+  const { dashboard, problems, withTable } = loaded.data ?? {};
   const tabs = dashboard ? tabsOf(summaries, dashboard) : [];
   const tab = useTab(tabs);
   useTitle(title);

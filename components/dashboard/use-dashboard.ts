@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { startTransition, useEffect, useState } from "react";
 import { useAsync, type Loaded } from "@/components/hooks/use-async";
 import type { Problem } from "@/lib/analysis/dashboard/problems";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
@@ -11,6 +11,7 @@ export interface LoadedDashboard {
   dashboard: Dashboard;
   /** Undefined while the cards of a large snapshot are being made. */
   problems: Problem[] | undefined;
+  withTable: boolean;
 }
 
 /** Loads once it is wanted, and then keeps what it has: after Back, the browser can restore the scroll position only if the rows are there. */
@@ -29,8 +30,13 @@ export function useDashboard(
       ? { dashboard: await engine("dashboard", id), problems: isSmall ? await engine("problems", id) : undefined }
       : undefined,
   );
-  const isDue = id !== undefined && first.data !== undefined && !first.data.problems;
+  // At first the table follows the heading in a task of its own, so that neither blocks the page for long. After Back
+  // it must be there at once. The cards' work comes last, since it would take the processor from both.
+  const [withTable, setWithTable] = useState(false);
+  const isLoaded = first.data !== undefined;
+  useEffect(() => startTransition(() => setWithTable(isLoaded)), [isLoaded]);
+  const isDue = id !== undefined && withTable && !first.data?.problems;
   const later = useAsync(`${isDue} ${revision}`, async () => (isDue ? engine("problems", id) : undefined));
-  const data = first.data && { ...first.data, problems: first.data.problems ?? later.data };
+  const data = first.data && { ...first.data, problems: first.data.problems ?? later.data, withTable };
   return { ...(later.error ? later : first), data };
 }

@@ -1,5 +1,5 @@
-import { measureElement, useWindowVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useState } from "react";
+import { useWindowVirtualizer } from "@tanstack/react-virtual";
+import { startTransition, useCallback, useEffect, useState } from "react";
 import { useSteps } from "./use-view";
 
 const RENDER_ALL_UP_TO = 100;
@@ -16,7 +16,8 @@ export interface Rows {
 
 /** Which rows of a list to render as the page scrolls. A short list is rendered whole, so that Ctrl-F finds all of it. */
 export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
-  const [element, attach] = useState<HTMLElement | null>(null);
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  const attach = useCallback((holder: HTMLElement | null) => startTransition(() => setElement(holder)), []);
   const [top, setTop] = useState<number>();
   const isLong = count > RENDER_ALL_UP_TO;
   useEffect(() => {
@@ -26,17 +27,16 @@ export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
     return () => observer.disconnect();
   }, [element]);
 
+  // Until its place is known, few rows are laid out, which keeps that task short.
+  const offset = top ?? (isLong ? window.innerHeight * 0.9 : 0);
   const virtualizer = useWindowVirtualizer({
     count,
     enabled: isLong,
     estimateSize: () => rowHeight,
     overscan: 6,
-    // Asking a new row for its height would lay the page out in the task that built it. The observer tells it soon after.
-    measureElement: (row, entry, all) =>
-      entry ? measureElement(row, entry, all) : (all.measurementsCache[all.indexFromElement(row)]?.size ?? rowHeight),
     // Without it the first rows come in a second render, which React cannot slice.
     initialRect: isLong ? { width: window.innerWidth, height: window.innerHeight } : undefined,
-    scrollMargin: top ?? 0,
+    scrollMargin: offset,
     useFlushSync: false,
   });
   const isPlaced = top !== undefined;
@@ -63,7 +63,6 @@ export function useRows(count: number, rowHeight: number, scrollTo = -1): Rows {
       spaceAbove: 0,
       spaceBelow: 0,
     };
-  const offset = top ?? 0;
   return {
     attach,
     measure: virtualizer.measureElement,

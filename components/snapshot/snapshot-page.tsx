@@ -1,6 +1,6 @@
 "use client";
 
-import { startTransition, Suspense, useEffect, useState, type ReactElement } from "react";
+import { Suspense, useState, type ReactElement } from "react";
 import { ContainerHead } from "@/components/container/container-head";
 import { ContainerView } from "@/components/container/container-view";
 import { VerdictCard } from "@/components/container/verdict-card";
@@ -41,11 +41,6 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
   const position = view.get("c") === null ? view.get("r") : null;
   const dashboard = useDashboard(overview, revision, overview !== undefined && key === null && position === null);
   const refresh = (): void => setRevision((count) => count + 1);
-  // At first the table follows the heading in a task of its own, so that neither blocks the page for long. After Back
-  // it must be there at once, or the browser cannot restore the scroll position.
-  const [wasDrawn, setWasDrawn] = useState(false);
-  const isLoaded = dashboard.data !== undefined;
-  useEffect(() => startTransition(() => setWasDrawn(isLoaded)), [isLoaded]);
 
   useDropTarget({
     hint: "Drop a dump to compare, or logs and events to add",
@@ -97,7 +92,6 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
           <DashboardView
             overview={overview}
             loaded={dashboard}
-            withTable={wasDrawn}
             revision={revision}
             onChange={refresh}
             waiting={waiting}
