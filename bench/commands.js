@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { dump } from "js-yaml";
-import { onPath } from "../scripts/chromium.js";
+import { onPath } from "../scripts/browsers.js";
 import { BIN } from "../scripts/server-process.js";
 import { atMost, medians, report, run, timed } from "./measure.js";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { bundle } from "../scripts/bundle.js";
-import { findChromium } from "../scripts/chromium.js";
+import { findChromium } from "../scripts/browsers.js";
 import { startServer } from "../scripts/server-process.js";
 import { build, root } from "../scripts/setup.js";
 import { drop, dropCluster, permalink, size } from "./browser.js";

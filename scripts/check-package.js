@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
-import { findChromium } from "./chromium.js";
+import { findChromium } from "./browsers.js";
 import { freePort } from "./postgres.js";
 import { root } from "./setup.js";
 

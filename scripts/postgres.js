@@ -3,7 +3,7 @@ import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync }
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onPath } from "./chromium.js";
+import { onPath } from "./browsers.js";
 
 const DEBIAN = "/usr/lib/postgresql";
 

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import { findChromium } from "./chromium.js";
+import { findChromium } from "./browsers.js";
 import { startServer } from "./server-process.js";
 import { build, root } from "./setup.js";
 

@@ -1,20 +1,23 @@
 import { spawnSync } from "node:child_process";
-import { findChromium, onPath } from "./chromium.js";
+import { findChromium, findFirefox, onPath } from "./browsers.js";
 import { startPostgres } from "./postgres.js";
 import { build, install, run } from "./setup.js";
 
-function installChromium() {
-  if (findChromium()) return;
-  const hasDebianPackage =
-    process.getuid?.() === 0 &&
-    onPath("apt-get") &&
-    spawnSync("sh", ["-c", "apt-get update -qq && apt-get install -y -qq chromium"], { stdio: "inherit" }).status === 0;
-  if (!hasDebianPackage || !findChromium()) run("npx playwright install chromium");
+function installFromDebian(name) {
+  if (process.getuid?.() === 0 && onPath("apt-get"))
+    spawnSync("sh", ["-c", `apt-get update -qq && apt-get install -y -qq ${name}`], { stdio: "inherit" });
+}
+
+function installBrowsers() {
+  if (!findChromium()) installFromDebian("chromium");
+  if (!findChromium()) run("npx playwright install chromium");
+  if (!findFirefox()) installFromDebian("firefox-esr");
+  if (!findFirefox()) console.warn("\nNo Firefox was found, so its tests are skipped. Install it, or set FIREFOX_PATH.\n");
 }
 
 process.on("SIGINT", () => process.exit(130));
 install();
-installChromium();
+installBrowsers();
 build();
 run("npm run --silent lint");
 run("npx prettier --check --log-level warn .");

@@ -17,3 +17,9 @@ export const onPath = (name) =>
 export function findChromium() {
   return process.env.CHROMIUM_PATH || NAMES.map(onPath).find(Boolean) || USUAL_PLACES.find(existsSync);
 }
+
+/** An installed Firefox. Without one, its tests are skipped. */
+export function findFirefox() {
+  const onMac = "/Applications/Firefox.app/Contents/MacOS/firefox";
+  return process.env.FIREFOX_PATH || [onPath("firefox-esr"), onPath("firefox"), onMac].find((path) => path && existsSync(path));
+}
