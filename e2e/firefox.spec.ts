@@ -45,7 +45,7 @@ test("in Firefox, a bundle shows its cause, its evidence and every view", async 
   for (const [view, selector, text] of [
     ["Timeline", "[aria-label=Timeline]", "worker"],
     ["Map", ".react-flow", "cache"],
-    ["Logs", "table[aria-label=Logs]", "api"],
+    ["Logs", "nav[aria-label=Logs]", "api"],
     ["Workloads", "table[aria-label=Workloads]", "worker"],
   ]) {
     await click(page, "nav[aria-label=Views] a", view);
@@ -62,14 +62,14 @@ test("in Firefox, two dumps are compared", async ({ visit, server }) => {
   await choose(page, "captured/compose/after.json", "captured/compose/before.json");
   await textOf(page, "main").toContain("1 changed, 2 with no change found");
   await click(page, "a", "3 changes");
-  await textOf(page, "table[aria-label=Changes]").toMatch(/Memory limit\s+256 MiB\s+128 MiB/);
+  await textOf(page, "table[aria-label=Changes]").toMatch(/Memory limit\W+256 MiB\W+128 MiB/);
 });
 
 for (const options of [[], ["Encrypt"]])
   test(`in Firefox, a link opens elsewhere without its password (${options[0] ?? "plain"})`, async ({ visit, server }) => {
     const page = await visit(server.url);
     await choose(page, "captured/compose/after.json");
-    await click(page, "table[aria-label=Workloads] a", "api");
+    await click(page, "table[aria-label=Workloads] a", "shop-web-1");
     await click(page, "nav[aria-label=Views] a", "Env");
     const link = await share(page, ...options);
     expect(link.includes("#")).toBe(options.length > 0);
