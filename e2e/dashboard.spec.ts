@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { composeLabels, inspectEntry } from "../lib/samples/inspect-entry";
 import { button, drop, expect, fixture, home, open, region, rows, share, tab, test } from "./harness";
 
 const SELECTOR = "incidents/cluster/selector-typo/cluster-info-dump.tar.gz";
@@ -104,7 +105,7 @@ test("the map says why an edge is broken, and narrows to a box's neighbours", as
 
 test("the broken box of a large map is in view when it opens", async ({ page }) => {
   const { cluster } = await import("../bench/cluster");
-  await open(page, cluster(400).list);
+  await open(page, cluster(400));
   await tab(page, "Map");
   await page.getByRole("group", { name: /^Map/ }).scrollIntoViewIfNeeded();
   await expect(page.locator(".react-flow__node", { hasText: "Cause" })).toBeInViewport({ ratio: 1 });
@@ -167,4 +168,20 @@ test("Alt and a digit is left to the browser, and events added to a host go on i
   await page.getByText("Added 1 file").waitFor();
   await page.keyboard.press("2");
   await expect(region(page, "In this time")).toContainText("die (exit");
+});
+
+test("a long table offers every project, and an old link's filter by findings still holds", async ({ page }) => {
+  const entries = Array.from({ length: 150 }, (_, i) =>
+    inspectEntry({ name: `p${i}-web-1`, labels: composeLabels(`p${i}`, "web", []), host: { Privileged: i === 140 } }),
+  );
+  await open(page, entries);
+  const url = page.url();
+  const projects = page.getByRole("combobox", { name: "All projects" });
+  await projects.focus();
+  await projects.selectOption("p77");
+  await page.reload();
+  await expect(projects).toHaveValue("p77");
+  await expect(rows(page, "Workloads")).toHaveText([/p77-web-1/]);
+  await page.goto(`${url}#severity=critical`);
+  await expect(rows(page, "Workloads")).toHaveText([/p140-web-1/]);
 });

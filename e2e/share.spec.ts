@@ -278,7 +278,7 @@ test("text to remove is trimmed, and text that is nowhere stops the upload", asy
   const link = await share(page, async () => {
     await page.getByLabel("Other text to remove").fill("crop.example");
     await button(page, "Create the link").click();
-    await expect(page.getByRole("dialog")).toContainText('Nothing was sent: "crop.example" was not found');
+    await expect(page.getByRole("dialog")).toContainText('Nothing was sent or saved: "crop.example" was not found');
     await button(page, "Take crop.example off the list").click();
     await page.getByLabel("Other text to remove").fill("corp.example ");
   });

@@ -11,6 +11,7 @@ import { CRUMB, PageLink, Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Callout, Failure, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
+import { MAX_CAUSES } from "@/lib/analysis/causes/codes";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
 import type { Overview } from "@/lib/browser/worker/reader";
@@ -80,7 +81,10 @@ export default function DashboardView({ overview, loaded, revision, onChange, wa
         badges={
           <p className="text-muted">
             {headlines.length > 0 && (
-              <strong className="font-semibold text-bad">{plural(headlines.length, "problem")} · </strong>
+              <strong className="font-semibold text-bad">
+                {headlines.length === MAX_CAUSES && "At least "}
+                {plural(headlines.length, "problem")} ·{" "}
+              </strong>
             )}
             <Inline text={facts.join(" · ")} />
           </p>

@@ -4,6 +4,7 @@ import type { Summary } from "@/lib/analysis/summary";
 import { positionIn } from "@/lib/model/keys";
 import { groupBy } from "@/lib/util/group";
 import { formatCount } from "@/lib/util/units";
+import { ListFilter } from "./parts";
 
 const MOST_LISTED = 100;
 
@@ -39,14 +40,7 @@ export function ContainerChoice({
         {formatCount(summaries.length)} containers will be shared
       </summary>
       <div className="my-2 flex gap-2">
-        <input
-          className="field flex-1"
-          aria-label="Filter containers"
-          placeholder="Filter containers"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-        />
+        <ListFilter label="Filter containers" value={query} onChange={setQuery} />
         <button type="button" className="button" onClick={() => set(matchingSources, true)}>
           All
         </button>

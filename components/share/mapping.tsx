@@ -4,6 +4,7 @@ import { ScrollBox } from "@/components/ui/scroll-box";
 import { Value } from "@/components/ui/text";
 import type { StandIn } from "@/lib/share/anonymize/anonymizer";
 import { formatCount, plural } from "@/lib/util/units";
+import { ListFilter } from "./parts";
 
 const MOST_LISTED = 200;
 
@@ -24,14 +25,7 @@ export function Mapping({ mapping }: { mapping: StandIn[] }): ReactElement {
         <span className="text-muted">This list never leaves this browser.</span>
       </summary>
       <div className="mt-2 flex flex-col gap-2">
-        <input
-          className="field"
-          aria-label="Look up a value"
-          placeholder="Look up a value"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-        />
+        <ListFilter label="Look up a value" value={query} onChange={setQuery} />
         <ScrollBox label="Stand-ins" className="max-h-48">
           <DataTable nested label="Stand-ins" rows={rows.slice(0, MOST_LISTED)} columns={COLUMNS} />
         </ScrollBox>

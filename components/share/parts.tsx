@@ -106,3 +106,25 @@ export function useServer(lastError: Error | undefined): {
     keepToken: () => typed && save(typed),
   };
 }
+
+/** Narrows a list in the dialog. Enter must not make the link. */
+export function ListFilter({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}): ReactElement {
+  return (
+    <input
+      className="field grow"
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+      onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+    />
+  );
+}

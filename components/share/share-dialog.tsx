@@ -8,14 +8,12 @@ import { Check } from "@/components/ui/controls";
 import { Dialog } from "@/components/ui/dialog";
 import { Callout, ErrorCallout, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
-import { titleOfContainers } from "@/lib/analysis/title";
 import type { Expiry } from "@/lib/api/expiry";
 import { withKey } from "@/lib/api/links";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import { positionIn } from "@/lib/model/keys";
-import type { Pin } from "@/lib/model/pin";
 import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/units";
 import { ContainerChoice } from "./container-choice";
@@ -23,10 +21,11 @@ import { ExtraRemovals } from "./extra-removals";
 import { LinkReady } from "./link-ready";
 import { Logs } from "./log-choice";
 import { Mapping } from "./mapping";
+import { pinsThatGo, titleOfPart } from "./partial-share";
 import { ExpirySelect, LocalhostWarning, useServer } from "./parts";
 import { RemovalList, type Choices } from "./removal-list";
 import { useLinkMaker, type Made } from "./use-link-maker";
-import { linkTo, linkToMatrix, sharedKey, sourcesAtFirst, type Side } from "./view-link";
+import { linkTo, linkToMatrix, sourcesAtFirst, type Side } from "./view-link";
 
 interface Props {
   /** One snapshot, or the two sides of a comparison. */
@@ -264,25 +263,4 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       ))}
     </Dialog>
   );
-}
-
-/** A title that was made from all of a snapshot's containers may name one that stays behind. */
-function titleOfPart({ title, summaries, gist }: Side["overview"], sources: number[]): string {
-  const isGoing = new Set(sources);
-  const going = summaries.filter(({ key }) => isGoing.has(positionIn(key)));
-  if (going.length === summaries.length || (title !== gist.title && !title.startsWith(`${gist.title} `))) return title;
-  return titleOfContainers(going) + title.slice(gist.title.length);
-}
-
-/** With the keys that their containers will have. One whose container stays behind stays too. */
-function pinsThatGo(pins: Pin[], parts: Pick<SharePart, "sources" | "isWhole">[]): Pin[] {
-  const [left, right = left] = parts;
-  return pins.flatMap((pin) => {
-    const moved = Object.entries({ c: left, ac: left, bc: right }).flatMap(([name, part]) => {
-      const key = pin.view[name as keyof Pin["view"]];
-      return key === undefined ? [] : [[name, sharedKey(key, part)]];
-    });
-    const view = { ...pin.view, ...(Object.fromEntries(moved) as Pin["view"]) };
-    return moved.some(([, key]) => key === null) ? [] : { ...pin, view, with: pin.with && "shared" };
-  });
 }

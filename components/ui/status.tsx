@@ -68,11 +68,6 @@ export function CauseTag({ isLikely }: { isLikely?: boolean }): ReactElement {
   );
 }
 
-export function SeverityIcon({ severity, className }: { severity: Severity; className?: string }): ReactElement {
-  const { Icon, colour } = SEVERITIES[severity];
-  return <Icon className={clsx(colour, className)} aria-hidden />;
-}
-
 export function SeverityLabel({ severity, count }: { severity: Severity; count?: number }): ReactElement {
   const { Icon, colour } = SEVERITIES[severity];
   return (

@@ -3,7 +3,9 @@ import { isObject } from "@/lib/util/json";
 import { INVISIBLE } from "@/lib/util/visible";
 
 /** Line breaks, what needs an escape, and what Go's and Python's readers take for a number or a date, such as `1_000`. */
-const NEEDS_QUOTES = new RegExp(String.raw`${INVISIBLE.source}|[\n\t\\]|^[-+.]*\d[\d_.:+eETZ -]*$|^[-+]?0[xXoObB]|^=$`);
+const NEEDS_QUOTES = new RegExp(
+  String.raw`${INVISIBLE.source}|[\n\t\\]|^[-+._eE\d][\d_.:+eETZ -]*$|^[-+]?0[xXoObB]|^=$`,
+);
 
 // The library cannot be told to quote one text. It does quote one that starts with a NUL, which is taken out again.
 const marked = (text: string): string => (NEEDS_QUOTES.test(text) ? `\0${text}` : text);

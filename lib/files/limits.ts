@@ -51,11 +51,11 @@ export class Budget {
     }
   }
 
-  /** Parsed values cost far more memory than their text: `{},{},…` would grow twentyfold. Real dumps use a third of this. */
   hasRoomFor(values: number): boolean {
     return this.values + values <= Math.max(this.limits.keptBytes / 6, 1_000_000);
   }
 
+  /** Parsed values cost far more memory than their text: `{},{},…` would grow twentyfold. Real dumps use a third of this. */
   spendValues(count: number): void {
     if (!this.hasRoomFor(count))
       throw tooLarge("The input holds far more values than a container dump of its size would.");

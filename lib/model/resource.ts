@@ -156,7 +156,6 @@ export interface PersistentVolume extends Storage<"PersistentVolume"> {
 
 export interface StorageClass extends Base<"StorageClass", "provisioner"> {
   provisioner: string | null;
-  waitsForPod: boolean;
 }
 
 export interface Quota extends Base<"ResourceQuota"> {
@@ -186,7 +185,6 @@ export interface Image extends Base<"image", "architecture"> {
 
 export interface EngineNetwork extends Base<"network"> {
   driver: string | null;
-  isInternal: boolean | null;
   members: string[];
 }
 

@@ -15,6 +15,8 @@ const TOP_LEVEL_LINE = /^(?:$|[ \t]|#|- |-$|[A-Za-z_][\w./-]*:(?:\s|$))/;
 const MESSAGE_LINE = /^(?:warning|warn|error|sudo|bash|zsh|note):/i;
 
 const BLOCK_SCALAR_START = /(?:: |- )[|>][+\d-]{0,2} *$/;
+/** A value that someone hid by hand. YAML takes it for an alias. */
+const STARS = /(?<=: |- )\*{2,}(?= *$)/;
 const FOLDED_LENGTH = 70;
 /** Each mark costs a look at the lines above it, and nobody elides this often by hand. */
 const MAX_ELISION_MARKS = 2000;
@@ -34,7 +36,7 @@ export function* yamlDocuments(text: string, start: number, budget: Budget, note
 function splitDocuments(text: string, start: number, note: Note): Piece[] {
   const before = text.slice(0, start).split("\n").slice(0, -1);
   const skipped = before.flatMap((line, i) => (/^\s*(#|---|$)/.test(line) ? [] : [i + 1]));
-  const indent = /^ */.exec(text.slice(start, start + 200))?.[0] ?? "";
+  const indent = /^[ \t]*/.exec(text.slice(start, start + 200))?.[0] ?? "";
   const pieces: Piece[] = [];
   let piece: Piece | undefined;
   let inProse = false;
@@ -53,6 +55,8 @@ function splitDocuments(text: string, start: number, note: Note): Piece[] {
     } else if (/^(---|\.\.\.)(\s|$)/.test(line)) {
       piece = undefined;
       inProse = false;
+    } else if (piece && closesFlow(line, piece)) {
+      piece.lines.push(line);
     } else if (
       !TOP_LEVEL_LINE.test(line) ||
       MESSAGE_LINE.test(line) ||
@@ -61,7 +65,7 @@ function splitDocuments(text: string, start: number, note: Note): Piece[] {
       skipped.push(number);
       piece = undefined;
       inProse = true;
-    } else if (piece) {
+    } else if (piece && !startsAgain(line, piece)) {
       piece.lines.push(line);
     } else if (line !== "") {
       inProse = false;
@@ -76,6 +80,16 @@ function splitDocuments(text: string, start: number, note: Note): Piece[] {
   }
   noteElisions(elided, note);
   return pieces;
+}
+
+/** Objects that were put one after the other, as `cat` does it, have no `---` between them. */
+function startsAgain(line: string, piece: Piece): boolean {
+  const key = /^(?:apiVersion|kind):/.exec(line)?.[0];
+  return key !== undefined && piece.lines.some((earlier) => earlier.startsWith(key));
+}
+
+function closesFlow(line: string, piece: Piece): boolean {
+  return /^[\]}],? *$/.test(line) && piece.lines.slice(-200).some((earlier) => /[[{] *$/.test(earlier));
 }
 
 /** In YAML, `...` can also end a document or be a line of a text value. */
@@ -125,16 +139,21 @@ function* parsePiece(
   note: Note,
 ): Generator<Found> {
   let parsed = parse(lines, budget);
+  if ("fault" in parsed && parsed.fault.cause.includes('alias "*')) {
+    lines = lines.map((line) => line.replace(STARS, '"$&"'));
+    parsed = parse(lines, budget);
+  }
   let cutAt = isElided ? ANYWHERE : undefined;
+  const lastLine = lines.findLastIndex((line) => line.trim() !== "");
+  const fault = "fault" in parsed ? parsed.fault : undefined;
+  const isCut = isLast && (fault ? fault.isOfSyntax && fault.line > lastLine : endsInKey(lines));
+  if (isCut) parsed = parse(lines.slice(0, lastLine), budget);
   if ("fault" in parsed) {
-    const { cause, line, column } = parsed.fault;
-    const lastLine = lines.findLastIndex((each) => each.trim() !== "");
-    const mayBeCut = isLast && line > lastLine;
-    if (mayBeCut) parsed = parse(lines.slice(0, lastLine), budget);
-    if ("fault" in parsed) {
-      const place = `line ${firstLine + line - 1}, column ${column}`;
-      return yield { broken: new Refusal("unreadable", `The YAML is broken at ${place}: ${cause}.`) };
-    }
+    const { cause, line, column } = fault ?? parsed.fault;
+    const place = `line ${firstLine + line - 1}, column ${column}`;
+    return yield { broken: new Refusal("unreadable", `The YAML is broken at ${place}: ${cause}.`) };
+  }
+  if (isCut) {
     note(
       "truncated",
       `The text is cut short at line ${firstLine + lastLine}. What came before is shown; the rest is not recorded.`,
@@ -143,6 +162,9 @@ function* parsePiece(
   }
   for (const document of [parsed.value].flat()) if (isObject(document)) yield { document, cutAt };
 }
+
+/** The start of a key with no colon and no line end would pass for the value of the key above it. */
+const endsInKey = (lines: string[]): boolean => /^ *(?:- )?[\w-]+:\n +[A-Za-z]+$/.test(lines.slice(-2).join("\n"));
 
 function parse(lines: string[], budget: Budget): ReturnType<typeof parseYaml> {
   const text = `${lines.join("\n")}\n`;

@@ -1,21 +1,37 @@
-import { CORE_SCHEMA, loadAll, Type, YAMLException } from "js-yaml";
+import { CORE_SCHEMA, loadAll, Type, YAMLException, type LoadOptions } from "js-yaml";
 import { MAX_DEPTH, tooDeep, tooLarge, type Budget } from "@/lib/files/limits";
-import { isObject, setMember, type Json, type JsonObject } from "@/lib/util/json";
+import { hasAny, isObject, setMember, type Json, type JsonObject } from "@/lib/util/json";
 
 export interface YamlFault {
   cause: string;
+  /** Only such a fault can come of a text being cut short. */
+  isOfSyntax: boolean;
   /** Both count from 1. */
   line: number;
   column: number;
 }
+
+const MAX_DIGITS = 40;
+const INTEGER = new RegExp(String.raw`^(?:[-+]?\d{1,${MAX_DIGITS}}|0o[0-7]{1,22}|0x[\da-fA-F]{1,16})$`);
 
 const SCHEMA = CORE_SCHEMA.extend({
   implicit: [
     new Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text) => text === "<<" }),
     new Type("tag:yaml.org,2002:int", {
       kind: "scalar",
-      resolve: (text: string) => /^(?:[-+]?\d+|0o[0-7]+|0x[\da-fA-F]+)$/.test(text),
-      construct: (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text)),
+      resolve: (text: string) => INTEGER.test(text),
+      construct(written: string) {
+        // kubectl and Compose take 0644 for octal, as YAML 1.1 does.
+        const text = written.replace(/^0(?=[0-7]+$)/, "0o");
+        return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
+      },
+    }),
+    // A longer row of digits is an id, and would be rounded.
+    new Type("tag:yaml.org,2002:float", {
+      kind: "scalar",
+      resolve: (text: string) =>
+        /^[-+]?(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?$/.test(text) && Number.isFinite(Number(text)),
+      construct: Number,
     }),
   ],
   // Any other tag, such as Compose's `!override`, is passed over.
@@ -23,30 +39,35 @@ const SCHEMA = CORE_SCHEMA.extend({
 });
 
 /** YAML forbids these in its text, but a pasted value may hold one. They pass the parser as characters for private use. */
-const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]/g;
-const DISGUISED = /[\u{f0000}-\u{f009f}]/gu;
-const PRIVATE_USE = 0xf0000;
+const FORBIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/g;
+const DISGUISED = /[\u{10fe00}-\u{10feff}]/gu;
+const disguise = (character: string): string => String.fromCodePoint(0x10fe00 + (character.charCodeAt(0) & 0xff));
 
-/** What aliases may add to a text's values. Each value of its own takes at least one character. */
-const ALIASED_VALUES = 100_000;
+function reveal(character: string): string {
+  const low = (character.codePointAt(0) ?? 0) & 0xff;
+  return String.fromCharCode(low < 0xfe ? low : 0xff00 + low);
+}
+
+/** The characters that aliases may add to a document, beyond four times its own. */
+const ALIASED_SIZE = 1_000_000;
 
 /** One YAML document as JSON, or what is wrong with it. */
 export function parseYaml(text: string, budget: Budget): { value: Json } | { fault: YamlFault } {
-  const printable = text.replace(CONTROL, (character) => String.fromCodePoint(PRIVATE_USE + character.charCodeAt(0)));
-  let room = text.length + ALIASED_VALUES;
+  const printable = text.replace(FORBIDDEN, disguise);
+  const isDisguised = printable !== text && text.search(DISGUISED) === -1;
+  let size = 0;
 
-  const textOf = (value: string): string =>
-    printable === text
-      ? value
-      : value.replace(DISGUISED, (character) => String.fromCharCode((character.codePointAt(0) ?? 0) - PRIVATE_USE));
+  function textOf(value: string): string {
+    size += value.length;
+    return isDisguised ? value.replace(DISGUISED, reveal) : value;
+  }
 
   function toJson(value: unknown, depth: number): Json {
     if (depth > MAX_DEPTH) throw tooDeep();
-    if (--room < 0) throw tooExpansive();
-    budget.spendValues(typeof value === "string" ? 1 + (value.length >> 4) : 2);
+    if ((size += typeof value === "bigint" ? MAX_DIGITS : 1) > 4 * text.length + ALIASED_SIZE) throw tooExpansive();
+    budget.spendValues(2);
     if (typeof value === "string") return textOf(value);
-    if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
-    if (typeof value === "boolean" || typeof value === "bigint") return value;
+    if (typeof value === "number" || typeof value === "boolean" || typeof value === "bigint") return value;
     if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1));
     if (!isObject(value)) return null;
     const object: JsonObject = {};
@@ -55,17 +76,38 @@ export function parseYaml(text: string, budget: Budget): { value: Json } | { fau
   }
 
   try {
-    // With `json`, the last of two equal keys wins, as it does in JSON.
-    const options = { schema: SCHEMA, json: true, maxDepth: MAX_DEPTH + 2, maxTotalMergeKeys: ALIASED_VALUES };
-    return { value: toJson(loadAll(printable, null, options)[0], 1) };
+    const options = {
+      schema: SCHEMA,
+      // The last of two equal keys wins, as it does in JSON.
+      json: true,
+      maxDepth: MAX_DEPTH + 2,
+      maxTotalMergeKeys: ALIASED_SIZE,
+      listener: text.includes("{{") ? keepingTemplates() : undefined,
+    };
+    const value = toJson(loadAll(isDisguised ? printable : text, null, options)[0], 1);
+    budget.keep(Math.max(size - text.length, 0));
+    return { value };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const { reason, mark } = error as YAMLException & { mark?: { line: number; column: number } };
-    // The library gives these faults no codes of their own.
+    // The library gives its faults no codes.
     if (reason.includes("maxDepth")) throw tooDeep();
     if (reason.includes("maxTotalMergeKeys")) throw tooExpansive();
-    return { fault: { cause: reason, line: (mark?.line ?? 0) + 1, column: (mark?.column ?? 0) + 1 } };
+    const isOfSyntax = !/alias|merge|\btag\b|non-printable/.test(reason);
+    return { fault: { cause: reason, isOfSyntax, line: (mark?.line ?? 0) + 1, column: (mark?.column ?? 0) + 1 } };
   }
+}
+
+/** To YAML, Helm's `{{ .Values.image }}` is a map whose key is a map, and the parser would lose its words. */
+function keepingTemplates(): LoadOptions["listener"] {
+  const starts: number[] = [];
+  return (event, state) => {
+    if (event === "open") return void starts.push(state.position);
+    const start = starts.pop();
+    if (!hasAny(state.result, String({}))) return;
+    const written = state.input.slice(start, state.position).trim();
+    if (written.startsWith("{{")) state.result = written;
+  };
 }
 
 const tooExpansive = (): Error => tooLarge("The YAML's aliases expand to far more than its own size.");

@@ -33,7 +33,11 @@ export class SecretFinder {
     const [reasons, holders, keys] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
     const texts = new Set<string>();
     // Keys are few and keep coming, and a small set is quicker to ask.
-    const skipsKey = (key: string): boolean => keys.has(key) || (keys.add(key), false);
+    function skipsKey(key: string): boolean {
+      if (keys.has(key)) return true;
+      keys.add(key);
+      return false;
+    }
     const visit: Visit = (text, spans) => {
       if (spans.length === 0 && texts.has(text)) return text;
       texts.add(text);

@@ -17,6 +17,7 @@ export const FORMATS = RUNTIMES.flatMap(({ formats }) => formats);
 const BY_NAME = new Map(FORMATS.flatMap((format) => format.traits.map((traits) => [traits.format, format])));
 export const FORMAT_NAMES = [...BY_NAME.keys()];
 
+/** It is asked several times for each document, so what tells a format must not be changed in place. */
 export const formatOf = memoised((document: JsonObject): Format | undefined =>
   FORMATS.find((format) => format.matches(document)),
 );

@@ -1,9 +1,10 @@
 import { isSecretList } from "./lists";
 import { mightNameSecret, namedSecret, secretKindOf } from "./names";
 import { shifted, type Span } from "./span";
+import { yamlValueSecrets } from "./yaml-values";
 
 const ASSIGNMENT =
-  /(?<![\w.-])([\w.-]{1,120})(\\?["']\]?|\]|)( {0,20}=>(?: {1,20}|(?=["']))| {1,20}= {0,20}|= ?|: ?)(?!=|\/\/)/g;
+  /(?<![\w.-])([\w.-]{1,120})(\\?["']\]?|\]|)( {0,20}=>(?: {1,20}|(?=["']))| {1,20}= {0,20}|= ?|:[ \t]{0,20})(?!=|\/\/)/g;
 /** Other ways to give a name a value. The first group is the name, and the value follows the match. */
 const LEADS = [
   // {"name":"DB_PASSWORD","value":"x"} in JSON that does not parse, and the same in YAML and XML.
@@ -21,7 +22,7 @@ const LEADS = [
   // /password:x, but not the volume /password:/run/password
   /(?<!\S)\/([\w-]{0,30}password|pass|pwd|token|api-?key):(?!\/|r[ow]\b)/gi,
 ];
-/** An id, a path or a time has none of this, and each of the patterns above needs some of it. */
+/** An id, a path or a time has none of this, and without it `assignedSecret` and the leads find nothing. */
 const MAY_ASSIGN = /[\s"'=,{]|(?:x-[\w-]{1,120}|authorization|pass(?:word)?|pwd|token|key):/i;
 const MAX_VALUE = 8000;
 const MAX_LIST = 1000;
@@ -69,6 +70,10 @@ function assignedSecret(text: string, match: RegExpExecArray): Span[] {
   const [lead, name = "", closing = "", operator = ""] = match;
   const start = match.index + lead.length;
   const before = text.charAt(match.index - 1);
+  const isYamlKey =
+    operator.startsWith(":") && closing !== "]" && name !== "key" && (operator !== ":" || text[start] === "\n");
+  const inYaml = isYamlKey ? yamlValueSecrets(text, name, match.index, start) : undefined;
+  if (inYaml) return inYaml;
   const isQuotedName = /["']/.test(closing);
   const isQuotedValue = /["']/.test(text.charAt(start)) && before !== "" && "{,".includes(before);
   if (operator === ":" && !isQuotedName && !isQuotedValue && !/^(x-[\w-]+|authorization)$/i.test(name)) return [];

@@ -48,18 +48,16 @@ const MAX_WORDS = 16;
 const MAX_WORD_LENGTH = 100;
 
 const PROGRAMS = [...new Set(ARGUMENTS.flatMap(({ programs }) => programs))];
-const LONGEST_PROGRAM = Math.max(...PROGRAMS.map(({ length }) => length));
 const BY_PROGRAM = new Map(PROGRAMS.map((name) => [name, ARGUMENTS.filter(({ programs }) => programs.includes(name))]));
 export const KNOWN_PROGRAM = new RegExp(`\\b(${PROGRAMS.join("|")}|chpasswd)\\b`);
 
-function programOf(word: string): string {
-  const name = word.includes("/") ? word.slice(word.lastIndexOf("/") + 1) : word;
-  return name.length <= LONGEST_PROGRAM ? name : "";
-}
+const programOf = (word: string): string => word.slice(word.lastIndexOf("/") + 1);
 
-/** The secrets in each word of a command line that are known by their position in a known command. Empty if it has none. */
+/** Whether a word starts what `argumentSecrets` looks for. */
+export const isKnownWord = (word: string): boolean => word === "|" || BY_PROGRAM.has(programOf(word));
+
+/** The secrets in each word of a command line that are known by their position in a known command. */
 export function argumentSecrets(words: string[]): Span[][] {
-  if (!words.some((word) => word === "|" || BY_PROGRAM.has(programOf(word)))) return [];
   let expected: Argument[] = [];
   let programAt = 0;
   return words.map((word, i) => {

@@ -46,9 +46,8 @@ const TOOLS: [RegExp, ToolFlags][] = [
   [/^(curl|etcdctl)$/, { attached: /^-u[^:]+:/, userAndPassword: /^(-[a-zA-Z]*u|--user|--proxy-user|-U)$/ }],
 ];
 
-/** The secrets in each word of a command line that are known by the flag before it or in it. Empty if it has no flag. */
+/** The secrets in each word of a command line that are known by the flag before it or in it. */
 export function flagSecrets(words: string[]): Span[][] {
-  if (!words.some((word) => word.startsWith("-"))) return [];
   let tool: ToolFlags = {};
   return words.map((word, i) => {
     const previous = (words[i - 1] === "\n" ? words[i - 2] : words[i - 1]) ?? "";

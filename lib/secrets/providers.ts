@@ -8,6 +8,8 @@ import { NO_SPANS, type Span } from "./span";
 const UNUSED_RULES = /aws|gcp|basicauth|database-connection-string|filter-comments/;
 /** A provider's token starts with letters, which tells it from an id in hexadecimal. */
 const LONG_TOKEN = /(?:^|[^\w.-])[\da-fA-F_.-]*[g-zG-Z][\w.-]{18}/;
+/** These can be shorter. */
+const SHORT_TOKEN = /xox[a-z]-|xapp-|hooks\.slack\.com|_authToken=|x-oauth-basic/i;
 /** Slack's rule reports a webhook's whole URL, of which only the last part is secret. */
 const WEBHOOK_ADDRESS = /^https:\/\/.*\//i;
 /** Some rules would take quadratic time on a long value, so they see it in overlapping windows. */
@@ -50,5 +52,5 @@ export async function loadProviderScanner(): Promise<Scanner> {
     }
     return spans;
   });
-  return (text) => (text.length > 18 && LONG_TOKEN.test(text) ? scan(text) : NO_SPANS);
+  return (text) => (text.length > 18 && (LONG_TOKEN.test(text) || SHORT_TOKEN.test(text)) ? scan(text) : NO_SPANS);
 }

@@ -63,11 +63,16 @@ const IN_PGPASS: Shape = [
   "password in .pgpass",
 ];
 
-const anyOf = (shapes: Shape[]): RegExp => new RegExp(shapes.map(([{ source }]) => source).join("|"), "i");
+/** Those that heed case and those that do not cannot be one pattern: ignoring case also widens what a pattern rules out. */
+function inOnePattern(ignoreCase: boolean): [needs: RegExp, shapes: Shape[]] {
+  const shapes = IN_ANY_WORD.filter(([pattern]) => pattern.ignoreCase === ignoreCase);
+  return [new RegExp(shapes.map(([{ source }]) => source).join("|"), ignoreCase ? "i" : ""), shapes];
+}
 
 /** Most texts are ids, paths and times. One test for each group spares them its patterns. */
 const GROUPS: [needs: RegExp, shapes: Shape[]][] = [
-  [anyOf(IN_ANY_WORD), IN_ANY_WORD],
+  inOnePattern(false),
+  inOnePattern(true),
   [/pgpass/, [IN_PGPASS]],
   [/@/, BEFORE_AN_AT_SIGN],
   [/[\s$<>{"']/, WITH_SPACES_OR_MARKS],

@@ -253,3 +253,26 @@ test.each([
   "Command '['psql', '--password', '--host', 'db']' failed",
   "Access denied for user 'app'@'10.0.0.1' (using password: YES)",
 ])("a log that prints a value: %s", expectText);
+
+test.each([
+  "https://hooks.slack.com/services/T0001/B0002/«Zq8xK2mP9vLw»",
+  "SLACK=«xoxb-1234-Zq8xK2mP»",
+  "https://ntfy.sh/«Docs-x8f3k2»",
+])("a short token, or one that only its case tells from a word, is found in %s", expectText);
+
+test.each([
+  "db:\n  password: &pw §\n  user: app",
+  "db:\n  password: !!str §\n",
+  "db:\n  password: >-\n    §\n  user: app",
+  "db:\n  token: |\n    «first line»\n\n    «- second: 1»\nuser: app",
+  "db:\n  password:\n    §\n  user: app",
+  "db:\n  password:\t§\n",
+  "db:\n  password:    §\n",
+  "db:\n  password: «correct horse 9» # rotated\n",
+  "users:\n- name: a\n  passwords:\n  - §\n  - «other-Pw1»\n- name: b",
+  "db:\n  password:\n    valueFrom: vault\n",
+  "secrets:\n  - db_password\n",
+  "db:\n  password: ${DB_PASSWORD}\n",
+  '{\n  "password": "§",\n  "user": "a"\n}',
+  '{\n  "password": null,\n  "user": "a"\n}',
+])("YAML inside a text: %j", expectText);

@@ -1,6 +1,6 @@
 import { once } from "@/lib/util/lazy";
 import { assignedSecrets } from "./assignments";
-import { argumentSecrets, KNOWN_PROGRAM } from "./commands";
+import { argumentSecrets, isKnownWord, KNOWN_PROGRAM } from "./commands";
 import { flagSecrets } from "./flags";
 import { isSecretList } from "./lists";
 import { namedSecret } from "./names";
@@ -56,8 +56,10 @@ export function wordSearch(words: string[], inText: typeof secretsInText): (posi
 }
 
 function commandSecrets(words: string[]): Span[][] {
-  const [byFlag, byPosition] = [flagSecrets(words), argumentSecrets(words)];
-  return byPosition.length === 0 ? byFlag : byPosition.map((spans, i) => (byFlag[i]?.length ? byFlag[i] : spans));
+  // Most lists are no command lines.
+  const byFlag = words.some((word) => word.startsWith("-")) ? flagSecrets(words) : [];
+  const byPosition = words.some(isKnownWord) ? argumentSecrets(words) : [];
+  return words.map((_, i) => (byFlag[i]?.length ? byFlag[i] : (byPosition[i] ?? [])));
 }
 
 function scriptSecrets(text: string, nesting: number): Span[] {

@@ -72,7 +72,7 @@ export function refuseUnmatched({ unmatched }: Pick<PreparedLink, "unmatched">):
   if (unmatched.length > 0)
     throw new Refusal(
       "bad-request",
-      `Nothing was sent: ${listOf(unmatched.map((text) => `"${text}"`))} was not found. Check its spelling, or take it off the list.`,
+      `Nothing was sent or saved: ${listOf(unmatched.map((text) => `"${text}"`))} was not found. Check its spelling, or leave it out.`,
     );
 }
 

@@ -238,3 +238,29 @@ test("a Pod's list of statuses opens alone", async () => {
   const status = { name: "api", ready: false, state: { terminated: { exitCode: 1 } } };
   expect(await only(JSON.stringify([status]))).toMatchObject({ name: "api", state: { exitCode: 1 } });
 });
+
+describe("YAML as it is pasted", () => {
+  const pod = (name, more = "") =>
+    `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}\nspec:\n  containers:\n  - name: ${name}\n    image: i\n${more}`;
+  const namesIn = async (text) => (await readText(text)).containers.map(({ name }) => name);
+
+  test("two Pods with nothing between them are two", async () =>
+    expect(await namesIn(pod("a") + pod("b"))).toEqual(["a", "b"]));
+
+  test("a tab before every line is passed over", async () =>
+    expect(await namesIn(pod("a").replace(/^/gm, "\t"))).toEqual(["a"]));
+
+  test("a list may close at the margin, and a value may be hidden by stars", async () => {
+    const more = '    args: [\n      "x"\n]\n    env:\n    - name: A\n      value: *****\n';
+    const { containers, notices } = await readText(pod("a", more));
+    expect([containers[0].command.argv, containers[0].env[0].value, notices]).toEqual([["x"], "*****", []]);
+  });
+
+  test("a cut inside the first key of a map is a cut", async () => {
+    const { notices } = await readText(pod("a", "status:\n  containerStatuses:\n  - name: a\n    state:\n      wait"));
+    expect(notices.map(({ code }) => code)).toEqual(["truncated"]);
+  });
+
+  test("an unknown alias on the last line is no cut", () =>
+    expect(readText(pod("a", "    env: *nope\n"))).rejects.toThrow('line 9, column 15: unidentified alias "nope"'));
+});

@@ -221,6 +221,14 @@ describe("archives and limits", () => {
     ["deep arrays", () => utf8("[".repeat(5000))],
     ["deep YAML", () => utf8(`kind: Pod\n${Array.from({ length: 120 }, (_, i) => `${" ".repeat(i)}a:`).join("\n")}`)],
     ["a YAML alias bomb", () => utf8(`kind: Pod\na0: &a0 [x]\n${aliases}`)],
+    ...[
+      ["text", "x".repeat(10_000)],
+      ["number", "9".repeat(10_000)],
+      ["key", `{? ${"k".repeat(10_000)} : 1}`],
+    ].map(([what, long]) => [
+      `a long ${what} behind many YAML aliases`,
+      () => utf8(`kind: Pod\na: &a ${long}\nb: &b [${"*a,".repeat(100)}]\nc: [${"*b,".repeat(100)}]`),
+    ]),
     ["a YAML alias loop", () => utf8("kind: Pod\na: &a [*a]")],
     ["25,001 containers", () => utf8('{"Id":"a","State":{"Running":true}}\n'.repeat(25_001))],
     ["a mass of empty objects", () => utf8(`{"a":[${"{},".repeat(300_000)}{}]}`)],

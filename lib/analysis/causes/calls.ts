@@ -26,8 +26,6 @@ export interface Call {
   setting: string | null;
   /** The one that holds the port, if that is another. */
   portSetting?: string;
-  /** Every variable that is behind it. */
-  variables?: string[];
   /** It only says to start after the target. */
   isOrdering?: boolean;
   /** It stands in a mounted file, whose format is not known. */
@@ -115,7 +113,6 @@ export class Calls {
           host,
           setting: names.filter((name) => name !== portSetting).join(" and ") || null,
           portSetting,
-          variables,
           isOrdering: names.length === 0,
           target: this.resolve(container, host),
           evidence: cite(container, ...refs),

@@ -6,7 +6,7 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import type { Citation } from "@/lib/model/source";
 import { memoised } from "@/lib/util/lazy";
 import { listOf, plural } from "@/lib/util/units";
-import { CAUSE_CODES, CAUSES, type CauseCode } from "./codes";
+import { CAUSE_CODES, CAUSES, MAX_CAUSES, type CauseCode } from "./codes";
 import { Diagnosis, type Case, type Victim } from "./diagnosis";
 import { sceneOf } from "./scene";
 
@@ -44,7 +44,6 @@ export interface Investigation {
   victims: Victim[][];
 }
 
-const MAX_CAUSES = 200;
 const MAX_EVIDENCE = 12;
 
 export const investigate = memoised((snapshot: Snapshot): Investigation => {

@@ -74,3 +74,6 @@ export const CAUSES = {
 
 export type CauseCode = keyof typeof CAUSES;
 export const CAUSE_CODES = Object.keys(CAUSES) as CauseCode[];
+
+/** Only the first of a snapshot's causes are kept. */
+export const MAX_CAUSES = 200;

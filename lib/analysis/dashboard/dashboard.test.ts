@@ -111,7 +111,7 @@ describe("workloads", () => {
     ["one project", () => readJson(shopStack(true)), /^shop$/],
     ["a captured host", () => incident("healthy"), /^shop on \S+$/],
     ["a namespace", () => incident("calm/get.json.gz"), /^shop-\d+$/],
-    ["a cluster", () => readJson(cluster(200).list), /^Cluster: team-0, team-1 and 3 more$/],
+    ["a cluster", () => readJson(cluster(200)), /^Cluster: team-0, team-1 and 3 more$/],
     ["loose containers", () => read("captured/other/containers-dir.tar.gz"), /^29 containers$/],
   ])("the title of %s", async (_, load, title) => {
     const snapshot = await load();
@@ -225,7 +225,7 @@ describe("the map", () => {
   });
 
   test("at 200 workloads no box covers another, no edge passes through one, and it opens on the cause", async () => {
-    const map = mapOf(await readJson(cluster(1000).list));
+    const map = mapOf(await readJson(cluster(1000)));
     const { nodes, edges, opening } = drawMap(map, EVERYTHING);
     const covering = ({ x, y }) =>
       nodes.filter(
@@ -256,7 +256,7 @@ describe("the timeline", () => {
       opening: [from, to],
       now,
       lanes,
-    } = incidentTimeline(await readJson(cluster(40).list));
+    } = incidentTimeline(await readJson(cluster(40)));
     expect(now - from).toBeGreaterThan(400_000);
     expect(to - from).toBeLessThan(600_000);
     expect(lanes[0].place.name).toBe("cache");
@@ -391,7 +391,7 @@ describe("references", () => {
 });
 
 test("findings stand once for a rule, and once for replicas", async () => {
-  const [group] = findingGroups(await readJson(cluster(40).list));
+  const [group] = findingGroups(await readJson(cluster(40)));
   expect([group.hits.length, group.hits[0].replicas]).toEqual([8, 5]);
 });
 

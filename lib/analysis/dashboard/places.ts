@@ -1,9 +1,9 @@
 import { displayName, type Container, type ContainerEvent } from "@/lib/model/container";
-import { evidenceFor, refOf, type Evidence } from "@/lib/model/evidence";
+import { refOf, type Evidence } from "@/lib/model/evidence";
 import { keysOf, positionsOf } from "@/lib/model/keys";
 import type { Reference, Resource } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
-import type { Citation, Ref, Source } from "@/lib/model/source";
+import type { Ref, Source } from "@/lib/model/source";
 import { groupBy } from "@/lib/util/group";
 import { isObject, stringify, type Json } from "@/lib/util/json";
 import { memoised } from "@/lib/util/lazy";
@@ -113,11 +113,6 @@ export class Places {
         [`${condition.type}=${condition.status}`, condition.message ?? condition.reason].filter(Boolean).join(": "),
       );
     return event ? quote("event", place, eventText(event)) : quote("field", place, text);
-  }
-
-  quoteAt(citation: Citation | undefined): Quote | undefined {
-    const [evidence] = evidenceFor(null, [citation], this.positionOf);
-    return evidence && this.quoteOf(evidence);
   }
 }
 

@@ -8,6 +8,7 @@ import { getItem } from "../library";
 import { placeOf } from "../place";
 import { decrypted, type Opened } from "./decryption";
 import { indexFor, type Reader } from "./reader";
+
 const MAX_OPENED = 4;
 
 const apiPath = (id: string): string => `v1/snapshots/${encodeURIComponent(id)}`;

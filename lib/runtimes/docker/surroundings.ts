@@ -7,7 +7,7 @@ import { hasAny } from "@/lib/util/json";
 import { once } from "@/lib/util/lazy";
 import type { Instant } from "@/lib/util/time";
 import { formatRoughBytes } from "@/lib/util/units";
-import { flag, instantOf, integer, map, numberOf, object, text, texts, time, type Integer } from "../common/fields";
+import { instantOf, integer, map, numberOf, object, text, texts, time, type Integer } from "../common/fields";
 import { NO_CORE_FIELDS, validate } from "../common/validate";
 import type { ResourceFormat } from "../runtime";
 import { readDocker } from "./read";
@@ -53,8 +53,6 @@ export const network = resourceFormat(
     name: text,
     Driver: text,
     driver: text,
-    Internal: flag,
-    internal: flag,
     Containers: map(z.unknown()),
     containers: map(z.unknown()),
   }),
@@ -62,7 +60,6 @@ export const network = resourceFormat(
     kind: "network",
     ...blankResource(source, valid.Name ?? valid.name ?? ""),
     driver: valid.Driver ?? valid.driver ?? null,
-    isInternal: valid.Internal ?? valid.internal ?? null,
     members: Object.keys(valid.Containers ?? valid.containers ?? {}),
     at: { name: valid.Name ? "/0/Name" : "/0/name" },
   }),

@@ -24,7 +24,7 @@ export const GET_POD = "`kubectl get pod NAME -o json`";
 const CONTROLLERS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob)$/;
 
 const YAML_START =
-  /^[ \u00a0]*(?:-[ \u00a0])?(?:(?:apiVersion|kind):\s{1,20}["\u201c]?[\w./]+["\u201d]?|(?:metadata|spec|status|items|containerStatuses):|(?:last)?state:(?=\s{1,40}(?:waiting|running|terminated):))[ \t]*(?:#.*)?$/im;
+  /^[ \t\u00a0]*(?:-[ \u00a0])?(?:(?:apiVersion|kind):\s{1,20}["\u201c]?[\w./]+["\u201d]?|(?:metadata|spec|status|items|containerStatuses):|(?:last)?state:(?=\s{1,40}(?:waiting|running|terminated):))[ \t]*(?:#.*)?$/im;
 /** Folders of troubleshoot.sh and must-gather that hold only objects which nothing here reads. */
 const UNREAD_PATHS =
   /(^|\/)cluster-resources\/(custom-resource|auth-cani-list|image-pull-secrets|(cluster)?role|groups\.json|resources\.json)|(^|\/)(cluster-scoped-resources|namespaces\/[^/]+)\/(?!(storage|discovery|networking|events)\.k8s\.io)[\w-]+\.[\w.-]+\//;
@@ -37,7 +37,7 @@ function podAround(part: JsonObject): JsonObject | undefined {
       (state) => isObject(state) && [state.waiting, state.running, state.terminated].some(isObject),
     ) ||
     ("ready" in part && isObject(part.state));
-  return isStatus ? { status: { containerStatuses: [Object.assign(part, { name: part.name ?? "" })] } } : undefined;
+  return isStatus ? { status: { containerStatuses: [{ ...part, name: part.name ?? "" }] } } : undefined;
 }
 
 /** No other built-in kind has containers there, so it must not be passed over in silence as a kind that is not read. */

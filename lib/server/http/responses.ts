@@ -13,7 +13,7 @@ export const PROBLEMS: Record<RefusalCode | "internal", { status: number; title:
   invalid: { status: 422, title: "Invalid container" },
   "rate-limited": { status: 429, title: "Too many uploads" },
   internal: { status: 500, title: "Internal error" },
-  unavailable: { status: 503, title: "Store unavailable" },
+  unavailable: { status: 503, title: "Unavailable" },
 };
 
 export function answer(

@@ -1,4 +1,4 @@
-import type { ShareQuery } from "@/lib/api/schemas";
+import * as schemas from "@/lib/api/schemas";
 import { Refusal } from "@/lib/model/refusal";
 import { prepareLink, refuseUnmatched } from "@/lib/share/prepare";
 import { snapshotOf } from "@/lib/snapshot/sources";
@@ -6,10 +6,10 @@ import { parseInstant } from "@/lib/util/time";
 import { clip } from "@/lib/util/units";
 import { packEncrypted, packSnapshot, type Packed } from "../store/encoding";
 import { jsonPart, partsOf, readPart, textOfPart, textPart, type Upload } from "./upload";
-import * as schemas from "@/lib/api/schemas";
+
 export interface ShareJob {
   upload: Upload;
-  query: ShareQuery;
+  query: schemas.ShareQuery;
   /** The names of the upload's parts: `file`, or the two sides of a comparison. */
   names: string[];
   collectionId?: string;

@@ -89,7 +89,7 @@ export async function jsonPart<Value>(
   if (data === undefined)
     throw new Refusal(
       "bad-request",
-      `The part "${name}" is missing, or is not the JSON that /api/v1/openapi.json describes.`,
+      `The part "${name}" is missing, or is not JSON of the shape that the API's manual gives for it.`,
     );
   return data;
 }

@@ -55,13 +55,8 @@ export const persistentVolume = objectFormat(
   }),
 );
 
-export const storageClass = objectFormat(
-  ["StorageClass"],
-  { provisioner: text, volumeBindingMode: text },
-  ({ provisioner, volumeBindingMode }, base) => ({
-    ...base,
-    provisioner: provisioner ?? null,
-    waitsForPod: volumeBindingMode === "WaitForFirstConsumer",
-    at: { name: NAME_AT, provisioner: "/0/provisioner" },
-  }),
-);
+export const storageClass = objectFormat(["StorageClass"], { provisioner: text }, ({ provisioner }, base) => ({
+  ...base,
+  provisioner: provisioner ?? null,
+  at: { name: NAME_AT, provisioner: "/0/provisioner" },
+}));

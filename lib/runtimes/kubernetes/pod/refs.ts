@@ -49,7 +49,9 @@ export function refsOf(spec: object | undefined, specAt: Ref, others: Refs): Ref
   if (!spec) return others;
   const owners = INHERITED.map(([, path]) => (valueAt(spec as JsonObject, ...path) === undefined ? "/0/spec" : specAt));
   const key = specAt + owners.join() + JSON.stringify(others);
-  const refs = shared.get(key) ?? {
+  const known = shared.get(key);
+  if (known) return known;
+  const refs = {
     ...(Object.fromEntries([
       ...Object.entries(OWN_PATHS).map(([name, path]) => [name, `${specAt}/${path}`]),
       ...Object.entries(POD_PATHS).map(([name, path]) => [name, `/0/spec/${path}`]),
@@ -57,6 +59,7 @@ export function refsOf(spec: object | undefined, specAt: Ref, others: Refs): Ref
     ]) as Refs),
     ...others,
   };
-  if (shared.size < MAX_SHARED) shared.set(key, refs);
+  if (shared.size === MAX_SHARED) shared.clear();
+  shared.set(key, Object.freeze(refs));
   return refs;
 }
