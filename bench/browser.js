@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "../scripts/setup.js";
-import { atMost, medians, report, timed } from "./measure.js";
+import { atMost, medians, percentile, report, timed } from "./measure.js";
 import { upload } from "./server.js";
 
 async function inFreshPage(browser, work) {
@@ -12,39 +12,37 @@ async function inFreshPage(browser, work) {
 }
 
 export const drop = (setUp) =>
-  dropping(setUp, "drop to usable table, 5,000", setUp.files[5000], "table[aria-label=Workloads] tr[data-index]");
+  dropping(setUp, setUp.files[5000], { "drop to usable table, 5,000": "table[aria-label=Workloads] tr[data-index]" });
 
 export const dropCluster = (setUp) =>
-  dropping(
-    setUp,
-    "drop to the problems page, a cluster of 5,000 Pods",
-    setUp.clusters[5000],
-    "[aria-label=Problems] h2",
-  );
+  dropping(setUp, setUp.clusters[5000], {
+    "drop to the problems page with its causes named, 5,000 Pods": "[aria-label=Problems] p",
+    "the same, until the cards quote their masked evidence": "[aria-label=Problems] h2",
+  });
 
-async function dropping({ browser, server }, work, file, selector) {
-  const longTasks = [];
+/** `stages` names what appears in turn, by a selector for each. */
+async function dropping({ browser, server }, file, stages) {
+  const rounds = [];
   const ours = () =>
     inFreshPage(browser, async (page) => {
       await page.goto(server.url, { waitUntil: "networkidle" });
-      await page.evaluate((selector) => {
+      await page.evaluate((selectors) => {
         const tasks = [0];
         new PerformanceObserver((list) => tasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
           type: "longtask",
         });
         window.result = new Promise((resolve) => {
+          const times = [];
           const watch = (start) => {
-            if (!document.querySelector(selector)) return requestAnimationFrame(() => watch(start));
-            const ms = performance.now() - start;
-            setTimeout(() => resolve({ ms, longest: Math.max(...tasks) }), 500);
+            if (document.querySelector(selectors[times.length])) times.push(performance.now() - start);
+            if (times.length < selectors.length) requestAnimationFrame(() => watch(start));
+            else setTimeout(() => resolve({ times, longest: Math.max(...tasks) }), 500);
           };
           addEventListener("change", () => watch(performance.now()), { capture: true, once: true });
         });
-      }, selector);
+      }, Object.values(stages));
       await page.getByLabel("Dumps to open").setInputFiles(file);
-      const { ms, longest } = await page.evaluate(() => window.result);
-      longTasks.push(longest);
-      return ms;
+      rounds.push(await page.evaluate(() => window.result));
     });
   const bare = () =>
     inFreshPage(browser, async (page) => {
@@ -56,8 +54,16 @@ async function dropping({ browser, server }, work, file, selector) {
         return performance.now() - start;
       });
     });
-  atMost(`${work}, beside reading and \`JSON.parse\``, ...(await medians(5, ours, bare)), "ms", 4);
-  const longest = Math.max(...longTasks.slice(1));
+  const [, parsing] = await medians(5, ours, bare);
+  const measured = rounds.slice(1);
+  for (const [i, work] of Object.keys(stages).entries()) {
+    const ms = percentile(
+      measured.map(({ times }) => times[i]),
+      0.5,
+    );
+    atMost(`${work}, beside reading and \`JSON.parse\``, ms, parsing, "ms", 4);
+  }
+  const longest = Math.max(...measured.map((round) => round.longest));
   report(
     "the longest main-thread task meanwhile (0: none over 50 ms)",
     longest,

@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { create } from "jsondiffpatch";
 import { atMost, medians, run, timed } from "./measure.js";
 
+const measureOnce = (subjectsUrl, file, how, key) => () =>
+  JSON.parse(run(process.execPath, join(import.meta.dirname, "read-once.js"), subjectsUrl, file, how))[key];
+
 async function reading(work, subjectsUrl, subject, large, small) {
-  const once = (file, how, key) => () =>
-    JSON.parse(run(process.execPath, join(import.meta.dirname, "read-once.js"), subjectsUrl, file, how))[key];
+  const once = (...args) => measureOnce(subjectsUrl, ...args);
   const [ours, bare, tenth] = await medians(
     5,
     once(large, subject, "ms"),
@@ -21,8 +23,20 @@ async function reading(work, subjectsUrl, subject, large, small) {
   atMost("the same, 5,000 beside 500", ours, tenth, "ms", 11);
 }
 
-export const read = ({ files, subjectsUrl }) =>
-  reading({ name: "read, validate and judge 5,000", limit: 3 }, subjectsUrl, "summariesOf", files[5000], files[500]);
+export async function read({ files, subjectsUrl }) {
+  await reading(
+    { name: "read, validate and judge 5,000", limit: 3 },
+    subjectsUrl,
+    "summariesOf",
+    files[5000],
+    files[500],
+  );
+  const times = await medians(
+    5,
+    ...["countedSummariesOf", "bare"].map((how) => measureOnce(subjectsUrl, files[5000], how, "ms")),
+  );
+  atMost("read and judge 5,000 and count their findings, beside `JSON.parse`", ...times, "ms", 3);
+}
 
 export const readCluster = ({ clusters, subjectsUrl }) =>
   reading(

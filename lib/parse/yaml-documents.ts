@@ -141,6 +141,7 @@ function* parsePiece(
   let parsed = parse(lines, budget);
   if ("fault" in parsed && parsed.fault.cause.includes('alias "*')) {
     lines = lines.map((line) => line.replace(STARS, '"$&"'));
+    note("repaired", "Asterisks in place of a value were read as text.");
     parsed = parse(lines, budget);
   }
   let cutAt = isElided ? ANYWHERE : undefined;

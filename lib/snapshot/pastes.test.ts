@@ -253,7 +253,8 @@ describe("YAML as it is pasted", () => {
   test("a list may close at the margin, and a value may be hidden by stars", async () => {
     const more = '    args: [\n      "x"\n]\n    env:\n    - name: A\n      value: *****\n';
     const { containers, notices } = await readText(pod("a", more));
-    expect([containers[0].command.argv, containers[0].env[0].value, notices]).toEqual([["x"], "*****", []]);
+    expect([containers[0].command.argv, containers[0].env[0].value]).toEqual([["x"], "*****"]);
+    expect(notices.map(({ code }) => code)).toEqual(["repaired"]);
   });
 
   test("a cut inside the first key of a map is a cut", async () => {
