@@ -1,11 +1,10 @@
 import type stringWidth from "string-width";
 
-// It takes longer to load than a small dump takes to read, and most dumps are ASCII.
-// eslint-disable-next-line @typescript-eslint/no-require-imports
-const wideWidthOf = (text: string): number =>
-  (require("string-width") as { default: typeof stringWidth }).default(text);
-
-const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : wideWidthOf(text));
+function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It takes longer to load than a small dump takes to read.
+  return (require("string-width") as { default: typeof stringWidth }).default(text);
+}
 
 /** Pads every cell but a row's last to its column's width. */
 export function aligned(rows: string[][]): string[][] {
