@@ -66,7 +66,10 @@ test("in Firefox, two dumps are compared", async ({ visit, server }) => {
 });
 
 for (const options of [[], ["Encrypt"]])
-  test(`in Firefox, a link opens elsewhere without its password (${options[0] ?? "plain"})`, async ({ visit, server }) => {
+  test(`in Firefox, a link opens elsewhere without its password (${options[0] ?? "plain"})`, async ({
+    visit,
+    server,
+  }) => {
     const page = await visit(server.url);
     await choose(page, "captured/compose/after.json");
     await click(page, "table[aria-label=Workloads] a", "shop-web-1");

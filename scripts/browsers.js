@@ -21,5 +21,8 @@ export function findChromium() {
 /** An installed Firefox. Without one, its tests are skipped. */
 export function findFirefox() {
   const onMac = "/Applications/Firefox.app/Contents/MacOS/firefox";
-  return process.env.FIREFOX_PATH || [onPath("firefox-esr"), onPath("firefox"), onMac].find((path) => path && existsSync(path));
+  return (
+    process.env.FIREFOX_PATH ||
+    [onPath("firefox-esr"), onPath("firefox"), onMac].find((path) => path && existsSync(path))
+  );
 }

@@ -12,7 +12,8 @@ function installBrowsers() {
   if (!findChromium()) installFromDebian("chromium");
   if (!findChromium()) run("npx playwright install chromium");
   if (!findFirefox()) installFromDebian("firefox-esr");
-  if (!findFirefox()) console.warn("\nNo Firefox was found, so its tests are skipped. Install it, or set FIREFOX_PATH.\n");
+  if (!findFirefox())
+    console.warn("\nNo Firefox was found, so its tests are skipped. Install it, or set FIREFOX_PATH.\n");
 }
 
 process.on("SIGINT", () => process.exit(130));
