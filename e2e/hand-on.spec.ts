@@ -26,6 +26,8 @@ test("a link carries the cause, its quoted lines and the pinned notes, and makes
   await tab(page, "Env");
   await pin(page, page.getByLabel("Pin a note: Variable POOL_SIZE"), "This one is fine");
   await page.keyboard.press("u");
+  // Until then, Share is the button of the page that is being left.
+  await region(page, "Problems").waitFor();
   const link = await share(page, () =>
     expect(page.getByRole("group", { name: "Log lines that go" })).toContainText("NOAUTH"),
   );
