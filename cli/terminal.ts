@@ -2,7 +2,7 @@ import { createColors } from "picocolors";
 import type { Tone } from "@/lib/analysis/container/verdict/codes";
 import type { Notice } from "@/lib/model/refusal";
 import { stringify } from "@/lib/util/json";
-import { visible } from "@/lib/util/visible";
+import { unicodeEscape, visible } from "@/lib/util/visible";
 
 /** A mistake in how a command was called or set up. */
 export class UsageError extends Error {}
@@ -32,9 +32,8 @@ export function print(lines: string[]): void {
 export function printJson(value: unknown): void {
   const json = stringify(value, 2);
   const bytes = Buffer.from(json);
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const isPlain = bytes.length === json.length && !bytes.includes(0x7f);
-  process.stdout.write(isPlain ? bytes : json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape));
+  process.stdout.write(isPlain ? bytes : json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, unicodeEscape));
   process.stdout.write("\n");
 }
 

@@ -10,7 +10,7 @@ import { Inline } from "@/components/ui/text";
 import type { Pin } from "@/lib/model/pin";
 import { usePins } from "./pins";
 
-/** Whether the address is that of the note on this target. */
+/** The target of the note that the address points to. */
 export function useCited(): string | undefined {
   const [{ pins }, id] = [usePins(), useFragment().get("pin")];
   return pins.find((pin) => pin.id === id)?.target;

@@ -1,6 +1,6 @@
 import { dump } from "js-yaml";
 import { isObject } from "@/lib/util/json";
-import { INVISIBLE } from "@/lib/util/visible";
+import { INVISIBLE, unicodeEscape } from "@/lib/util/visible";
 
 /** Line breaks, what needs an escape, and what Go's and Python's readers take for a number or a date, such as `1_000`. */
 const NEEDS_QUOTES = new RegExp(
@@ -21,5 +21,5 @@ export function writeYaml(root: unknown, rewrite: (text: string) => string): str
   };
   return dump(prepared(root), { lineWidth: -1, noRefs: true, quotingType: '"' })
     .replace(MARK, '"')
-    .replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    .replace(INVISIBLE, unicodeEscape);
 }

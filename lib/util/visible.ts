@@ -7,6 +7,10 @@ export function symbolFor(character: string): string {
   return NAMES[character] ?? `⟨U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`;
 }
 
+/** As JSON and YAML spell a character inside double quotes. */
+export const unicodeEscape = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 /** One line of text in which nothing is hidden and nothing can steer a terminal. */
 export function visible(text: string): string {
   return text.replace(INVISIBLE, symbolFor).replace(/[\n\t]/g, symbolFor);

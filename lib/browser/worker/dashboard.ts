@@ -1,3 +1,4 @@
+import { countFindings } from "@/lib/analysis/container/findings";
 import { placeOfMatch } from "@/lib/analysis/container/search";
 import { findingGroups, type FindingGroup } from "@/lib/analysis/dashboard/finding-groups";
 import { incidentTimeline, type IncidentTimeline } from "@/lib/analysis/dashboard/incident-timeline";
@@ -14,7 +15,6 @@ import {
 import { storageOf, type StorageRow } from "@/lib/analysis/dashboard/storage";
 import { surroundingsOf, type Surroundings } from "@/lib/analysis/dashboard/surroundings";
 import { dashboardOf, type Dashboard } from "@/lib/analysis/dashboard/workloads";
-import { countedSummariesOf } from "@/lib/analysis/summary";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { containerAt, keysOf } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
@@ -78,10 +78,12 @@ export async function search(id: string, query: string): Promise<Map<string, str
 
 /** The containers that have a finding of this severity or a worse one. */
 export async function withFindings(id: string, severity: string): Promise<Set<string>> {
-  const found = countedSummariesOf(await snapshotFor(id)).filter(
-    ({ critical, warning }) => critical > 0 || (severity === "warning" && warning > 0),
-  );
-  return new Set(found.map(({ key }) => key));
+  const snapshot = await snapshotFor(id);
+  const found = snapshot.containers.filter((container) => {
+    const { critical, warning } = countFindings(container, snapshot);
+    return critical > 0 || (severity === "warning" && warning > 0);
+  });
+  return new Set(found.map(keysOf(snapshot)));
 }
 
 export async function ticket(id: string, problem: Problem, link: string | undefined): Promise<string> {

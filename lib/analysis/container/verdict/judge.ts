@@ -17,14 +17,18 @@ const STEADY_RUN_MS = 600_000;
 
 /** What a table needs. It leaves out the reasons, for which most of a container's configuration and log must be read. */
 export function outcomeOf(container: Container): Pick<Judgement, "code" | "headline"> {
-  return judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container, false);
+  return judgeRun(container, false);
 }
 
 export function judge(container: Container): Judgement {
-  const judgement = judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container, true);
+  const judgement = judgeRun(container, true);
   const hasRun = judgement.code !== "start-failed" && judgement.code !== "never-started";
   if (hasRun) judgement.claims.push(...logClaims(container), ...probeAccount(container, judgement));
   return { ...judgement, next: stillNeeded(container, judgement.next, hasRun) };
+}
+
+function judgeRun(container: Container, withReasons: boolean): Judgement {
+  return judgePodProblem(container) ?? judgeWaiting(container) ?? judgeState(container, withReasons);
 }
 
 function probeAccount(container: Container, { code }: Judgement): Claim[] {
