@@ -12,14 +12,14 @@ const LAYERS = {
   files: BASE,
   parse: [...BASE, "files"],
   runtimes: [...BASE, "files", "parse"],
-  snapshot: [...BASE, "files", "parse", "runtimes"],
+  snapshot: [...BASE, "files", "parse", "runtimes", "secrets"],
   redact: [...BASE, "files", "parse", "runtimes", "snapshot", "secrets"],
   analysis: [...BASE, "runtimes", "secrets"],
   compare: [...BASE, "runtimes", "analysis"],
   history: [...BASE, "analysis", "compare"],
-  export: [...BASE, "runtimes", "analysis", "compare", "redact"],
   share: [...BASE, "secrets", "runtimes", "snapshot", "redact", "analysis"],
-  api: [...BASE, "runtimes", "analysis", "compare", "export"],
+  export: [...BASE, "runtimes", "analysis", "compare", "redact", "share"],
+  api: [...BASE, "runtimes", "snapshot", "analysis", "compare", "share", "export"],
 };
 const TESTS = ["**/*.test.ts", "e2e/**", "fixtures/**"];
 

@@ -8,6 +8,7 @@ import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdic
 import { analysisJson, causesJson } from "@/lib/api/shapes";
 import { displayName, readinessOf, type Container } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
+import { caveatOf } from "@/lib/model/snapshot";
 import { unique } from "@/lib/util/group";
 import { listOf, plural } from "@/lib/util/text";
 import { visible } from "@/lib/util/visible";
@@ -73,7 +74,9 @@ export async function run(
     // A lone container's verdict says its cause.
     const leading =
       explained.length === 1 ? causes.filter((cause) => cause !== explained[0]?.involvement?.cause) : causes;
+    const caveat = caveatOf(snapshot);
     const blocks = [
+      causes.length === 0 && caveat ? [wrapped(`No cause was found. ${caveat}`, 0)] : [],
       ...leading.map(causeLines),
       ...shown.map((each) => containerLines(each, all || failOn === "info")),
       foldedLines(explained.filter((each) => !isShown(each))),
@@ -94,9 +97,9 @@ function labelled(label: string, text: string, colour = colours.dim): string {
   return `  ${colour(label.padEnd(LABEL_WIDTH))}${wrapped(visible(text), LABEL_WIDTH + 2)}`;
 }
 
-function causeLines({ code, confidence, subject, affected, summary, fix }: Cause): string[] {
+function causeLines({ code, confidence, subject, scope, affected, summary, fix }: Cause): string[] {
   const isProven = confidence === "proven";
-  const where = `${subject.kind} ${subject.namespace ? `${subject.namespace}/` : ""}${subject.name}`;
+  const where = `${subject.kind} ${subject.namespace ? `${subject.namespace}/` : ""}${subject.name}${scope ? ` in ${scope}` : ""}`;
   const names = affected.map(({ name, via }) => (via ? `${name} (calls ${via})` : name));
   return [
     `${colours.bold(causeLabel(isProven))}  ${(isProven ? colours.red : colours.yellow)(code)}  ${visible(where)}`,

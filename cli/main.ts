@@ -1,7 +1,8 @@
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
 import { EXPIRIES } from "@/lib/api/expiry";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
+import { CATEGORIES, isCategory } from "@/lib/share/choices";
 import { complain, UsageError } from "./terminal";
 import { version } from "@/package.json";
 
@@ -11,23 +12,36 @@ const showSecrets = (): Option => new Option("--show-secrets", "do not mask pass
 const port = (): Option => new Option("--port <port>", "the port (default: PORT, or 3000)");
 const expires = (description: string): Option => new Option("--expires <time>", description).choices(EXPIRIES);
 const removeCopies = (): Option =>
-  new Option("--remove-copies", "remove weak passwords also where they stand as ordinary words");
+  new Option("--remove-copies", "remove a password everywhere even if it is also a name in the dump");
 const repeated = (value: string, values: string[] = []): string[] => [...values, value];
+
+function category(value: string, values?: string[]): string[] {
+  if (!isCategory(value)) throw new InvalidArgumentError(`Allowed choices are ${CATEGORIES.join(", ")}.`);
+  return repeated(value, values);
+}
 
 function withRedactionOptions(sharing: Command): Command {
   return sharing
     .option("--hide-env", "remove every variable's value")
     .addOption(removeCopies())
-    .option("--logs", "include logs that came with the dump")
-    .addOption(new Option("--quoted-logs", "include only the log lines that causes quote").conflicts("logs"))
-    .option("--anonymize", "give addresses, hosts, domains and users stand-ins")
+    .option("--logs", "include the ends of all logs")
+    .option("--no-logs", "include no log line; the causes may then differ")
+    .addOption(
+      new Option("--quoted-logs", "include the log lines that the causes rest on (the default)").conflicts("logs"),
+    )
+    .addOption(
+      new Option("--include <category>", `also include ${CATEGORIES.join(" or ")}; may be repeated`).argParser(
+        category,
+      ),
+    )
+    .option("--anonymize", "give addresses, hosts, domains, accounts, namespaces and users pseudonyms")
     .addOption(
       new Option("--word <word>", "a further word to anonymise; may be repeated")
         .argParser(repeated)
         .implies({ anonymize: true }),
     )
     .addOption(
-      new Option("--mapping <file>", "write the stand-ins and what they stand for to this file").implies({
+      new Option("--mapping <file>", "write the pseudonyms and what they stand for to this file").implies({
         anonymize: true,
       }),
     );

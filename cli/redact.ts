@@ -1,3 +1,4 @@
+import { isIncomplete } from "@/lib/model/snapshot";
 import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
 import { readInput } from "./input";
 import { redactedBy, type RedactionFlags } from "./redaction";
@@ -5,9 +6,9 @@ import { printJson } from "./terminal";
 
 export async function run(files: string[], options: RedactionFlags): Promise<void> {
   const { sources, notices } = await redactedBy({ snapshot: await readInput(files) }, options);
-  // A plain list, as the runtime printed it, unless that would lose the mark of where the text was cut.
-  const isCut = sources.some(({ cutAt }) => cutAt !== undefined);
+  // A plain list, as the runtime printed it, unless that would lose what was cut, or which host each part is from.
+  const needsEnvelope = isIncomplete({ notices }) || sources.some(({ cutAt, scope }) => (cutAt ?? scope) !== undefined);
   printJson(
-    isCut ? { inspectdeck: ENVELOPE_VERSION, notices, sources } : sources.flatMap(({ documents }) => documents),
+    needsEnvelope ? { inspectdeck: ENVELOPE_VERSION, notices, sources } : sources.flatMap(({ documents }) => documents),
   );
 }

@@ -1,6 +1,7 @@
 import Database from "libsql";
+import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { readdirSync, readFileSync, renameSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lacksPostgres, newDatabase, POSTGRES, query } from "../fixtures/postgres";
 import { inspectEntry } from "../lib/samples/inspect-entry";
@@ -142,6 +143,35 @@ test("a full disk gives 503, and what fits is still taken", async ({ launch }) =
   const server = await launch({}, "ulimit -f 4000");
   await expectProblem(upload(server.url, bulky(12_000_000), "?redact=false"), 503, "unavailable");
   expect(await status(upload(server.url, entry))).toBe(201);
+});
+
+test("on a disk that is full to the last byte, a link can be deleted to make room", async ({ launch }) => {
+  test.skip(
+    spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/tmp"]).status !== 0,
+    "needs to mount a small disk",
+  );
+  const mount = 'mount -t tmpfs -o size=24m none "$INSPECTDECK_DATA_DIR" && exec "$@"';
+  const server = await launch({}, `exec unshare -rm sh -c '${mount}' sh "$@"`);
+  const store = () => upload(server.url, bulky(4_000_000), "?redact=false");
+  const links = [];
+  for (let answer = await store(); answer.ok; answer = await store()) links.push(await answer.json());
+  const filler = `/proc/${server.pid}/root${server.env.INSPECTDECK_DATA_DIR}/filler`;
+  expect(() => writeFileSync(filler, Buffer.alloc(24 << 20, 1))).toThrow("ENOSPC");
+  expect(links.length).toBeGreaterThan(3);
+  for (const { id, deleteToken } of links.slice(0, 3))
+    expect(
+      await status(api(server, `v1/snapshots/${id}`, { method: "DELETE", headers: { "x-delete-token": deleteToken } })),
+    ).toBe(204);
+  expect(await status(store())).toBe(201);
+});
+
+test("a sender may choose the delete token, once", async ({ server }) => {
+  const headers = { "x-delete-token": randomBytes(20).toString("hex") };
+  const { id, deleteToken } = await (await upload(server.url, entry, "", headers)).json();
+  expect(deleteToken).toBe(headers["x-delete-token"]);
+  await expectProblem(upload(server.url, entry, "", headers), 400, "bad-request");
+  await expectProblem(upload(server.url, entry, "", { "x-delete-token": "short" }), 400, "bad-request");
+  expect(await status(api(server, `v1/snapshots/${id}`, { method: "DELETE", headers }))).toBe(204);
 });
 
 for (const store of ["SQLite", "PostgreSQL"]) {

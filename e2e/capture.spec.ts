@@ -60,7 +60,7 @@ test("a namespace is captured in spite of what is forbidden, by reading alone", 
   const { files, notices } = await analysis(archive);
   expect([files.filter(({ use }) => use === "log").length, notices]).toEqual([
     5,
-    [{ code: "not-captured", message: "The capture could not get nodes." }],
+    [{ code: "not-captured", message: "The capture lacks nodes." }],
   ]);
 
   const { id } = await (

@@ -236,6 +236,69 @@ test("a proxy's own page is a plain message, and Escape during an upload leaves 
   await expect.poll(stored).toBe(before);
 });
 
+test("a link that is stored after its page has gone turns up in the library, and can be deleted", async ({ page }) => {
+  await open(page, "captured/docker/oom/inspect.json");
+  const held = new Promise((resolve) => page.route("**/api/v1/snapshots?*", resolve));
+  await button(page, "Share").click();
+  await button(page, "Create the link").click();
+  // As a proxy does that has taken the whole body.
+  const request = (await held).request();
+  await home(page);
+  const { url } = await (
+    await fetch(request.url(), { method: "POST", headers: request.headers(), body: request.postDataBuffer() })
+  ).json();
+  await expect(page.locator(`a[href="${new URL(url).pathname}"]`)).toBeVisible();
+  await page.goto(url);
+  await button(page, "Link").click();
+  await button(page, "Delete").click();
+  await button(page, "Really delete it for everyone").click();
+  await expect.poll(async () => (await fetch(url)).status).toBe(404);
+});
+
+test("leaving out the culprit warns, invents no cause, and keeps its note back", async ({ page, teammate }) => {
+  await open(page, "incidents/host/cache-out-of-memory.tar.gz");
+  await pin(page, page.getByLabel("Pin a note: Workload shop-cache-1"), "About the cache");
+  await pin(page, page.getByLabel("Pin a note: Workload shop-api-1"), "About the api");
+  const link = await share(page, async () => {
+    await page.getByText("containers will be shared").click();
+    await page.getByLabel("shop-cache-1", { exact: true }).uncheck();
+    await expect(page.getByText(/the link will not show the cause.*shop-cache-1/)).toBeInViewport();
+  });
+  await teammate.goto(link);
+  await expect(region(teammate, "Problems")).toContainText(
+    "No cause of failure was found Only some containers were shared",
+  );
+  await expect(region(teammate, "Pinned notes")).toHaveText("Workload shop-api-1About the api");
+});
+
+test("a downloaded comparison opens as that comparison, with its note", async ({ page, teammate, server }) => {
+  await open(page, ...SIDES);
+  await pin(page, page.getByLabel(/^Pin a note/).first(), "This is the one");
+  await button(page, "Share").click();
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, "Download instead").click()]);
+  await home(teammate, server.url);
+  await teammate.getByLabel("Dumps to open").setInputFiles(await file.path());
+  await teammate.waitForURL(/\/compare/);
+  await expect(teammate.getByRole("note")).toContainText("This is the one");
+  await expect(teammate.getByRole("heading", { level: 1 })).toHaveText(
+    await page.getByRole("heading", { level: 1 }).textContent(),
+  );
+});
+
+test("the command line and the API send the lines that the cause rests on", async ({ server }) => {
+  const { stdout } = await cli(["share", "--server", server.url, INCIDENT]);
+  const { url } = await (await upload(server.url, readFileSync(fixture(INCIDENT)))).json();
+  for (const link of [stdout.trim(), url]) {
+    const { causes } = await (await fetch(`${server.url}/api/v1/snapshots/${idOf(link)}`)).json();
+    expect(causes).toMatchObject([{ code: "credentials-refused", confidence: "proven" }]);
+  }
+  const without = await cli(["redact", "--no-logs", INCIDENT]);
+  expect([without.stdout.includes("NOAUTH"), without.stderr]).toEqual([
+    false,
+    expect.stringContaining("Credentials refused"),
+  ]);
+});
+
 test("the library moves to another browser with its dumps and tokens", async ({ page, teammate, server }) => {
   await open(page, INCIDENT);
   const link = await share(page, () => page.getByLabel("Encrypt").check());

@@ -258,19 +258,34 @@ test("what one container gives away is masked in every view and export of anothe
   expect(await (await fetch(`${server.url}/s/${a}?c=1`)).text()).not.toContain("Vq7m");
 });
 
-test("the dialog says where a weak password stays, and removes it there on request", async ({ page }) => {
-  await open(page, inspectEntry({ name: "db", env: { DB_PASSWORD: "Sunshine" }, cmd: ["db", "Sunshine"] }));
+test("a weak password goes everywhere, and the dialog says where one that is also a name stays", async ({ page }) => {
+  const env = { DB_PASSWORD: "Sunshine", POSTGRES_PASSWORD: "postgres" };
+  await open(page, inspectEntry({ name: "db", image: "postgres:17", env, cmd: ["db", "Sunshine"] }));
   const link = await share(page, async () => {
     await page.getByText("Title, note and capture time").click();
     await page.getByRole("textbox", { name: "Note" }).fill("tried Sunshine");
-    await expect(page.getByRole("dialog")).toContainText("stays readable in Args, Config.Cmd, the note");
-    await expect(page.getByRole("dialog")).not.toContainText("will be removed");
+    await expect(page.getByRole("dialog")).toContainText("Named as a secret: DB_PASSWORD");
+    await expect(page.getByRole("dialog")).toContainText("stays readable in Config.Image");
     await page.getByLabel("Remove it there too").check();
-    await expect(page.getByRole("dialog")).toContainText("1 value will be removed");
+    await expect(page.getByRole("dialog")).toContainText("2 values will be removed");
   });
   expect(
     (await storedText(link)) + (await (await fetch(link.replace("/s/", "/api/v1/snapshots/"))).text()),
-  ).not.toContain("Sunshine");
+  ).not.toMatch(/Sunshine|postgres/);
+});
+
+test("a configuration file stays behind until it is included", async ({ page }) => {
+  await open(page, "incidents/cluster/calm/get.json.gz");
+  const hasFile = async (link) => (await storedText(link)).includes("proxy_connect_timeout");
+  expect(await hasFile(await share(page))).toBe(false);
+  expect(await hasFile(await share(page, () => page.getByLabel(/^Include configuration files/).check()))).toBe(true);
+});
+
+test("on a small screen the removals are in view", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await open(page, "incidents/host/wrong-password.tar.gz");
+  await button(page, "Share").click();
+  await expect(page.getByRole("table", { name: "Removals" })).toBeInViewport({ ratio: 1 });
 });
 
 test("text to remove is trimmed, and text that is nowhere stops the upload", async ({ page }) => {

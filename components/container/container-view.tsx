@@ -2,6 +2,8 @@ import { BaselineLink } from "@/components/compare/baseline-link";
 import { ProblemList } from "@/components/dashboard/problems";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
+import { useIntake } from "@/components/intake/intake";
+import { undoable } from "@/components/snapshot/changes";
 import { goTo, useView } from "@/components/hooks/use-view";
 import { useCommands } from "@/components/shell/commands";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
@@ -54,6 +56,7 @@ function tabsOf(report: Report | undefined): Tab[] {
 export function ContainerView({ overview, containerKey, revision, onChange, waiting }: Props): ReactElement {
   const { id, title, summaries } = overview;
   const view = useView();
+  const { change } = useIntake();
   const [revealed, setRevealed] = useState(false);
   const {
     data: report,
@@ -100,7 +103,10 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
   const setLog =
     overview.place === "local"
       ? (text: string, isPrevious?: boolean) =>
-          engine("attachLog", id, containerKey, new Blob([text]), isPrevious).then(onChange)
+          change(async () => {
+            await engine("attachLog", id, containerKey, new Blob([text]), isPrevious);
+            return undoable(id, text ? "Added the log." : "Removed the log.", onChange);
+          })
       : undefined;
   const trail = (
     <Trail>

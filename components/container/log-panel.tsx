@@ -1,11 +1,10 @@
-import { useAction } from "@/components/hooks/use-async";
 import { useSteps, useView } from "@/components/hooks/use-view";
 import { SearchBox, Segmented } from "@/components/ui/controls";
 import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
-import { ErrorCallout } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import type { MarkedLog } from "@/lib/analysis/dashboard/logs";
+import { isOmittedLine } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { isWithin } from "@/lib/util/json";
 import { plural } from "@/lib/util/text";
@@ -24,7 +23,7 @@ export function LogPanel({
   isTall,
 }: {
   logs: MarkedLog[];
-  setLog?: (text: string, isPrevious: boolean) => Promise<void>;
+  setLog?: (text: string, isPrevious: boolean) => void;
   /** Whose log it is, where the page does not say. */
   name?: ReactNode;
   /** The log to show until another is chosen. */
@@ -35,13 +34,17 @@ export function LogPanel({
 }): ReactElement {
   const view = useView();
   const scroller = useRef<HTMLDivElement>(null);
-  const { error, run } = useAction();
   const [target, query] = [view.get("line") ?? opening, given ?? view.get("find") ?? ""];
   const steps = useSteps();
   const log = logs.find(({ at }) => isWithin(target, at)) ?? logs[0];
   const { lines = [], fatalLines = [], at = "", isPrevious = false, ofWorkload, isExcerpt } = log ?? {};
   const kinds = new Map(fatalLines.map(({ index, kind }) => [index, kind]));
-  const shown = [...lines.entries()].filter(([, line]) => line.toLowerCase().includes(query.toLowerCase()));
+  const isGap = (line = ""): boolean => Boolean(isExcerpt) && isOmittedLine(line);
+  const count = lines.filter((line) => !isGap(line)).length;
+  // Lines that were left out stand as one.
+  const shown = [...lines.entries()].filter(([i, line]) =>
+    isGap(line) ? !query && !isGap(lines[i - 1]) : line.toLowerCase().includes(query.toLowerCase()),
+  );
   useEffect(() => {
     const box = scroller.current;
     const cited = box?.querySelector<HTMLElement>("[aria-current]");
@@ -63,7 +66,7 @@ export function LogPanel({
         />
       )}
       {given === undefined && <SearchBox label="Search the log" name="find" secondary />}
-      {setLog && <IconButton label="Remove the log" Icon={Trash2} onClick={() => run(() => setLog("", isPrevious))} />}
+      {setLog && <IconButton label="Remove the log" Icon={Trash2} onClick={() => setLog("", isPrevious)} />}
     </>
   );
   return (
@@ -74,13 +77,12 @@ export function LogPanel({
           {name}
           {name && " · "}
           {query && `${formatCount(shown.length)} of the `}
-          {!isExcerpt && (query ? "last" : "Last")} {plural(lines.length, "line")}
+          {!isExcerpt && (query ? "last" : "Last")} {plural(count, "line")}
           {isPrevious && logs.length === 1 && " of the previous run"}
         </>
       }
       tools={tools}
     >
-      <ErrorCallout error={error} />
       {isExcerpt && (
         <p className="border-b px-4 py-1.5 text-xs text-muted">Only the lines that are quoted were shared.</p>
       )}
@@ -111,7 +113,11 @@ export function LogPanel({
             {kinds.has(i) && (
               <span className="mr-2 font-sans text-xs font-semibold text-bad uppercase">{kinds.get(i)}</span>
             )}
-            <LogLine line={line} />
+            {isGap(line) ? (
+              <span className="font-sans text-xs text-muted italic">lines left out</span>
+            ) : (
+              <LogLine line={line} />
+            )}
           </p>
         ))}
       </div>

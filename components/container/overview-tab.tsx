@@ -1,11 +1,9 @@
 import { ScrollText } from "lucide-react";
 import { Suspense, useState, type ReactElement } from "react";
-import { useAction } from "@/components/hooks/use-async";
 import { StateTimeline } from "@/components/timeline/state-timeline";
 import { lazyView } from "@/components/ui/lazy-view";
 import { ViewLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
-import { ErrorCallout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
 import type { Report } from "@/lib/browser/worker/reports";
 import { showSetting } from "@/lib/model/settings";
@@ -14,15 +12,8 @@ import { Findings } from "./findings";
 
 const PasteDialog = lazyView(() => import("@/components/intake/paste-dialog"));
 
-export function OverviewTab({
-  report,
-  setLog,
-}: {
-  report: Report;
-  setLog?: (text: string) => Promise<void>;
-}): ReactElement {
+export function OverviewTab({ report, setLog }: { report: Report; setLog?: (text: string) => void }): ReactElement {
   const [isPasting, setPasting] = useState(false);
-  const adding = useAction();
   const { settings, state, command, log } = report.container;
   const facts: [label: string, value: string | null, tab: string][] = [
     ["Program", command && !command.partial ? (command.argv[0] ?? null) : null, "args"],
@@ -43,7 +34,6 @@ export function OverviewTab({
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
       <div className="flex min-w-0 flex-col gap-4">
         {report.findings.some(({ severity }) => severity !== "info") && <Findings findings={report.findings} />}
-        <ErrorCallout error={adding.error} />
         <StateTimeline timeline={report.timeline} />
         {report.findings.every(({ severity }) => severity === "info") && <Findings findings={report.findings} />}
       </div>
@@ -69,7 +59,7 @@ export function OverviewTab({
             title="Add its log"
             label="The output of docker logs or kubectl logs --previous. The last 200 lines are kept."
             action="Add"
-            onText={(text) => adding.run(() => setLog(text))}
+            onText={setLog}
             onClose={() => setPasting(false)}
           />
         )}

@@ -13,6 +13,7 @@ import { Inline } from "@/components/ui/text";
 import { MAX_CAUSES } from "@/lib/analysis/causes/codes";
 import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
 import type { Summary } from "@/lib/analysis/summary";
+import { caveatOf } from "@/lib/model/snapshot";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { plural } from "@/lib/util/text";
 import { Suspense, type ReactElement } from "react";
@@ -92,7 +93,7 @@ export default function DashboardView({ overview, loaded, revision, onChange, wa
         actions={<SnapshotActions overview={overview} onChange={onChange} />}
       />
       {headlines.length === 0 ? (
-        <Calm dashboard={dashboard} summaries={summaries} />
+        <Calm dashboard={dashboard} summaries={summaries} caveat={caveatOf(overview)} />
       ) : problems ? (
         <ProblemList id={id} problems={problems} isFolded={tab !== "containers"} />
       ) : (

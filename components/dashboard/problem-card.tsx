@@ -87,7 +87,7 @@ export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Prob
               >
                 Copy for a ticket
               </CopyButton>
-              <PinButton target={target} isLabelled />
+              <PinButton target={target} about={subject.key} isLabelled />
             </div>
             {copies.some(({ mapping }) => mapping) && (
               <p className="text-xs text-muted">

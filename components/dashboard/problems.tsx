@@ -63,9 +63,11 @@ export function Headlines({ headlines }: { headlines: string[] }): ReactElement 
 export function Calm({
   dashboard: { workloads, brokenConnections },
   summaries,
+  caveat,
 }: {
   dashboard: Dashboard;
   summaries: Summary[];
+  caveat: string | undefined;
 }): ReactElement {
   const troubled = workloads.filter(isTroubled);
   const past = workloads.flatMap(({ members }) => members).filter(({ isPast }) => isPast).length;
@@ -74,12 +76,13 @@ export function Calm({
   const running = summaries.filter(({ status }) => status === "running").length;
   const title = isBlank
     ? "This dump records no container's state"
-    : troubled.length > 0
+    : troubled.length > 0 || caveat
       ? "No cause of failure was found"
       : running > 0
         ? "Nothing is failing"
         : "Nothing is running";
   const remarks = [
+    caveat,
     !isBlank &&
       `${formatCount(running)} of ${plural(summaries.length, "container")} ${running === 1 ? "is" : "are"} running.`,
     troubled.length > 0 &&
@@ -92,7 +95,10 @@ export function Calm({
   ];
   return (
     <section aria-label="Problems" className="panel flex gap-2.5 px-4 py-3">
-      <ToneIcon tone={troubled.length > 0 ? "warn" : running > 0 ? "ok" : "neutral"} className="mt-0.5 size-5!" />
+      <ToneIcon
+        tone={troubled.length > 0 || caveat ? "warn" : running > 0 ? "ok" : "neutral"}
+        className="mt-0.5 size-5!"
+      />
       <p className="min-w-0 wrap-anywhere">
         <strong className="mr-2 text-base font-semibold">{title}</strong>{" "}
         <span className="text-muted">

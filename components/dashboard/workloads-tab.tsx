@@ -222,6 +222,7 @@ export function WorkloadsTab({
         sortKey="sort"
         pin={{
           column: "verdict",
+          keyOf: ({ replicas }) => replicas[0]?.summary.key,
           targetOf: (line) =>
             `${line.isReplica ? "Container" : "Workload"} ${[line.workload.place.namespace, nameOf(line)].filter(Boolean).join("/")}`,
         }}

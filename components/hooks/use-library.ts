@@ -11,7 +11,9 @@ function useWatched<Data>(key: string, load: () => Promise<Data>): Loaded<Data> 
 
 /** Everything in the library, the latest first. */
 export function useLibrary(): Loaded<LibraryItem[]> {
-  return useWatched("items", async () => (await listItems()).sort((a, b) => b.openedAt - a.openedAt));
+  return useWatched("items", async () =>
+    (await listItems()).filter(({ isUnconfirmed }) => !isUnconfirmed).sort((a, b) => b.openedAt - a.openedAt),
+  );
 }
 
 export function useLibraryItem(id: string): LibraryItem | undefined {

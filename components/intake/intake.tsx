@@ -2,15 +2,16 @@ import { useLatest } from "@/components/hooks/use-latest";
 import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
 import { pickedFiles } from "@/lib/browser/files";
 import { askToKeepLibrary, removeItem } from "@/lib/browser/library";
+import { confirmLinks } from "@/lib/browser/links";
 import { comparePath } from "@/lib/browser/paths";
 import { pathOf } from "@/lib/browser/place";
 import type { PickedFile } from "@/lib/browser/worker/open";
 import { Refusal } from "@/lib/model/refusal";
 import { proxy } from "comlink";
 import { FileUp } from "lucide-react";
-import { useRouter } from "next/navigation";
+import { usePathname, useRouter } from "next/navigation";
 import { createContext, use, useEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
-import { MessageToast, Progress, type Message, type Offer } from "./toasts";
+import { MessageToast, Progress, type Message } from "./toasts";
 import { useWindowTransfers } from "./use-window-transfers";
 
 /** Lets the open page decide what a drop means. */
@@ -20,8 +21,8 @@ export interface DropTarget {
   onOpened?: (ids: string[]) => void;
   /** Said once the files are open. */
   openedNote?: string;
-  /** Another use for files that are no dump, such as a log. `offer` asks first, and what `run` answers is said afterwards. */
-  rescue?: (files: PickedFile[], refusal: Refusal) => { offer?: Offer; run: () => Promise<string> } | undefined;
+  /** Another use for files that are no dump, such as a log. It answers with what to say or ask. */
+  rescue?: (files: PickedFile[], refusal: Refusal) => Promise<Message> | undefined;
 }
 
 interface Intake {
@@ -30,6 +31,8 @@ interface Intake {
   openFiles: (files: PickedFile[]) => void;
   /** Shows progress and errors for any work that ends in new snapshots. */
   openWith: (work: () => Promise<string[]>) => void;
+  /** The same for a change to a snapshot, which answers with what to say. */
+  change: (work: () => Promise<Message>) => void;
 }
 
 const NOTE_MS = 8000;
@@ -78,63 +81,71 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
   const [fileInput, folderInput] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   const [progress, setProgress] = useState<number>();
   const [message, setMessage] = useState<Message>();
-  useEffect(() => warmEngine(), []);
   useEffect(() => {
-    if (message?.kind !== "note") return;
+    warmEngine();
+    confirmLinks().catch(() => undefined);
+  }, []);
+  // An offer to add or to undo is about the page that it was made on.
+  const pathname = usePathname();
+  const [messagePath, setMessagePath] = useState(pathname);
+  if (pathname !== messagePath) {
+    setMessagePath(pathname);
+    if (message?.isOfPage) setMessage(undefined);
+  }
+  useEffect(() => {
+    if (message?.kind !== "note" || message.action) return;
     const timer = setTimeout(setMessage, NOTE_MS, undefined);
     return () => clearTimeout(timer);
   }, [message]);
 
-  const note = (text: string | undefined): void => setMessage(text ? { kind: "note", text } : undefined);
-  const complain = (error: Error): void => setMessage({ kind: "problem", text: error.message });
-  const attempt = (work: () => Promise<unknown>, files?: PickedFile[]): void => {
+  const complain = ({ message: text }: Error): void =>
+    setMessage({ kind: "problem", title: "That could not be opened", text });
+  const attempt = (work: () => Promise<Message | undefined>): void => {
     setMessage(undefined);
     setProgress(0);
     work()
-      .finally(guardUntilSaved)
-      .then(
-        () => setProgress(undefined),
-        (error: Error) => {
-          setProgress(undefined);
-          const rescue = files && error instanceof Refusal ? currentTarget().rescue?.(files, error) : undefined;
-          if (!rescue) return complain(error);
-          const accept = (): void => attempt(() => rescue.run().then(note));
-          if (rescue.offer) setMessage({ kind: "offer", text: error.message, accept, ...rescue.offer });
-          else accept();
-        },
-      );
+      .finally(() => {
+        guardUntilSaved();
+        setProgress(undefined);
+      })
+      .then(setMessage, complain);
   };
   const goTo = async (ids: string[], isServerUp: Promise<boolean>): Promise<void> => {
     if (!(await isServerUp))
       throw new Error("The server cannot be reached. Once it runs again, open the dump from the library.");
     router.push(destinationOf(ids));
   };
-  const show = async (ids: string[], isServerUp = reachServer()): Promise<void> => {
+  const show = async (ids: string[], isServerUp = reachServer()): Promise<Message | undefined> => {
     const { onOpened, openedNote } = currentTarget();
     askToKeepLibrary();
     if (onOpened) onOpened(ids);
     else await goTo(ids, isServerUp);
-    note(openedNote);
+    return openedNote ? { kind: "note", text: openedNote } : undefined;
   };
-  const openFiles = (files: PickedFile[], merge = false): void =>
-    attempt(async () => {
-      const onProgress = proxy((fraction: number) => setProgress((shown) => (shown === undefined ? shown : fraction)));
-      const isServerUp = reachServer();
-      const ids = await engine("open", files, onProgress, { canAdd: currentTarget().rescue !== undefined, merge });
-      if (merge) return goTo(ids, isServerUp);
-      await show(ids, isServerUp);
-      if (ids.length < 2 || currentTarget().onOpened) return;
-      const unite = async (): Promise<void> => {
-        openFiles(files, true);
-        await Promise.allSettled(ids.map(removeItem));
-      };
-      setMessage({
-        kind: "note",
-        text: "These files hold the same workloads, so each is a snapshot of its own.",
-        action: { label: "Open them as one instead", run: () => void unite() },
-      });
-    }, files);
-  const isDragging = useWindowTransfers((files) => openFiles(files), complain);
+  const read = async (files: PickedFile[], merge = false): Promise<Message | undefined> => {
+    const onProgress = proxy((fraction: number) => setProgress((shown) => (shown === undefined ? shown : fraction)));
+    const isServerUp = reachServer();
+    const ids = await engine("open", files, onProgress, { canAdd: currentTarget().rescue !== undefined, merge });
+    if (merge) return void (await goTo(ids, isServerUp));
+    const note = await show(ids, isServerUp);
+    if (ids.length < 2 || files.length < 2 || currentTarget().onOpened) return note;
+    const unite = async (): Promise<undefined> => {
+      await read(files, true);
+      await Promise.allSettled(ids.map(removeItem));
+    };
+    return {
+      kind: "note",
+      text: "These files hold the same workloads, so each is a snapshot of its own.",
+      action: { label: "Open them as one instead", run: unite },
+    };
+  };
+  const openFiles = (files: PickedFile[]): void =>
+    attempt(() =>
+      read(files).catch(
+        (error: Error) => (error instanceof Refusal && currentTarget().rescue?.(files, error)) || Promise.reject(error),
+      ),
+    );
+  const isDragging = useWindowTransfers(openFiles, complain);
 
   const onPick = ({ target }: React.ChangeEvent<HTMLInputElement>): void => {
     if (target.files?.length) openFiles(pickedFiles(target.files));
@@ -149,6 +160,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
     pickFolder: () => folderInput.current?.click(),
     openFiles,
     openWith: (work) => attempt(() => work().then(show)),
+    change: attempt,
   };
   return (
     <IntakeContext value={intake}>
@@ -172,7 +184,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
         </div>
       )}
       {progress !== undefined && <Progress fraction={progress} onCancel={cancel} />}
-      {message && <MessageToast message={message} onClose={() => setMessage(undefined)} />}
+      {message && <MessageToast message={message} onAct={attempt} onClose={() => setMessage(undefined)} />}
     </IntakeContext>
   );
 }

@@ -4,14 +4,15 @@ import { Prose } from "@/components/ui/text";
 
 const TOAST = "panel fixed inset-x-3 bottom-4 z-40 mx-auto flex max-w-xl gap-3 p-4 shadow-xl";
 
-export interface Offer {
-  question: string;
-  label: string;
+export interface Message {
+  kind: "problem" | "note" | "question";
+  title?: string;
+  text: string;
+  /** It goes when another page is opened. */
+  isOfPage?: boolean;
+  /** What `run` answers is said next. A message with an action stays until it is dismissed. */
+  action?: { label: string; run: () => Promise<Message | undefined> };
 }
-
-export type Message =
-  | { kind: "problem" | "note"; text: string; action?: { label: string; run: () => void } }
-  | ({ kind: "offer"; text: string; accept: () => void } & Offer);
 
 export function Progress({ fraction, onCancel }: { fraction: number; onCancel: () => void }): ReactElement {
   return (
@@ -30,30 +31,29 @@ export function Progress({ fraction, onCancel }: { fraction: number; onCancel: (
   );
 }
 
-export function MessageToast({ message, onClose }: { message: Message; onClose: () => void }): ReactElement {
+export function MessageToast({
+  message: { kind, title, text, action },
+  onAct,
+  onClose,
+}: {
+  message: Message;
+  onAct: (work: () => Promise<Message | undefined>) => void;
+  onClose: () => void;
+}): ReactElement {
   return (
-    <Toast isProblem={message.kind === "problem"} onClose={onClose}>
-      {message.kind === "problem" && <p className="font-semibold">That could not be opened</p>}
-      {message.kind === "offer" ? (
-        <>
-          <p className="font-semibold">{message.question}</p>
-          <button className="button button-primary" onClick={message.accept}>
-            {message.label}
-          </button>
-          <p className="text-xs/5 text-muted">
-            If it was meant as a dump: <Prose text={message.text} />
-          </p>
-        </>
-      ) : (
-        message.text.split("\n").map((line, i) => (
-          <p key={i} className={message.kind === "problem" ? "leading-6" : undefined}>
-            <Prose text={line} />
-          </p>
-        ))
-      )}
-      {message.kind === "note" && message.action && (
-        <button className="link min-h-6" onClick={message.action.run}>
-          {message.action.label}
+    <Toast isProblem={kind === "problem"} onClose={onClose}>
+      {title && <p className="font-semibold">{title}</p>}
+      {text.split("\n").map((line, i) => (
+        <p key={i} className={title ? "leading-6" : undefined}>
+          <Prose text={line} />
+        </p>
+      ))}
+      {action && (
+        <button
+          className={kind === "question" ? "button button-primary" : "link min-h-6"}
+          onClick={() => onAct(action.run)}
+        >
+          {action.label}
         </button>
       )}
     </Toast>

@@ -16,11 +16,15 @@ export function useCited(): string | undefined {
   return pins.find((pin) => pin.id === id)?.target;
 }
 
-export function PinButton({ target, isLabelled }: { target: string; isLabelled?: boolean }): ReactNode {
+export function PinButton({
+  target,
+  about,
+  isLabelled,
+}: Pick<Pin, "target" | "about"> & { isLabelled?: boolean }): ReactNode {
   const { edit } = usePins();
   if (!edit) return null;
   return isLabelled ? (
-    <button className="button" onClick={() => edit(target)}>
+    <button className="button" onClick={() => edit({ target, about })}>
       <PinIcon aria-hidden /> Pin a note
     </button>
   ) : (
@@ -29,7 +33,7 @@ export function PinButton({ target, isLabelled }: { target: string; isLabelled?:
       title="Pin a note"
       Icon={PinIcon}
       className="float-right -my-0.5 size-6! opacity-0 group-hover/row:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
-      onClick={() => edit(target)}
+      onClick={() => edit({ target, about })}
     />
   );
 }

@@ -15,7 +15,7 @@ interface PinBoard {
   /** Those of this snapshot, or of this comparison. */
   pins: Pin[];
   /** Undefined on a link, which cannot be changed. */
-  edit?: (target: string) => void;
+  edit?: (subject: Pick<Pin, "target" | "about">) => void;
 }
 
 const Context = createContext<PinBoard>({ pins: [] });
@@ -33,7 +33,7 @@ export function Pins({
   children: ReactNode;
 }): ReactElement {
   const view = useView();
-  const [editing, setEditing] = useState<string>();
+  const [editing, setEditing] = useState<Pick<Pin, "target" | "about">>();
   const [ours, theirs] = [
     useLibraryItem(overview.id)?.pins ?? overview.pins,
     useLibraryItem(other?.id ?? "")?.pins ?? other?.pins ?? [],
@@ -47,7 +47,7 @@ export function Pins({
           .map((pin) => ({ ...pin, view: { ...pin.view, ac: pin.view.bc, bc: pin.view.ac } }))
       : [];
   const pins = [...ours.filter(isWith(other)), ...swapped];
-  const known = pins.find(({ target }) => target === editing);
+  const known = pins.find(({ target }) => target === editing?.target);
 
   const save = async (text: string): Promise<void> => {
     const owner = known && swapped.includes(known as (typeof swapped)[number]) && other ? other : overview;
@@ -59,7 +59,7 @@ export function Pins({
       if (!known && all.length >= MAX_PINS) throw new Error(`A snapshot takes ${MAX_PINS} notes. Remove one first.`);
       const changed = known
         ? all.map((pin) => (pin.id === known.id ? { ...pin, text } : pin))
-        : [...all, { id: randomId(6), target: editing ?? "", text, view: place, with: other?.id }];
+        : [...all, { id: randomId(6), target: "", ...editing, text, view: place, with: other?.id }];
       return item && { ...item, pins: changed.filter((pin) => pin.text !== "") };
     });
     setEditing(undefined);
@@ -70,7 +70,12 @@ export function Pins({
       {children}
       <Suspense>
         {editing !== undefined && (
-          <PinDialog target={editing} text={known?.text ?? ""} onSave={save} onClose={() => setEditing(undefined)} />
+          <PinDialog
+            target={editing.target}
+            text={known?.text ?? ""}
+            onSave={save}
+            onClose={() => setEditing(undefined)}
+          />
         )}
       </Suspense>
     </Context>

@@ -10,7 +10,7 @@ import { ListFilter } from "./parts";
 const MOST_LISTED = 200;
 
 const COLUMNS: Column<StandIn>[] = [
-  { id: "standIn", header: "Stand-in", cell: ({ standIn }) => <Value text={standIn} /> },
+  { id: "standIn", header: "Pseudonym", cell: ({ standIn }) => <Value text={standIn} /> },
   { id: "real", header: "Stands for", cell: ({ real }) => <Value text={real} /> },
 ];
 
@@ -22,13 +22,13 @@ export function Mapping({ mapping }: { mapping: StandIn[] }): ReactElement {
   return (
     <details>
       <summary className="py-0.5">
-        <span className="font-medium">{plural(mapping.length, "stand-in")}</span>{" "}
+        <span className="font-medium">{plural(mapping.length, "pseudonym")}</span>{" "}
         <span className="text-muted">This list never leaves this browser.</span>
       </summary>
       <div className="mt-2 flex flex-col gap-2">
         <ListFilter label="Look up a value" value={query} onChange={setQuery} />
-        <ScrollBox label="Stand-ins" className="max-h-48">
-          <DataTable nested label="Stand-ins" rows={rows.slice(0, MOST_LISTED)} columns={COLUMNS} />
+        <ScrollBox label="Pseudonyms" className="max-h-48">
+          <DataTable nested label="Pseudonyms" rows={rows.slice(0, MOST_LISTED)} columns={COLUMNS} />
         </ScrollBox>
         {rows.length > MOST_LISTED && (
           <p className="text-xs text-muted">

@@ -12,15 +12,18 @@ export function titleOfPart({ title, summaries, gist }: Side["overview"], source
   return titleOfContainers(going) + title.slice(gist.title.length);
 }
 
-/** With the keys that their containers will have. One whose container stays behind stays too. */
+/** With the keys that their containers will have. Where some stay behind, a note goes only if its own is known to go. */
 export function pinsThatGo(pins: Pin[], parts: Pick<SharePart, "sources" | "isWhole">[]): Pin[] {
   const [left, right = left] = parts;
+  const isWhole = parts.every((part) => part.isWhole);
   return pins.flatMap((pin) => {
-    const moved = Object.entries({ c: left, ac: left, bc: right }).flatMap(([name, part]) => {
-      const key = pin.view[name as keyof Pin["view"]];
+    const keys = { ...pin.view, about: pin.about };
+    const moved = Object.entries({ c: left, ac: left, bc: right, about: left }).flatMap(([name, part]) => {
+      const key = keys[name as keyof typeof keys];
       return key === undefined ? [] : [[name, sharedKey(key, part)]];
     });
-    const view = { ...pin.view, ...(Object.fromEntries(moved) as Pin["view"]) };
-    return moved.some(([, key]) => key === null) ? [] : { ...pin, view, with: pin.with && "shared" };
+    const { about, ...view } = { ...keys, ...(Object.fromEntries(moved) as typeof keys) };
+    const goes = isWhole || (moved.length > 0 && moved.every(([, key]) => key !== null));
+    return goes ? { ...pin, view, about, with: pin.with && "shared" } : [];
   });
 }

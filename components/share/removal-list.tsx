@@ -1,24 +1,17 @@
 import { Check } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { ScrollBox } from "@/components/ui/scroll-box";
-import { Value } from "@/components/ui/text";
-import type { Occurrences, Removal } from "@/lib/redact/redactor";
-import type { LogChoice } from "@/lib/share/prepare";
-import { plural } from "@/lib/util/text";
+import { Inline, Value } from "@/components/ui/text";
+import type { SharePreview } from "@/lib/browser/worker/sharing";
+import type { Occurrences } from "@/lib/redact/redactor";
+import { clip, plural } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
 import { useState, type ReactElement } from "react";
+import { toggled, type Choices } from "./choices";
 
 const PAGE = 100;
 
-export interface Choices {
-  keep: string[];
-  remove: string[];
-  removeCopies: string[];
-  hideEnv: boolean;
-  logs: LogChoice;
-  anonymize: boolean;
-  words: string[];
-}
+type Removal = SharePreview["removals"][number];
 
 interface Props {
   removals: Removal[];
@@ -26,8 +19,8 @@ interface Props {
   onChange: (changes: Partial<Choices>) => void;
 }
 
-const toggled = (values: string[], value: string, isOn: boolean): string[] =>
-  isOn ? [...values, value] : values.filter((other) => other !== value);
+const reasonOf = ({ title, name }: Pick<Removal, "title" | "name">): string =>
+  name ? `${title}: ${clip(name, 80)}` : title;
 
 const listed = ({ places, count }: Occurrences): string =>
   places.join(", ") + (count > places.length ? ` (${formatCount(count)} times)` : "");
@@ -41,15 +34,21 @@ export function RemovalList({ removals, choices: { keep, removeCopies }, onChang
   const columns: Column<Removal>[] = [
     {
       id: "why",
-      header: "Found",
-      cell: ({ value, reason, copies, ...found }) => (
+      header: "Rule and place",
+      cell: ({ value, copies, ...found }) => (
         <>
-          <p className="wrap-anywhere first-letter:uppercase">{reason}</p>
-          <p className="text-xs wrap-anywhere text-muted">{listed(found)}</p>
+          <p className="wrap-anywhere" title={`Rule: ${found.rule}`}>
+            <Inline text={reasonOf(found)} />
+          </p>
+          <p className="text-xs wrap-anywhere text-muted">
+            <Inline text={listed(found)} />
+          </p>
           {copies.count > 0 && (
             <div className="mt-1 text-xs wrap-anywhere">
               <p className={removeCopies.includes(value) ? "text-muted" : "text-warn"}>
-                {removeCopies.includes(value) ? "Also removed from" : "It is weak, and stays readable in"}{" "}
+                {removeCopies.includes(value)
+                  ? "Also removed from"
+                  : "It is very short or also a name here, and stays readable in"}{" "}
                 {listed(copies)}.
               </p>
               <Check
@@ -79,11 +78,11 @@ export function RemovalList({ removals, choices: { keep, removeCopies }, onChang
       id: "keep",
       header: "Keep",
       className: "w-16",
-      cell: ({ value, reason }) => (
+      cell: ({ value, ...found }) => (
         <input
           type="checkbox"
           className="mt-0.5"
-          aria-label={`Keep the value: ${reason}`}
+          aria-label={`Keep the value: ${reasonOf(found)}`}
           checked={keep.includes(value)}
           onChange={({ target }) => onChange({ keep: toggled(keep, value, target.checked) })}
         />
@@ -105,8 +104,11 @@ export function RemovalList({ removals, choices: { keep, removeCopies }, onChang
         </h3>
         {removals.length > 0 && <Check label="Show values" checked={showsValues} onChange={setShowsValues} />}
       </div>
+      <p className="-mt-1.5 text-xs text-muted">
+        Secrets are removed in this browser, before anything is sent. Add any that the rules missed.
+      </p>
       {removals.length > 0 && (
-        <ScrollBox label="What was found" className="max-h-64">
+        <ScrollBox label="What was found" className="max-h-52">
           <DataTable
             nested
             label="Removals"

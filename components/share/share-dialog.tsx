@@ -4,7 +4,7 @@ import { capturedAtOf, DetailsFields, detailsOf, type Details } from "@/componen
 import { usePins } from "@/components/pins/pins";
 import { Check } from "@/components/ui/controls";
 import { Dialog } from "@/components/ui/dialog";
-import { Callout, ErrorCallout, Loading } from "@/components/ui/states";
+import { ErrorCallout, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
 import type { Expiry } from "@/lib/api/expiry";
 import { withKey } from "@/lib/api/links";
@@ -13,17 +13,18 @@ import { download } from "@/lib/browser/files";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import { positionIn } from "@/lib/model/keys";
 import { unique } from "@/lib/util/group";
-import { listOf } from "@/lib/util/text";
 import { Download } from "lucide-react";
 import { useState, type ReactElement } from "react";
+import { CauseWarning } from "./cause-warning";
+import { DEFAULT_CHOICES, type Choices } from "./choices";
 import { ContainerChoice } from "./container-choice";
 import { ExtraRemovals } from "./extra-removals";
 import { LinkReady } from "./link-ready";
-import { Logs } from "./log-choice";
+import { LeftBehind } from "./left-behind";
 import { Mapping } from "./mapping";
 import { pinsThatGo, titleOfPart } from "./partial-share";
 import { ExpirySelect, LocalhostWarning } from "./parts";
-import { RemovalList, type Choices } from "./removal-list";
+import { RemovalList } from "./removal-list";
 import { useLinkMaker, type Made } from "./use-link-maker";
 import { useServer } from "./use-server";
 import { linkTo, linkToMatrix, sourcesAtFirst, type Side } from "./view-link";
@@ -42,15 +43,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
   const [{ overview }, second] = sides;
   const [chosen, setChosen] = useState(() => sides.map((side) => sourcesAtFirst(side, second !== undefined, matrix)));
   const [edits, setEdits] = useState<Partial<Details>[]>([]);
-  const [choices, setChoices] = useState<Choices>({
-    keep: [],
-    remove: [],
-    removeCopies: [],
-    hideEnv: false,
-    logs: "quoted",
-    anonymize: false,
-    words: [],
-  });
+  const [choices, setChoices] = useState(DEFAULT_CHOICES);
   const [typed, setTyped] = useState({ remove: "", words: "" });
   const [isEncrypted, setEncrypted] = useState(false);
   const [heldBack, setHeldBack] = useState<string[]>([]);
@@ -114,8 +107,9 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
   const isBlocked = busy || !preview.data || parts.some(({ sources }) => sources.length === 0);
   const footer = (
     <>
-      <div className="w-full empty:hidden">
+      <div className="flex w-full flex-col gap-2 empty:hidden">
         <ErrorCallout error={error ?? preview.error} />
+        {preview.data && <CauseWarning {...preview.data} isPartial={described.some(({ isWhole }) => !isWhole)} />}
       </div>
       <div className="mr-auto">
         <ExpirySelect
@@ -161,12 +155,14 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       onSubmit={() => run(upload)}
       footer={footer}
     >
-      <p className="text-muted">
-        Secrets are removed in this browser, before anything is sent. That is best effort: check the list, and add what
-        it missed.
-      </p>
-      {!collection && <LocalhostWarning url={server.origin} />}
       {server.tokenField}
+      {preview.data ? (
+        <RemovalList removals={preview.data.removals} choices={choices} onChange={choose} />
+      ) : (
+        !preview.error && <Loading label="Looking for secrets" />
+      )}
+      <ExtraRemovals label="Other text to remove" example="a token" action="Remove" {...listOfTexts("remove")} />
+      {preview.data && <LeftBehind preview={preview.data} choices={choices} onChange={choose} />}
       <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
         <Check label="Hide all env values" checked={choices.hideEnv} onChange={(hideEnv) => choose({ hideEnv })} />
         <Check
@@ -184,8 +180,8 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
       {choices.anonymize && (
         <section className="flex flex-col gap-2 rounded-lg border p-3">
           <p className="text-muted">
-            Addresses, machines, private domains, MACs, e-mail addresses and home folders get stand-ins. Names of
-            projects, workloads, images and people stay unless you add them, and so may a host name without a dot.
+            Addresses, machines, domains, namespaces, projects, image owners, cloud accounts, buckets and users get
+            pseudonyms. The names of workloads and of people stay unless you add them.
           </p>
           <ExtraRemovals
             label="Other words to anonymise"
@@ -208,23 +204,6 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
           What surrounds them goes too: {preview.data.context.map(([kind, count]) => `${kind} (${count})`).join(", ")}.
         </p>
       )}
-      {preview.data?.hasLogs && (
-        <Logs value={choices.logs} lines={preview.data.quotedLines} onChange={(logs) => choose({ logs })} />
-      )}
-      {preview.data && preview.data.lostCauses.length > 0 && (
-        <Callout tone="warn">
-          <p>
-            With these choices, the link will not show this as you see it:{" "}
-            <Inline text={listOf(preview.data.lostCauses, 3)} />.
-          </p>
-        </Callout>
-      )}
-      {preview.data ? (
-        <RemovalList removals={preview.data.removals} choices={choices} onChange={choose} />
-      ) : (
-        !preview.error && <Loading label="Looking for secrets" />
-      )}
-      <ExtraRemovals label="Other text to remove" example="a token" action="Remove" {...listOfTexts("remove")} />
       {pins.length > 0 && (
         <section aria-label="Pinned notes" className="wrap-anywhere">
           <h3 className="font-semibold">Pinned notes</h3>
@@ -262,6 +241,7 @@ export default function ShareDialog({ sides, matrix, collection, onClose }: Prop
           </div>
         </details>
       ))}
+      {!collection && <LocalhostWarning url={server.origin} />}
     </Dialog>
   );
 }

@@ -2,12 +2,12 @@ import { useEffect, useRef, useState } from "react";
 import { uploadOf, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { engine } from "@/lib/browser/engine";
-import { askToKeepLibrary, changeItem, type LibraryItem } from "@/lib/browser/library";
-import { deleteLink } from "@/lib/browser/links";
+import { askToKeepLibrary, changeItem, removeItem, type LibraryItem } from "@/lib/browser/library";
+import { deleteLink, eraseLink } from "@/lib/browser/links";
 import { startUpload } from "@/lib/browser/upload";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import type { StandIn } from "@/lib/share/anonymize/anonymizer";
-import type { LinkOptions } from "@/lib/share/prepare";
+import type { LinkOptions } from "@/lib/share/choices";
 
 type Created = CreatedSnapshot & { afterId?: string };
 
@@ -36,28 +36,29 @@ export function useLinkMaker(): {
   const make = async (parts: SharePart[], choices: LinkOptions, options: UploadOptions): Promise<Made | undefined> => {
     const { uploads, item } = await engine("packShare", parts, choices, Boolean(options.isEncrypted));
     if (state.current.isClosed) return undefined;
+    const remember = (fields: Partial<LibraryItem>): Promise<boolean> =>
+      changeItem(item.id, () => ({ ...item, ...fields })).then(
+        () => true,
+        () => false,
+      );
+    // First, since the page may be gone by the time that the link exists.
+    await remember({ isUnconfirmed: true });
+    if (state.current.isClosed) return void (await removeItem(item.id));
     const upload = startUpload<Created>(
-      ...uploadOf(uploads, { ...options, keepsSecrets: Boolean(choices.keep?.length) }),
+      ...uploadOf(uploads, { ...options, deleteToken: item.deleteToken, keepsSecrets: Boolean(choices.keep?.length) }),
       setSent,
     );
     state.current.cancel = upload.cancel;
-    const created = await upload.answer.finally(() => setSent(undefined));
-    const { id, afterId, deleteToken, expiresAt } = created;
-    const kept: LibraryItem = {
-      ...item,
-      id,
-      kind: "shared",
-      deleteToken,
-      expiresAt,
-      comparison: afterId ? [id, afterId] : null,
-    };
-    // First, so that the token is not lost if the deletion fails.
-    const isRemembered = await changeItem(id, () => kept).then(
-      () => true,
-      () => false,
-    );
+    const created = await upload.answer
+      .catch(async (error: unknown) => {
+        // The last byte may have gone before the browser said so.
+        if (state.current.isClosed) await eraseLink(item).catch(() => undefined);
+        throw error;
+      })
+      .finally(() => setSent(undefined));
+    const isRemembered = await remember({ expiresAt: created.expiresAt });
     askToKeepLibrary();
-    if (state.current.isClosed) return void (await deleteLink(kept));
+    if (state.current.isClosed) return void (await deleteLink(item));
     return { ...created, key: item.key, mapping: item.mapping, isRemembered };
   };
   return { sent, make };

@@ -20,6 +20,7 @@ import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
 import type { Gist } from "@/lib/analysis/gist";
 import type { CountedSummary } from "@/lib/analysis/summary";
 import { engine } from "@/lib/browser/engine";
+import { addFiles } from "./changes";
 
 const DashboardView = lazyView(() => import("@/components/dashboard/dashboard-view"));
 const ResourceView = lazyView(() => import("@/components/dashboard/resource-view"));
@@ -48,20 +49,20 @@ export function SnapshotPage({ id, preview }: Props): ReactElement {
     rescue(files, refusal) {
       if (refusal.reason !== "needs-containers" && refusal.reason !== "unrecognised") return undefined;
       if (overview?.place !== "local")
-        return {
-          run: () => Promise.reject(new Error(`${refusal.message} A link cannot be added to: do that before sharing.`)),
-        };
-      const run = (): Promise<string> => engine("addFiles", id, files, key ?? undefined).finally(refresh);
+        return Promise.reject(new Error(`${refusal.message} A link cannot be added to: do that before sharing.`));
       const mayBeAnything = refusal.reason === "unrecognised" && files.length === 1 && key !== null;
-      if (!mayBeAnything) return { run };
+      if (!mayBeAnything) return addFiles(id, files, key ?? undefined, refresh);
       const hasLog = overview.summaries.some((summary) => summary.key === key && summary.hasLog);
-      return {
-        run,
-        offer: {
-          question: "Is this a log?",
+      return Promise.resolve({
+        kind: "question",
+        title: "Is this a log?",
+        text: `If it was meant as a dump: ${refusal.message}`,
+        isOfPage: true,
+        action: {
           label: hasLog ? "Replace this container's log with it" : "Use it as this container's log",
+          run: () => addFiles(id, files, key, refresh, hasLog),
         },
-      };
+      });
     },
   });
   useCommands([], () =>

@@ -60,7 +60,7 @@ interface Props<Row> {
   /** The row to mark and scroll to. */
   isCurrent?: (row: Row) => boolean;
   /** What to call a row that a note can be pinned to, and the column that shows the note. */
-  pin?: { column: string; targetOf: (row: Row) => string };
+  pin?: { column: string; targetOf: (row: Row) => string; keyOf?: (row: Row) => string | undefined };
   /** Inside something that scrolls by itself, such as a dialog. */
   nested?: boolean;
   empty?: ReactNode;
@@ -191,7 +191,9 @@ export function DataTable<Row>({
                 {"row" in line
                   ? columns.map(({ id, cell, className }) => (
                       <td key={id} className={clsx("border-b px-2 py-2 first:pl-4 last:pr-4", className)}>
-                        {pin?.column === id && <PinButton target={pin.targetOf(line.row)} />}
+                        {pin?.column === id && (
+                          <PinButton target={pin.targetOf(line.row)} about={pin.keyOf?.(line.row)} />
+                        )}
                         {cell(line.row)}
                         {pin?.column === id && <PinNote target={pin.targetOf(line.row)} className="mt-1" />}
                       </td>

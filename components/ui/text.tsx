@@ -1,4 +1,4 @@
-import { MASK_SCOPE, splitAtPlaceholders } from "@/lib/model/placeholder";
+import { MASK_SCOPE, OMITTED_SCOPE, splitAtPlaceholders } from "@/lib/model/placeholder";
 import { edgesOf } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
 import { INVISIBLE, symbolFor } from "@/lib/util/visible";
@@ -26,6 +26,14 @@ export function Inline({ text }: { text: string }): ReactNode {
       piece
         .split(SPLIT_AT_INVISIBLE)
         .map((part, j) => (j % 2 === 1 ? <Invisible key={`${i} ${j}`}>{symbolFor(part)}</Invisible> : part))
+    ) : piece.scope.startsWith(OMITTED_SCOPE) ? (
+      <span
+        key={i}
+        className="tag mx-px ring-1 ring-line ring-inset"
+        title="Left out of the share. Equal values have equal numbers."
+      >
+        left out {piece.number}
+      </span>
     ) : (
       <span
         key={i}

@@ -2,7 +2,8 @@ import { labelOf, type Container } from "@/lib/model/container";
 import { isImageId, plainImageName } from "@/lib/model/image";
 import { likenessOfText } from "@/lib/model/placeholder";
 import { ofKind, type ComposeFile, type ComposeService } from "@/lib/model/resource";
-import { isPartialShare, type Snapshot } from "@/lib/model/snapshot";
+import { scopesIn, type Scope } from "@/lib/model/scopes";
+import { isIncomplete, type Snapshot } from "@/lib/model/snapshot";
 import type { Ref } from "@/lib/model/source";
 import { isOneOff } from "@/lib/model/workload";
 import { groupBy } from "@/lib/util/group";
@@ -30,10 +31,14 @@ interface ProjectDrift {
 }
 
 /** For each compose file that is known to be the whole of a project's definition. */
-export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
-  const files = ofKind(snapshot.resources, "compose file");
+export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] =>
+  scopesIn(snapshot).flatMap((scope) => driftIn(scope, isIncomplete(snapshot))),
+);
+
+function driftIn(scope: Scope, mayLackContainers: boolean): ProjectDrift[] {
+  const files = ofKind(scope.resources, "compose file");
   const projects = groupBy(
-    files.length > 0 ? snapshot.containers.filter(({ workload }) => workload?.kind === "compose") : [],
+    files.length > 0 ? scope.containers.filter(({ workload }) => workload?.kind === "compose") : [],
     ({ workload }) => workload?.group ?? "",
   );
   const matches = files.flatMap((file) => {
@@ -63,13 +68,13 @@ export const driftOf = memoised((snapshot: Snapshot): ProjectDrift[] => {
         file,
         project,
         containers: new Map(drifts.filter(([, list]) => list.length > 0)),
-        absent: isPartialShare(snapshot)
+        absent: mayLackContainers
           ? []
           : file.services.filter(({ name, isOptional }) => !isOptional && !present.has(name)).map(({ name }) => name),
         first: containers[0],
       };
     });
-});
+}
 
 /** Many projects have a service called `web`, so a file without a name must also agree on an image. */
 function isOfRepository({ image }: Container, service: ComposeService | undefined): boolean {

@@ -1,7 +1,7 @@
 import type { Snapshot } from "@/lib/model/snapshot";
 import { unique } from "@/lib/util/group";
 import { causesOf, headlineOf } from "./causes/causes";
-import { sceneOf } from "./causes/scene";
+import { scenesOf } from "./causes/scene";
 import { countFindings } from "./container/findings";
 import { isBroken, toneOf } from "./container/verdict/codes";
 import type { Summary } from "./summary";
@@ -57,12 +57,13 @@ export function gistOf(snapshot: Snapshot, summaries: Summary[]): Gist {
     verdict,
     headline,
     ...(cause && { cause: headlineOf(cause) }),
-    ...(sceneOf(snapshot).all("compose file").length > 0 && { hasComposeFile: true }),
+    ...(scenesOf(snapshot).some((scene) => scene.all("compose file").length > 0) && { hasComposeFile: true }),
   };
 }
 
 function titleOf(snapshot: Snapshot, summaries: Summary[]): string {
-  const scene = sceneOf(snapshot);
+  const [scene, another] = scenesOf(snapshot);
+  if (another) return listOfGroups(scenesOf(snapshot).flatMap(({ scope }) => scope.name ?? []));
   const [host, otherHost] = scene.all("host");
   if (summaries.length === 1 && scene.units.length === 1) return titleOfContainers(summaries);
   if (host && !otherHost) {

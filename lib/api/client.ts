@@ -93,13 +93,14 @@ export interface UploadOptions {
   keepsSecrets?: boolean;
   isEncrypted?: boolean;
   uploadToken?: string;
+  deleteToken?: string;
   collection?: { id: string; addToken: string };
 }
 
 /** The request that stores one snapshot, or two as a comparison, as they are. */
 export function uploadOf(
   parts: UploadPart[],
-  { expires, keepsSecrets, isEncrypted, uploadToken, collection }: UploadOptions,
+  { expires, keepsSecrets, isEncrypted, uploadToken, deleteToken, collection }: UploadOptions,
 ): [path: string, Call] {
   // In the body, because proxies log queries.
   const body = new FormData();
@@ -121,6 +122,11 @@ export function uploadOf(
   };
   return [
     path,
-    { method: "POST", query, headers: { ...bearer(uploadToken), "x-add-token": collection?.addToken }, body },
+    {
+      method: "POST",
+      query,
+      headers: { ...bearer(uploadToken), "x-add-token": collection?.addToken, "x-delete-token": deleteToken },
+      body,
+    },
   ];
 }

@@ -1,4 +1,5 @@
 import { EXPORT_FORMATS } from "@/lib/export/formats";
+import { CATEGORIES, isCategory, type Category } from "@/lib/share/choices";
 import { parseInstant } from "@/lib/util/time";
 import * as z from "zod";
 import { EXPIRIES } from "./expiry";
@@ -18,6 +19,8 @@ const line = (length: number) =>
     .max(length)
     .refine((value) => !value.includes("\0"), "must not hold a NUL");
 
+const LOGS = { true: "all", false: "none", quoted: "quoted" } as const;
+
 const expires = z.enum(EXPIRIES).default("30d");
 
 export const shareQuery = z.object({
@@ -30,15 +33,24 @@ export const shareQuery = z.object({
   ),
   logs: z
     .enum(["true", "false", "quoted"])
-    .default("false")
+    .optional()
+    .transform((value) => value && LOGS[value])
     .describe(
-      "Keep logs that came with the dump, or only the lines that causes quote. With redact=false they are always kept.",
+      "quoted, the default, keeps the log lines that the causes rest on; true keeps the logs' ends, and false none. With redact=false they are always kept.",
     ),
+  include: z
+    .string()
+    .default("")
+    .transform((list) => list.split(",").filter(Boolean))
+    .refine((list): list is Category[] => list.every(isCategory), `must list some of ${CATEGORIES.join(", ")}`)
+    .describe(`What else to keep, with commas between: ${CATEGORIES.join(", ")}.`),
   anonymize: choice("false").describe(
-    "Give addresses, hosts, domains and users stand-ins. A multipart body may add `word` parts. It needs redact=true.",
+    "Give addresses, hosts, domains, accounts, namespaces and users pseudonyms. A multipart body may add `word` parts. It needs redact=true.",
   ),
   encrypted: choice("false").describe("The upload is ciphertext, and is stored as it is."),
-  removeCopies: choice("false").describe("Remove weak passwords also where they stand as ordinary words."),
+  removeCopies: choice("false").describe(
+    "Remove a password everywhere even if it is also a name in the dump, such as postgres.",
+  ),
   title: line(200).optional().describe("May also be a part of a multipart body."),
   note: line(2000).optional().describe("May also be a part of a multipart body."),
   capturedAt: z

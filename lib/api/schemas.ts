@@ -5,7 +5,8 @@ import { CLAIM_KINDS } from "@/lib/analysis/container/verdict/judgement";
 import { CHANGE_KINDS, LEADS, type Lead } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { STATUSES } from "@/lib/model/container";
-import { MAX_PIN_LENGTH, MAX_PINS } from "@/lib/model/pin";
+import { MAX_PINS } from "@/lib/model/pin";
+import { pinSchema } from "@/lib/snapshot/pin-schema";
 import { REFUSAL_CODES } from "@/lib/model/refusal";
 import { FORMAT_NAMES } from "@/lib/runtimes/registry";
 import * as z from "zod";
@@ -131,6 +132,7 @@ export const cause = z.object({
   code: z.enum(CAUSE_CODES),
   confidence: z.enum(["proven", "likely"]),
   subject: reference.describe("The thing to change or repair."),
+  scope: z.string().optional().describe("The folder or file of its host or cluster, where the upload has several."),
   affected: z
     .array(reference.extend({ via: z.string().nullable().describe("What it calls, where it suffers through that.") }))
     .describe("The nearest first. Replicas stand once, by their top owner."),
@@ -206,23 +208,7 @@ export const summary = z.object({
 
 const expiresAt = z.string().nullable().describe("null if it never expires.");
 
-const viewKey = z
-  .string()
-  .regex(/^[\w.]{1,20}$/)
-  .optional();
-
-export const pins = z
-  .array(
-    z.object({
-      id: z.string().regex(/^[a-z\d]{1,12}$/),
-      target: z.string().max(2 * MAX_PIN_LENGTH),
-      text: z.string().max(4 * MAX_PIN_LENGTH),
-      view: z.object({ c: viewKey, tab: viewKey, ac: viewKey, bc: viewKey, against: viewKey }),
-      with: z.literal("shared").optional(),
-    }),
-  )
-  .max(MAX_PINS)
-  .describe("Notes on a cause, a row or a change.");
+export const pins = z.array(pinSchema).max(MAX_PINS).describe("Notes on a cause, a row or a change.");
 
 export const encrypted = z.strictObject({
   inspectdeckEncrypted: z.literal(1),

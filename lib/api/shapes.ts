@@ -56,10 +56,11 @@ function containerJson(container: Container, snapshot: Snapshot): ContainerJson 
 }
 
 export function causesJson(snapshot: Snapshot): Cause[] {
-  return explainedCauses(snapshot).map(({ code, confidence, subject, affected, summary, fix, evidence }) => ({
+  return explainedCauses(snapshot).map(({ code, confidence, subject, scope, affected, summary, fix, evidence }) => ({
     code,
     confidence,
     subject,
+    ...(scope !== undefined && { scope }),
     affected,
     summary,
     fix,

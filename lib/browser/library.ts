@@ -25,6 +25,8 @@ export interface LibraryItem {
   summaryVersion?: number;
   expiresAt: string | null;
   deleteToken?: string;
+  /** Its upload began, and the server's answer has not come. It may exist or not. */
+  isUnconfirmed?: boolean;
   addToken?: string;
   /** The local snapshot that a link was made from. */
   madeFrom?: string;
@@ -169,7 +171,9 @@ export function rememberCollection(collection: {
 /** The snapshots, without the links that are only a copy of a local one. */
 export function distinctSnapshots(items: LibraryItem[]): LibraryItem[] {
   const ids = new Set(items.map(({ id }) => id));
-  return items.filter(({ kind, madeFrom }) => kind !== "collection" && !(madeFrom && ids.has(madeFrom)));
+  return items.filter(
+    ({ kind, madeFrom, isUnconfirmed }) => kind !== "collection" && !isUnconfirmed && !(madeFrom && ids.has(madeFrom)),
+  );
 }
 
 /** A browser may erase the data of a site that it thinks idle, and with it the tokens. Firefox asks the person; the others decide themselves. */

@@ -1,20 +1,48 @@
 import { call, callJson } from "@/lib/api/client";
 import type { Expiry } from "@/lib/api/expiry";
 import { Refusal } from "@/lib/model/refusal";
-import { removeItem, updateItem, type LibraryItem } from "./library";
+import { listItems, removeItem, updateItem, type LibraryItem } from "./library";
 
 type Link = Pick<LibraryItem, "id" | "kind" | "deleteToken">;
 
 const pathOf = ({ kind, id }: Link): string => `v1/${kind === "collection" ? "collections" : "snapshots"}/${id}`;
 
+/** On the server only. */
+export const eraseLink = (item: Link): Promise<Response> =>
+  call("", pathOf(item), { method: "DELETE", headers: { "x-delete-token": item.deleteToken } });
+
 export async function deleteLink(item: Link): Promise<void> {
-  await call("", pathOf(item), { method: "DELETE", headers: { "x-delete-token": item.deleteToken } }).catch(
-    (error: unknown) => {
-      const isGoneAlready = error instanceof Refusal && error.code === "not-found";
-      if (!isGoneAlready) throw error;
-    },
-  );
+  await eraseLink(item).catch((error: unknown) => {
+    const isGoneAlready = error instanceof Refusal && error.code === "not-found";
+    if (!isGoneAlready) throw error;
+  });
   await removeItem(item.id);
+}
+
+/** Longer than the server lets an upload wait and be read. */
+const UPLOAD_OVER_MS = 30 * 60_000;
+
+/** Whether it is known by now what became of it. */
+async function confirm(item: LibraryItem): Promise<boolean> {
+  try {
+    const { expiresAt } = await callJson<{ expiresAt: string | null }>("", `${pathOf(item)}/index`);
+    await updateItem(item.id, { isUnconfirmed: false, expiresAt });
+    return true;
+  } catch (error) {
+    const wasNeverStored =
+      error instanceof Refusal && error.code === "not-found" && Date.now() - item.openedAt > UPLOAD_OVER_MS;
+    if (wasNeverStored) await removeItem(item.id);
+    return wasNeverStored;
+  }
+}
+
+/** Asks after uploads that were never answered. One that was stored all the same joins the library, where it can be deleted. */
+export async function confirmLinks(): Promise<void> {
+  const follow = async (item: LibraryItem): Promise<void> => {
+    for (let pause = 1000; !(await confirm(item)) && pause < UPLOAD_OVER_MS; pause *= 2)
+      await new Promise((resolve) => setTimeout(resolve, pause));
+  };
+  await Promise.all((await listItems()).filter(({ isUnconfirmed }) => isUnconfirmed).map(follow));
 }
 
 export async function setExpiry(item: LibraryItem, expires: Expiry): Promise<void> {

@@ -7,7 +7,7 @@ const WORK_MS_PER_BYTE = 0.004;
 
 export interface Upload<Answer> {
   answer: Promise<Answer>;
-  /** Once all is sent it does nothing, and the answer still comes: only that has the token to undo it with. */
+  /** Once all is sent it does nothing, and the answer still comes, so that the link can be deleted when it exists. */
   cancel: () => void;
 }
 

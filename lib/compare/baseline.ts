@@ -26,7 +26,7 @@ const RECENT_ROLLOUT_MS = 24 * 3600_000;
 const MAX_QUOTED = 3;
 
 export function baselineOf(snapshot: Snapshot, container: Container): Baseline | undefined {
-  const scene = sceneOf(snapshot);
+  const scene = sceneOf(snapshot, container);
   const { involvements } = investigate(snapshot);
   const unit = scene.unitOf(container);
   if (!unit || !involvements.has(container)) return undefined;

@@ -1,7 +1,7 @@
 import { likenessOfText } from "@/lib/model/placeholder";
 import { ofKind, type ResourceOf } from "@/lib/model/resource";
 import { showLabels } from "@/lib/model/selector";
-import { isPartialShare, type Snapshot } from "@/lib/model/snapshot";
+import { isIncomplete, type Snapshot } from "@/lib/model/snapshot";
 import { groupBy, unique } from "@/lib/util/group";
 import { formatRoughBytes } from "@/lib/util/units";
 import { isChange, type Rename, type Row } from "./change";
@@ -125,7 +125,7 @@ export function compareSurroundings(before: Snapshot, after: Snapshot, renames: 
     // Absence counts only in a namespace of which that kind was captured.
     const scopeOf = (key: string): string => key.split("/")[0] ?? "";
     const scopesOf = (snapshot: Snapshot, side: Map<string, Compared>): Set<string> =>
-      new Set(isPartialShare(snapshot) ? [] : [...side.keys()].map(scopeOf));
+      new Set(isIncomplete(snapshot) ? [] : [...side.keys()].map(scopeOf));
     const [leftScopes, rightScopes] = [scopesOf(before, left), scopesOf(after, right)];
     return unique([...left.keys(), ...right.keys()]).flatMap((key) => {
       const [a, b] = [left.get(key), right.get(key)];

@@ -2,6 +2,7 @@ import type { SnapshotComparison } from "@/lib/compare/comparison";
 import type { Container } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { maskSnapshots } from "@/lib/redact/mask";
+import { withoutConfigFiles } from "@/lib/share/config-files";
 import type { ExportFormat } from "./formats";
 
 /**
@@ -24,14 +25,16 @@ export async function exportContainers(
   }
 }
 
-/** Exports a whole snapshot, masked together with the earlier one unless `secrets` is set. */
+/** Exports a whole snapshot, masked together with the earlier one unless `secrets` is set. Only a comparison would quote a configuration file. */
 export async function exportWhole(
   snapshot: Snapshot,
   format: ExportFormat,
   { secrets = false, before }: { secrets?: boolean; before?: Snapshot } = {},
 ): Promise<string> {
   const both = before ? [snapshot, before] : [snapshot];
-  const [current = snapshot, earlier] = secrets ? both : await maskSnapshots(both);
+  const [current = snapshot, earlier] = secrets
+    ? both
+    : await maskSnapshots(both).then((masked) => (before ? withoutConfigFiles(masked) : masked));
   return exportContainers(
     current.containers,
     format,

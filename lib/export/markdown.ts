@@ -14,7 +14,7 @@ import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
 import { outlineOf } from "@/lib/compare/outline";
 import { SECTION_LABELS } from "@/lib/compare/wording";
 import { displayName, readinessOf, type Container } from "@/lib/model/container";
-import { PLACEHOLDER } from "@/lib/model/placeholder";
+import { isOmitted, PLACEHOLDER } from "@/lib/model/placeholder";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { pointerPath } from "@/lib/util/json";
 import { clip, clipApart, listOf, plural } from "@/lib/util/text";
@@ -43,7 +43,7 @@ function table(head: string[], rows: string[][]): string {
 /** Writes the containers' secrets as `${NAME}`. */
 function namingSecretsOf(containers: Container[]): (text: string) => string {
   const secrets = new SecretNames(containers);
-  return (text) => secrets.write(text, String, (name) => `\${${name}}`);
+  return (text) => (isOmitted(text) ? "(left out)" : secrets.write(text, String, (name) => `\${${name}}`));
 }
 
 /** An incident report: the causes, the containers that are in trouble, then the comparison if there is one. */
@@ -102,6 +102,7 @@ export function markdownTicket(
     prose(summary),
     "",
     ...quotes
+      .filter(({ place, type }) => place.kind !== "ConfigMap" || type !== "field")
       .slice(0, 3)
       .map(
         ({ place, type, at, text }) =>

@@ -2,12 +2,16 @@ import { Gunzip, Inflate, Unzip, type AsyncFlateStreamHandler, type UnzipDecoder
 import { createTarDecoder } from "modern-tar";
 import { Refusal, type Note } from "@/lib/model/refusal";
 import { EntryCollector, type Entry, type Intake } from "./entry";
-import { chunksOfStream } from "./streams";
+import { chunksOfStream, concat } from "./streams";
 
 type Chunks = AsyncIterable<Uint8Array>;
 
 /** Deflate can grow a thousandfold, so it is fed this much at a time and the budget is checked in between. */
 const SLICE = 16 * 1024;
+
+/** The record that ends a zip, and how far from the end a comment can put it. */
+const ZIP_END = "PK\x05\x06";
+const ZIP_END_BYTES = 65_557;
 
 function noteDamage(error: unknown, kind: string, note: Note): void {
   if (error instanceof Refusal) throw error;
@@ -72,7 +76,7 @@ export async function* untar(chunks: Chunks, intake: Intake, note: Note): AsyncG
   }
 }
 
-export function unzip(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
+export async function* unzip(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
   const entries: Entry[] = [];
   let collector: EntryCollector | undefined;
 
@@ -93,10 +97,22 @@ export function unzip(chunks: Chunks, intake: Intake, note: Note): AsyncGenerato
       if (error) throw error;
       own.write(data);
       const entry = final && !file.name.endsWith("/") ? own.end() : undefined;
+      if (final) collector = undefined;
       if (entry) entries.push(entry);
     };
     file.start();
   });
   stream.register(Deflated);
-  return decoded(chunks, stream, entries, "zip archive", note);
+  let tail: Uint8Array = new Uint8Array();
+  async function* watched(): Chunks {
+    for await (const chunk of chunks) {
+      tail = concat([tail, chunk.subarray(-ZIP_END_BYTES)]).subarray(-ZIP_END_BYTES);
+      yield chunk;
+    }
+    // fflate sees no fault in a zip that is cut between two entries.
+    if (!new TextDecoder("latin1").decode(tail).includes(ZIP_END)) throw new Error("The directory is missing.");
+  }
+  yield* decoded(watched(), stream, entries, "zip archive", note);
+  const cut = collector?.end();
+  if (cut) yield cut;
 }

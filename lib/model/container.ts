@@ -168,6 +168,11 @@ export interface ContainerEvent {
   at: Ref;
 }
 
+/** Stands for a message that a share left out of a log. A line of a stack trace is left empty. */
+export const OMITTED_LINE = "…";
+
+export const isOmittedLine = (line: string): boolean => line === OMITTED_LINE || line === "";
+
 export interface Log {
   lines: string[];
   /** The file that it came from, if that names only the workload: it may be another replica's. */

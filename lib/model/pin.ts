@@ -6,6 +6,8 @@ export interface Pin {
   text: string;
   /** Where that is seen: a container's key and a tab, or the keys of a compared pair. */
   view: Partial<Record<"c" | "tab" | "ac" | "bc" | "against", string>>;
+  /** The key of the container that it is about, where its view shows several. */
+  about?: string;
   /** For a pin in a comparison: the other snapshot's id, or `shared` once both are one link. */
   with?: string;
 }

@@ -9,6 +9,11 @@ export function placeholder(scope: string, number: number): string {
 /** How the scope begins where a value is only hidden from view, and can still be revealed. */
 export const MASK_SCOPE = "mask";
 
+/** How it begins where a value is not known to be a secret, and was only not needed. No random scope has an `o`. */
+export const OMITTED_SCOPE = "omit";
+
+export const isOmitted = (text: string): boolean => text.startsWith(`[redacted-${OMITTED_SCOPE}`);
+
 export const PLACEHOLDER = /\[redacted-([a-z0-9]{4,16})-(\d{1,9})\]/g;
 
 export type TextPiece = string | { scope: string; number: number };

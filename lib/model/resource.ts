@@ -204,6 +204,8 @@ export interface ComposeFile extends Base<"compose file"> {
   /** Null if only its folder's name would say. */
   project: string | null;
   services: ComposeService[];
+  /** Those of its `.env` that it never refers to. */
+  unusedVariables: { name: string; at: Ref }[];
 }
 
 /** What a compose file asks of a service, with its variables filled in. A value is null if one of them is not known. */

@@ -39,11 +39,22 @@ export function captureTime({ resources }: Pick<Snapshot, "resources">): Instant
   return ofKind(resources, "capture")[0]?.time ?? ofKind(resources, "host")[0]?.time ?? undefined;
 }
 
-/** Marks a snapshot in which the absence of something proves nothing. */
 export const PARTIAL_SHARE: Notice = {
   code: "partial-share",
   message: "Only some of the dump's containers were shared, with what surrounds them.",
 };
 
-export const isPartialShare = ({ notices }: Snapshot): boolean =>
+/** Whether something was left out or cut off, so that what is absent here may well exist. */
+export const isIncomplete = ({ notices }: Pick<Snapshot, "notices">): boolean =>
+  notices.some(({ code }) => code === PARTIAL_SHARE.code || code === "truncated");
+
+/** What must be said beside "no cause was found". */
+export function caveatOf(snapshot: Pick<Snapshot, "notices">): string | undefined {
+  if (isPartialShare(snapshot)) return "Only some containers were shared, and the cause may be in the others.";
+  return isIncomplete(snapshot)
+    ? "The dump is cut short, and the cause may be in the part that is missing."
+    : undefined;
+}
+
+export const isPartialShare = ({ notices }: Pick<Snapshot, "notices">): boolean =>
   notices.some(({ code }) => code === PARTIAL_SHARE.code);

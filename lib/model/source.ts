@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/util/json";
+import { pointerPath, pointerSegment, valueAt, type JsonObject } from "@/lib/util/json";
 
 /** Where a value came from: a JSON pointer into a source's list of documents, such as `/0/State/ExitCode`. */
 export type Ref = string;
@@ -8,6 +8,8 @@ export interface Source {
   documents: JsonObject[];
   /** The innermost object or list that was still open where the text was cut short. */
   cutAt?: Ref;
+  /** Which host or cluster it is from, where files of several came together: the name of their folder or file. */
+  scope?: string;
   /** Set on a part of a document that is read as a source of its own, such as a Deployment's template: where it stands. */
   within?: Citation;
 }
@@ -16,4 +18,14 @@ export interface Source {
 export interface Citation {
   source: Source;
   at: Ref;
+}
+
+/** A source with its documents rewritten. The place of its cut is made of keys, and ends where one of those has changed. */
+export function withDocuments(source: Source, documents: JsonObject[]): Source {
+  if (source.cutAt === undefined) return { ...source, documents };
+  const path = pointerPath(source.cutAt);
+  const isGone = (): boolean =>
+    valueAt(documents, ...path) === undefined && valueAt(source.documents, ...path) !== undefined;
+  while (isGone()) path.pop();
+  return { ...source, documents, cutAt: path.map(pointerSegment).join("") };
 }

@@ -1,6 +1,6 @@
 import type { Budget } from "@/lib/files/limits";
 import type { Note } from "@/lib/model/refusal";
-import type { Found } from "./found";
+import type { Found, YamlDumps } from "./found";
 import { firstJsonOffset, jsonDocuments } from "./json-documents";
 import { withoutPythonRepr } from "./python";
 import { straightenIndented, straightenJson } from "./typography";
@@ -12,18 +12,17 @@ const MAX_QUOTINGS = 3;
 /** The JSON or YAML documents in a text, or null if it holds neither. */
 export async function findDocuments(
   text: string,
-  /** Where YAML starts. It has no mark of its own, so it is known by the keys that dumps start with. */
-  firstYamlOffset: (text: string) => number,
+  yaml: YamlDumps,
   budget: Budget,
   note: Note,
   onOffset?: (offset: number) => void,
 ): Promise<Iterable<Found> | null> {
   // YAML can hold JSON in an annotation, so whichever starts first decides.
   const json = firstJsonOffset(text);
-  if (firstYamlOffset(json === -1 ? text : text.slice(0, json)) >= 0) {
+  if (yaml.start(json === -1 ? text : text.slice(0, json)) >= 0) {
     const { yamlDocuments } = await import("./yaml-documents");
     const straight = straightenIndented(text, note);
-    return yamlDocuments(straight, firstYamlOffset(straight), budget, note);
+    return yamlDocuments(straight, yaml, budget, note);
   }
   const unwrappedText = json === -1 ? text : unwrapped(text, json, note);
   let straight = straightenJson(withoutPythonRepr(unwrappedText, json, note), note);

@@ -12,6 +12,13 @@ export interface FoundDocument {
   lacksStart?: boolean;
 }
 
+/** YAML has no marks of its own for a start and an end, so they are known by the keys that dumps have. */
+export interface YamlDumps {
+  /** -1 if there is none. */
+  start: (text: string) => number;
+  lacksEnd: (document: JsonObject) => boolean;
+}
+
 /** Answers "line 3, column 7" for rising offsets without counting from the top each time. */
 export class LineCounter {
   private line = 1;

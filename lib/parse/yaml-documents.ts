@@ -5,7 +5,7 @@ import { listOf } from "@/lib/util/text";
 import { formatRoughBytes, MIB } from "@/lib/util/units";
 import { ANYWHERE } from "./cuts";
 import { isElisionLine, noteElisions } from "./elisions";
-import type { Found } from "./found";
+import type { Found, YamlDumps } from "./found";
 import { parseYaml } from "./yaml-value";
 
 /** The parser needs many times a document's size in memory, so a long list is parsed item by item. */
@@ -28,10 +28,17 @@ interface Piece {
   isElided?: boolean;
 }
 
-/** The YAML documents from offset `start` on. A line that cannot be YAML, such as a prompt, ends a document. */
-export function* yamlDocuments(text: string, start: number, budget: Budget, note: Note): Generator<Found> {
-  const pieces = splitDocuments(text, start, note).flatMap(splitLongList);
-  for (const piece of pieces) yield* parsePiece(piece, piece === pieces.at(-1), budget, note);
+/** The YAML documents of a text. A line that cannot be YAML, such as a prompt, ends a document. */
+export function* yamlDocuments(text: string, yaml: YamlDumps, budget: Budget, note: Note): Generator<Found> {
+  const documents = splitDocuments(text, yaml.start(text), note);
+  for (const document of documents) {
+    const pieces = splitLongList(document);
+    for (const piece of pieces) {
+      const endsDocument = piece === pieces.at(-1);
+      const lacksEnd = endsDocument ? yaml.lacksEnd : () => false;
+      yield* parsePiece(piece, endsDocument && document === documents.at(-1), lacksEnd, budget, note);
+    }
+  }
 }
 
 function splitDocuments(text: string, start: number, note: Note): Piece[] {
@@ -136,6 +143,7 @@ function splitLongList(piece: Piece): Piece[] {
 function* parsePiece(
   { lines, firstLine, isElided }: Piece,
   isLast: boolean,
+  lacksEnd: YamlDumps["lacksEnd"],
   budget: Budget,
   note: Note,
 ): Generator<Found> {
@@ -155,7 +163,8 @@ function* parsePiece(
     const place = `line ${firstLine + line - 1}, column ${column}`;
     return yield { broken: new Refusal("unreadable", `The YAML is broken at ${place}: ${cause}.`) };
   }
-  if (isCut) {
+  // Whoever marks a gap with dots knows of it.
+  if (isCut || (!isElided && isObject(parsed.value) && lacksEnd(parsed.value))) {
     note(
       "truncated",
       `The text is cut short at line ${firstLine + lastLine}. What came before is shown; the rest is not recorded.`,

@@ -1,6 +1,5 @@
 import type { Source } from "@/lib/model/source";
 import { RUNTIMES } from "@/lib/runtimes/registry";
-import { memoised } from "@/lib/util/lazy";
 
 const ALL = RUNTIMES.flatMap(({ secretPlaces }) => secretPlaces ?? []);
 
@@ -17,10 +16,10 @@ export const NAMING_KEYS = new Set(ALL.flatMap(({ namingKeys }) => namingKeys ??
 export const LEADS = new Map(ALL.flatMap(({ leads }) => Object.entries(leads ?? {})));
 export const IMAGE_KEYS = ALL.flatMap(({ imageKeys }) => imageKeys ?? []);
 
-/** What is public about a source, its own name first. */
-export const namesIn = memoised(({ documents: [document = {}] }: Source): string[] =>
-  ALL.flatMap(({ names }) => names?.(document) ?? []).filter((name) => typeof name === "string"),
-);
+export function nameOf({ documents: [document = {}] }: Source): string {
+  const name = ALL.map(({ name }) => name?.(document)).find((each) => typeof each === "string");
+  return name?.replace(/^\//, "").slice(0, 40) ?? "";
+}
 
 export function assembledIn(sources: Source[]): string[][] {
   const documents = sources.flatMap(({ documents }) => documents.slice(0, 1));

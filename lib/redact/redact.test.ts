@@ -1,9 +1,9 @@
-import { docker, pod, redact, seeded } from "@/fixtures/helpers";
+import { docker, pod, redact, seeded, snapshotWith } from "@/fixtures/helpers";
 import { HIDING_PLACES } from "@/fixtures/hiding-places";
 import { stringify } from "@/lib/util/json";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { prepareShare } from "./share";
+import { prepareLink } from "@/lib/share/prepare";
 
 const redacted = (blueprint, options?) => redact([docker(blueprint).source], { scope: "test", ...options });
 const textOf = async (blueprint, options?) => stringify((await redacted(blueprint, options)).sources);
@@ -158,10 +158,9 @@ test("says in which container and variable each removal is", async () => {
 });
 
 test("a container that stays behind still gives away the secret in one that goes", async () => {
-  const sources = [docker({ env: { PASSWORD: "fake-1x" } }).source, docker({ cmd: ["app", "fake-1x"] }).source];
-  const { parts: envelopes } = await prepareShare([
-    { sources, files: [], notices: [{ code: "x", message: "about the first" }], only: [1] },
-  ]);
+  const snapshot = snapshotWith([docker({ env: { PASSWORD: "fake-1x" } }), docker({ cmd: ["app", "fake-1x"] })]);
+  snapshot.notices.push({ code: "x", message: "about the first" });
+  const { parts: envelopes } = await prepareLink([{ snapshot, only: [1] }]);
   expect(envelopes).toMatchObject([{ sources: [{}], notices: [{ code: "partial-share" }] }]);
   expect(stringify(envelopes)).not.toContain("fake-1x");
 });
@@ -175,27 +174,41 @@ test.each([
 });
 
 describe("a weak password", () => {
-  const { source } = docker({ env: { DB_PASSWORD: "Sunshine", PIN: "4815" }, cmd: ["db", "Sunshine", "--id=a48150"] });
-  const shared = (options?) =>
-    prepareShare([{ sources: [source], files: [], notices: [], note: "root/Sunshine" }], options);
+  const shared = (blueprint, options?) =>
+    prepareLink([{ snapshot: snapshotWith([docker(blueprint)]), note: "root/Sunshine" }], options);
 
-  test("is reported where it stays", async () => {
-    expect((await shared()).removals).toMatchObject([
-      { value: "Sunshine", count: 1, copies: { count: 3, places: ["Args", "Config.Cmd", "the note"] } },
-      { value: "4815", copies: { count: 0 } },
-    ]);
+  test("goes wherever it stands as a whole word", async () => {
+    const { parts } = await shared({
+      env: { DB_PASSWORD: "Sunshine", PIN: "2026" },
+      cmd: ["db", "Sunshine", "2026", "--id=a20260", "Sunshines"],
+    });
+    expect(parts[0].note).toMatch(/^root\/\[redacted-\w+-\d\]$/);
+    expect(parts[0].sources[0].documents[0]).toMatchObject({
+      Created: expect.stringMatching(/^2026-/),
+      Args: [expect.stringMatching(/^\[redacted/), expect.stringMatching(/^\[redacted/), "--id=a20260", "Sunshines"],
+    });
   });
 
-  test("goes from there on request, as a whole word", async () => {
-    const text = stringify((await shared({ removeCopies: ["Sunshine", "4815"] })).parts);
-    expect(text).not.toContain("Sunshine");
-    expect(text).toContain("--id=a48150");
+  test.each([
+    ["an image", { image: "postgres:16", env: { PASSWORD: "postgres" } }, "postgres:16"],
+    ["a database", { env: { PASSWORD: "ledger", PGDATABASE: "ledger" } }, "PGDATABASE=ledger"],
+    [
+      "a field",
+      { env: { DB_PASSWORD: "password" }, cmd: ["echo", "password authentication"] },
+      "password authentication",
+    ],
+    ["a state", { env: { PASSWORD: "running" } }, '"Status":"running"'],
+  ])("that is also the name of %s stays there, and is reported", async (_, blueprint, kept) => {
+    const { parts, removals } = await shared(blueprint);
+    expect(stringify(parts)).toContain(kept);
+    expect(removals[0].copies.count).toBeGreaterThan(0);
+    expect(stringify((await shared(blueprint, { removeCopies: true })).parts)).not.toContain(kept);
   });
 });
 
 test("text to remove is trimmed, and reported if it is nowhere", async () => {
-  const { source } = docker({ env: { HOST: "db.corp.example", LOUD: "DB.CORP.EXAMPLE", URL: "pg://u:in-corp-1@db" } });
-  const { parts, unmatched } = await prepareShare([{ sources: [source], files: [], notices: [] }], {
+  const container = docker({ env: { HOST: "db.corp.example", LOUD: "DB.CORP.EXAMPLE", URL: "pg://u:in-corp-1@db" } });
+  const { parts, unmatched } = await prepareLink([{ snapshot: snapshotWith([container]) }], {
     remove: ["corp.example ", "in-corp", "crop"],
   });
   expect(stringify(parts)).not.toMatch(/corp/i);

@@ -1,14 +1,14 @@
 import { hasPlaceholder, placeholder, PLACEHOLDER } from "@/lib/model/placeholder";
-import type { Source } from "@/lib/model/source";
-import { captured, merged, type Span } from "@/lib/secrets/span";
-import { secretsInText } from "@/lib/secrets/text";
-import { pointerPath, pointerSegment, valueAt } from "@/lib/util/json";
+import { withDocuments, type Source } from "@/lib/model/source";
+import { CopyFinder, isDistinctive, itemsOf, spellingsOf, WordFinder } from "@/lib/secrets/copies";
+import { isGuess } from "@/lib/secrets/detectors";
+import { captured, foundBy, merged, outside, replaced, type Range } from "@/lib/secrets/span";
+import { secretsInText, type Secret } from "@/lib/secrets/text";
 import { once, remembering } from "@/lib/util/lazy";
 import { randomId } from "@/lib/util/random";
 import { escapeRegExp } from "@/lib/util/regexp";
-import { CopyFinder, isDistinctive, itemsOf, spellingsOf, WordFinder } from "./copies";
-import type { SecretFinder, Secrets } from "./find";
-import { namesIn } from "./places";
+import type { Reason, SecretFinder, Secrets } from "./find";
+import { nameOf } from "./places";
 import type { Path } from "./walk";
 
 export interface RedactOptions {
@@ -16,7 +16,7 @@ export interface RedactOptions {
   keep?: string[];
   /** Further texts to remove wherever they occur. */
   remove?: string[];
-  /** Weak secrets that should go wherever they stand as a word, or true for all of them. */
+  /** Passwords that are also names in the dump, and should go from those places too. True for all of them. */
   removeCopies?: string[] | boolean;
   hideEnv?: boolean;
   /** Redactions that are to be compared must share it. Random by default. */
@@ -29,17 +29,16 @@ export interface Occurrences {
   places: string[];
 }
 
-export interface Removal extends Occurrences {
+export interface Removal extends Occurrences, Reason {
   value: string;
-  reason: string;
   /** The number in its placeholder, or null if it was kept. */
   number: number | null;
-  /** Where a weak secret also stands as an ordinary word. They stay, unless `removeCopies` has it. */
+  /** Where it stays, since it is also a name in the dump or very short, unless `removeCopies` has it. */
   copies: Occurrences;
 }
 
-const COPY = "copy of a secret";
-const CHOSEN = "removed by you";
+/** A shorter password stands in every dump by chance. */
+const MIN_COPIED_LENGTH = 4;
 const MAX_PLACES = 5;
 
 /** Replaces secrets with placeholders. Equal secrets get equal placeholders. */
@@ -47,8 +46,8 @@ export class Redactor {
   private readonly found = new Map<string, Removal>();
   private readonly kept: Set<string>;
   private readonly scope: string;
-  private readonly findCopies: (text: string, onChosen?: (wanted: string) => void) => Span[];
-  private readonly findWeakCopies: (text: string) => Span[];
+  private readonly findCopies: (text: string, onChosen?: (wanted: string) => void) => Secret[];
+  private readonly findWeakCopies: (text: string) => Secret[];
   private readonly unmatchedTexts: Set<string>;
   private numbered = 0;
 
@@ -61,32 +60,32 @@ export class Redactor {
     this.kept = new Set(options.keep);
     this.scope = options.scope ?? randomId(6);
     this.unmatchedTexts = new Set(options.remove?.map((text) => text.trim()).filter(Boolean));
-    const [copies, weak] = [new CopyFinder(), new WordFinder()];
+    const [copies, words, names] = [new CopyFinder(), new WordFinder(), new WordFinder()];
     const removeEverywhere = (secret: string): void =>
       [secret, ...spellingsOf(secret), ...itemsOf(secret)].forEach((spelling) => copies.add(spelling));
     for (const [secret, reason] of reasons) {
       this.removalOf(secret, reason);
       if (this.kept.has(secret)) continue;
-      if (isDistinctive(secret) && !publicNames.has(secret)) removeEverywhere(secret);
-      else weak.add(secret);
+      if (isDistinctive(secret) && !publicNames().has(secret)) removeEverywhere(secret);
+      else (secret.length < MIN_COPIED_LENGTH || publicNames().hasWord(secret) ? names : words).add(secret);
     }
-    for (const text of this.unmatchedTexts) removeEverywhere(this.removalOf(text, CHOSEN).value);
+    for (const text of this.unmatchedTexts) removeEverywhere(this.removalOf(text, { rule: "chosen" }).value);
     // A host name or a company's is the same in any case.
     const inAnyCase = [...this.unmatchedTexts].map((wanted) => ({
       wanted,
       pattern: new RegExp(`(${escapeRegExp(wanted)})`, "dgi"),
     }));
     this.findCopies = (text, onChosen) => {
-      let spans = copies.find(text, COPY);
+      let spans: Secret[] = foundBy("copy", copies.find(text).concat(words.find(text)));
       for (const { wanted, pattern } of inAnyCase) {
-        const chosen = captured(pattern, text, CHOSEN);
+        const chosen: Secret[] = foundBy("chosen", captured(pattern, text));
         if (chosen.length > 0) onChosen?.(wanted);
         spans = chosen.concat(spans);
       }
       const encoded = encodedCopies(text, copies);
       return encoded.length > 0 ? spans.concat(encoded) : spans;
     };
-    this.findWeakCopies = (text) => weak.find(text, COPY);
+    this.findWeakCopies = (text) => foundBy("copy", names.find(text));
   }
 
   /** Whether a text of the searched documents holds neither a secret nor a copy of one. */
@@ -107,8 +106,7 @@ export class Redactor {
       return this.finder.walker.walk(document, (text, spans, path) => this.replace(text, spans, owner, path), options);
     });
     if (documents.every((document, i) => document === source.documents[i])) return source;
-    // The pointer is made of keys, and a key may have been a secret.
-    return source.cutAt === undefined ? { documents } : { documents, cutAt: existingPart(documents, source.cutAt) };
+    return withDocuments(source, documents);
   }
 
   /** A text that goes with the dump, such as a title or a notice. */
@@ -126,15 +124,20 @@ export class Redactor {
     return [...this.unmatchedTexts];
   }
 
-  private replace(text: string, spans: readonly Span[], owner: () => string, path: Path): string {
+  private replace(text: string, spans: readonly Secret[], owner: () => string, path: Path): string {
     const copies = this.findCopies(text, (wanted) => this.unmatchedTexts.delete(wanted));
-    const all = [...spans, ...outsidePlaceholders(text, [...this.finder.scan(text), ...copies])];
+    const found = this.finder.secretsIn(text, spans, this.secrets.publicNames);
+    const isSure = (span: Secret): boolean => !isGuess(span) && span.rule !== "secretlint";
+    const all = [
+      ...found.filter(isSure),
+      ...outsidePlaceholders(text, [...found.filter((span) => !isSure(span)), ...copies]),
+    ];
     const weak = outsidePlaceholders(text, this.findWeakCopies(text));
     if (all.length + weak.length === 0) return text;
 
-    const valueOf = ({ start, end }: Span): string => text.slice(start, end);
-    const removalAt = (span: Span): Removal => this.removalOf(valueOf(span), span.reason);
-    const note = (occurrences: Occurrences, { start }: Span): void =>
+    const valueOf = ({ start, end }: Range): string => text.slice(start, end);
+    const removalAt = (span: Secret): Removal => this.removalOf(valueOf(span), span);
+    const note = (occurrences: Occurrences, { start }: Secret): void =>
       count(occurrences, () => placeOf(owner(), path, text, start));
     const removed = merged(all.filter((span) => !this.kept.has(valueOf(span))));
     for (const span of [...merged(all.filter((span) => this.kept.has(valueOf(span)))), ...removed])
@@ -145,19 +148,16 @@ export class Redactor {
       if (Array.isArray(removeCopies) ? removeCopies.includes(valueOf(span)) : removeCopies) removed.push(span);
     }
 
-    let result = "";
-    let done = 0;
-    for (const span of merged(removed)) {
-      result += text.slice(done, span.start) + placeholder(this.scope, (removalAt(span).number ??= ++this.numbered));
-      done = span.end;
-    }
-    return result + text.slice(done);
+    return replaced(text, merged(removed), (span) =>
+      placeholder(this.scope, (removalAt(span).number ??= ++this.numbered)),
+    );
   }
 
-  private removalOf(value: string, reason: string): Removal {
+  private removalOf(value: string, { rule, name }: Reason): Removal {
     const removal = this.found.get(value) ?? {
       value,
-      reason,
+      rule,
+      name,
       number: null,
       count: 0,
       places: [],
@@ -183,23 +183,7 @@ function placeOf(owner: string, path: Path, text: string, start: number): string
     .join(" ");
 }
 
-const nameOf = (source: Source): string => namesIn(source)[0]?.replace(/^\//, "").slice(0, 40) ?? "";
-
-function existingPart(documents: Source["documents"], ref: string): string {
-  const path = pointerPath(ref);
-  while (path.length > 1 && valueAt(documents, ...path) === undefined) path.pop();
-  return path.map(pointerSegment).join("");
-}
-
-/** The spans that neither start nor end in one of those that are taken. */
-function outside(taken: Pick<Span, "start" | "end">[], spans: Span[]): Span[] {
-  if (spans.length === 0 || taken.length === 0) return spans;
-  const isTaken = new Uint8Array(taken.reduce((last, { end }) => Math.max(last, end), 0));
-  for (const { start, end } of taken) isTaken.fill(1, start, end);
-  return spans.filter(({ start, end }) => !isTaken[start] && !isTaken[end - 1]);
-}
-
-function outsidePlaceholders(text: string, spans: Span[]): Span[] {
+function outsidePlaceholders(text: string, spans: Secret[]): Secret[] {
   if (spans.length === 0 || !hasPlaceholder(text)) return spans;
   return outside(
     [...text.matchAll(PLACEHOLDER)].map(({ 0: mark, index }) => ({ start: index, end: index + mark.length })),
@@ -208,13 +192,13 @@ function outsidePlaceholders(text: string, spans: Span[]): Span[] {
 }
 
 /** Base64 that holds a secret, such as containerd's record of a container's whole configuration, goes whole. */
-function encodedCopies(text: string, copies: CopyFinder): Span[] {
+function encodedCopies(text: string, copies: CopyFinder): Secret[] {
   if (text.length < 24 || !/[A-Z]/.test(text) || !/(?:^|[^A-Za-z0-9+/])[A-Za-z0-9+/]{24}/.test(text)) return [];
   return [...text.matchAll(/[A-Za-z0-9+/]+={0,2}/g)].flatMap(({ 0: encoded, index }) => {
     if (encoded.length < 24 || encoded.length % 4 !== 0 || !/[A-Z]/.test(encoded)) return [];
     const decoded = atob(encoded);
     const holdsSecret =
-      copies.find(decoded, COPY).length > 0 || secretsInText(decoded).length > 0 || /"envs?":/.test(decoded);
-    return holdsSecret ? { start: index, end: index + encoded.length, reason: "base64 that holds a secret" } : [];
+      copies.find(decoded).length > 0 || !secretsInText(decoded).every(isGuess) || /"envs?":/.test(decoded);
+    return holdsSecret ? { start: index, end: index + encoded.length, rule: "base64" as const } : [];
   });
 }

@@ -1,13 +1,8 @@
 import type { Pin } from "@/lib/model/pin";
-import { PARTIAL_SHARE, type FileUse } from "@/lib/model/snapshot";
-import type { Ref, Source } from "@/lib/model/source";
-import { excerptOf } from "@/lib/runtimes/common/attachments";
-import { withoutEventsOfOthers } from "@/lib/snapshot/context";
+import type { Source } from "@/lib/model/source";
 import type { Envelope } from "@/lib/snapshot/envelope";
 import { SecretFinder } from "./find";
 import { Redactor, type RedactOptions, type Removal } from "./redactor";
-
-const LOG_LEFT_OUT = "Logs were left out of this share.";
 
 export interface Described {
   title?: string;
@@ -15,14 +10,17 @@ export interface Described {
   pins?: Pin[];
 }
 
-/** Passes every text that goes with a snapshot's sources through `rewrite`. */
-export function mapTexts<Part extends Omit<Envelope, "sources"> & Described>(
+/** Passes every text that goes with a snapshot's documents through `rewrite`. */
+export function mapTexts<Part extends Envelope & Described>(
   part: Part,
   rewrite: (text: string, place: string) => string,
 ): Part {
-  const { files, notices, title, note, pins } = part;
+  const { sources, files, notices, title, note, pins } = part;
   return {
     ...part,
+    sources: sources.map((source) =>
+      source.scope === undefined ? source : { ...source, scope: rewrite(source.scope, "a file's name") },
+    ),
     files: files.map(({ path, use, reason }) => ({
       path: rewrite(path, "a file's name"),
       use,
@@ -39,17 +37,6 @@ export function mapTexts<Part extends Omit<Envelope, "sources"> & Described>(
   };
 }
 
-export interface SharedPart extends Envelope, Described {
-  /** The positions of the sources that go. All of them by default. */
-  only?: number[];
-  /** The lines of logs that go where whole logs do not. */
-  excerpts?: Map<Source, Set<Ref>>;
-}
-
-export interface ShareOptions extends RedactOptions {
-  logs?: boolean;
-}
-
 export interface PreparedShare {
   parts: (Envelope & Described)[];
   removals: Removal[];
@@ -58,34 +45,19 @@ export interface PreparedShare {
 }
 
 /**
- * Everything that leaves the machine. The parts are redacted together, so that the sides of a comparison get the same
- * placeholders for the same secrets. What stays behind is searched too: it may name a secret that goes bare.
+ * The parts are redacted together, so that the sides of a comparison get the same placeholders for the same secrets.
+ * `searched` also has what stays behind, which may name a secret that goes bare.
  */
-export async function prepareShare(
-  parts: SharedPart[],
-  { logs, ...options }: ShareOptions = {},
+export async function redactParts(
+  parts: (Envelope & Described)[],
+  searched: Source[],
+  options: RedactOptions = {},
 ): Promise<PreparedShare> {
   const finder = await SecretFinder.load();
-  const redactor = new Redactor(finder, finder.find(parts.flatMap(({ sources }) => sources)), options);
-  const redacted = parts.map(({ sources: all, only, excerpts, files, notices, title, note, pins }) => {
-    const going = only?.flatMap((position) => all[position] ?? []) ?? all;
-    // A notice or a file's name can name any container of the dump.
-    const isWhole = going.length === all.length;
-    const cut = logs ? going : going.map((source) => excerptOf(source, excerpts?.get(source)));
-    const reason = excerpts?.size ? "Only the lines that are quoted were shared." : LOG_LEFT_OUT;
-    const part = {
-      sources: (isWhole ? cut : withoutEventsOfOthers(cut, all)).map((source) =>
-        redactor.source(source, parts.length > 1 || going.length > 1),
-      ),
-      files: isWhole
-        ? files.map((file): FileUse => (file.use === "log" && !logs ? { ...file, use: "skipped", reason } : file))
-        : [],
-      notices: isWhole ? notices : [PARTIAL_SHARE],
-      title,
-      note,
-      pins,
-    };
-    return mapTexts(part, (text, place) => redactor.text(text, place));
+  const redactor = new Redactor(finder, finder.find(searched), options);
+  const redacted = parts.map((part) => {
+    const sources = part.sources.map((source) => redactor.source(source, parts.length > 1 || part.sources.length > 1));
+    return mapTexts({ ...part, sources }, (text, place) => redactor.text(text, place));
   });
   return { parts: redacted, removals: redactor.removals, unmatched: redactor.unmatched };
 }

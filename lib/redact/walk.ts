@@ -1,9 +1,11 @@
 import { MAX_DEPTH } from "@/lib/files/limits";
 import { parseTolerantly } from "@/lib/parse/json-tolerant";
 import { isSecretList } from "@/lib/secrets/lists";
-import { isHarmless, secretKindOf } from "@/lib/secrets/names";
-import { coreOf, NO_SPANS, type Span } from "@/lib/secrets/span";
-import { isMute, secretsInText, secretsInValue, wordSearch } from "@/lib/secrets/text";
+import { namesAnId } from "@/lib/secrets/generated";
+import { isHarmless } from "@/lib/secrets/harmless";
+import { secretKindOf } from "@/lib/secrets/names";
+import { coreOf, NO_SPANS } from "@/lib/secrets/span";
+import { isOpaqueId, secretsInText, secretsInValue, wordSearch, type Secret } from "@/lib/secrets/text";
 import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/util/json";
 import { remembering } from "@/lib/util/lazy";
 import { ENV_LISTS, ENV_MAPS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "./places";
@@ -11,7 +13,7 @@ import { ENV_LISTS, ENV_MAPS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "
 export type Path = (string | number)[];
 
 /** Sees every string with the secrets that its place gives away, and answers with what should stand there. */
-export type Visit = (text: string, spans: readonly Span[], path: Path) => string;
+export type Visit = (text: string, spans: readonly Secret[], path: Path) => string;
 
 export interface WalkOptions {
   /** Every variable's value counts as a secret. */
@@ -30,10 +32,15 @@ const isValueKey = (key: string): boolean => key === "value" || key === "Value";
 /** Walks documents, giving each string its context. Parts that do not change are shared with the original. */
 export class Walker {
   private readonly path: Path = [];
-  private readonly remembered = remembering(secretsInText);
-  private readonly inText = (text: string): Span[] => (isMute(text) ? [] : this.remembered(text));
+  private readonly inAnyText = remembering(secretsInText);
+  private readonly inId = remembering((text) => secretsInText(text, "id"));
+  private readonly isIdName = remembering(namesAnId);
+  private readonly inText = (text: string, name = ""): Secret[] =>
+    isOpaqueId(text) ? [] : this.isIdName(name) ? this.inId(text) : this.inAnyText(text);
   private readonly isSecretName = remembering((name) => secretKindOf(name) !== null);
-  private readonly isPlainKey = remembering((key) => !this.isSecretName(key) && !isValueKey(key));
+  private readonly isPlainKey = remembering(
+    (key) => !this.isSecretName(key) && !isValueKey(key) && key !== key.toUpperCase(),
+  );
   private readonly isFreeFormKey = remembering((key) => FREE_FORM.test(key));
   private embedded = 0;
   private options: WalkOptions = {};
@@ -111,6 +118,11 @@ export class Walker {
     );
   }
 
+  /** A variable's, a label's or a setting's value, and no field that a runtime fills in. */
+  private isChosenValue(): boolean {
+    return isValueKey(String(this.path.at(-1))) || this.isFreeForm();
+  }
+
   /** Whether keys here are chosen by people: in labels, options and JSON inside a string. */
   private isFreeForm(): boolean {
     const parent = String(this.path.at(-2));
@@ -132,7 +144,11 @@ export class Walker {
     const isNamed = this.isSecretName(name);
     const rewritten = isNamed && !isSecretList(name) ? undefined : this.embeddedJson(text, visit);
     if (rewritten !== undefined) return visit(rewritten, [], this.path);
-    return visit(text, isNamed ? secretsInValue(name, text) : this.inText(text), this.path);
+    return visit(
+      text,
+      isNamed || this.isChosenValue() ? secretsInValue(name, text, this.inText) : this.inText(text, name),
+      this.path,
+    );
   }
 
   private array(items: Json[], name: string, lead: Json | undefined, visit: Visit): Json[] {
@@ -154,14 +170,14 @@ export class Walker {
     return rewritten.some((item, i) => item !== items[i]) ? rewritten : items;
   }
 
-  private searchOf(words: string[], lead: Json | undefined): (position: number) => Span[] {
+  private searchOf(words: string[], lead: Json | undefined): (position: number) => Secret[] {
     if (this.path.at(-1) === "lines") return logSearch(words, this.inText);
     const before = (Array.isArray(lead) ? lead : [lead]).filter((word) => typeof word === "string");
     const search = wordSearch(before.concat(words), this.inText);
     return (position) => search(before.length + position);
   }
 
-  private word(word: string, listName: string, spans: Span[], isHidden: boolean, visit: Visit): string {
+  private word(word: string, listName: string, spans: Secret[], isHidden: boolean, visit: Visit): string {
     const valueStart = word.indexOf("=", word.startsWith("--env=") ? 6 : 0) + 1;
     if (isHidden && valueStart > 0) return this.hidden(word, valueStart, visit);
     const listKind = spans.length === 0 && this.isSecretName(listName) ? secretKindOf(listName) : null;
@@ -175,12 +191,12 @@ export class Walker {
   }
 
   private hidden(text: string, start: number, visit: Visit): string {
-    const core = coreOf(text.slice(start), "env value");
+    const core = coreOf(text.slice(start));
     const isMasked =
       text.startsWith("[redacted-", start + core.start) && isHarmless(text.slice(start + core.start, start + core.end));
     return visit(
       text,
-      core.end > core.start && !isMasked ? [{ ...core, start: start + core.start, end: start + core.end }] : [],
+      core.end > core.start && !isMasked ? [{ start: start + core.start, end: start + core.end, rule: "env" }] : [],
       this.path,
     );
   }
@@ -224,7 +240,7 @@ function isVariableWord(words: string[], i: number, listName: string): boolean {
 }
 
 /** A private key in a log runs over many lines. */
-function logSearch(lines: string[], inText: (text: string) => Span[]): (position: number) => Span[] {
+function logSearch(lines: string[], inText: (text: string) => Secret[]): (position: number) => Secret[] {
   let inKey = false;
   const areInKey = lines.map((line) => {
     const wasInKey = inKey;
@@ -233,7 +249,7 @@ function logSearch(lines: string[], inText: (text: string) => Span[]): (position
   });
   return (i) => {
     const line = lines[i] ?? "";
-    return areInKey[i] ? [{ start: 0, end: line.length, reason: "private key" }] : inText(line);
+    return areInKey[i] ? [{ start: 0, end: line.length, rule: "private-key" }] : inText(line);
   };
 }
 

@@ -5,7 +5,7 @@ import type { Container, ListName } from "@/lib/model/container";
 import { Refusal, type Note, type RefusalCode } from "@/lib/model/refusal";
 import type { Resource } from "@/lib/model/resource";
 import type { Relation, Snapshot } from "@/lib/model/snapshot";
-import type { Source } from "@/lib/model/source";
+import type { Ref, Source } from "@/lib/model/source";
 import type { NextStep, Step } from "@/lib/model/step";
 import type { Traits } from "@/lib/model/traits";
 import type { Found, FoundDocument } from "@/lib/parse/found";
@@ -21,6 +21,10 @@ export interface Runtime {
   recognisers?: Recogniser[];
   /** Joins the companions that its recognisers set aside to their sources, once every file is read. */
   join?(pile: Pile, companions: Companion[]): void;
+  /** A `name` that only one thing of a host or a cluster has at a time, and the `id` that tells two such things apart. */
+  identify?(document: JsonObject): { name: string; id: string | undefined } | undefined;
+  /** Whether a document lacks what its tool always prints last. YAML that is cut at a line's end is still valid. */
+  lacksEnd?(document: JsonObject): boolean;
   /** Schemas of parts, whose keys may come in another letter case. Those of the formats are tried too. */
   partSchemas?: z.ZodType[];
   /** Where its YAML starts in a text, or -1. */
@@ -43,6 +47,8 @@ export interface Runtime {
   orchestratorStep?(container: Container, step: Step): NextStep | undefined;
   relations?(snapshot: Pick<Snapshot, "containers" | "resources">): Relation[];
   secretPlaces?: SecretPlaces;
+  /** Files and copies inside a document that no view needs. A link leaves their values behind. */
+  unreadFiles?: (document: JsonObject) => { at: Ref; label: string }[];
   /** By envelope version: turns a stored document of that version into one of the next. Never change a released one. */
   upgrades?: Record<number, (document: JsonObject) => JsonObject>;
 }
@@ -71,6 +77,8 @@ export interface ResourceFormat {
   read(source: Source, warn: Warn): Resource;
   /** What is kept of a document. Whatever this leaves out reaches no library, share or export. */
   strip?(document: JsonObject): JsonObject;
+  /** The secrets that `strip` drops, by their keys. Their copies in the rest of the dump are secrets too. */
+  secretValues?(document: JsonObject): [key: string, value: string][];
 }
 
 export interface LogOwner {
@@ -98,6 +106,10 @@ export interface Origin {
   /** What a notice calls it. Empty if it is the only file. */
   name: string;
   bundled: boolean;
+  /** The names of the folders and the archive that it is in, and its own. */
+  trail: string[];
+  /** Set once every file is read, where they turn out to be of several hosts or clusters. */
+  scope?: string;
 }
 
 export type Recogniser = (found: FoundDocument) => Placement | undefined;
@@ -164,6 +176,6 @@ export interface SecretPlaces {
   leads?: Record<string, string>;
   /** Keys beside such a list that name the image, which hints at the program. */
   imageKeys?: string[];
-  /** What is public about a document, its own name first. A password that equals one of these is weak. */
-  names?(document: JsonObject): (Json | undefined)[];
+  /** What to call a document in the list of removals. */
+  name?(document: JsonObject): Json | undefined;
 }

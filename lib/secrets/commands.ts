@@ -1,5 +1,5 @@
 import { isHarmless } from "./harmless";
-import { coreOf, shifted, type Span } from "./span";
+import { coreOf, shifted, type Range } from "./span";
 
 interface Argument {
   programs: string[];
@@ -49,19 +49,15 @@ const MAX_WORD_LENGTH = 100;
 
 const PROGRAMS = [...new Set(ARGUMENTS.flatMap(({ programs }) => programs))];
 const BY_PROGRAM = new Map(PROGRAMS.map((name) => [name, ARGUMENTS.filter(({ programs }) => programs.includes(name))]));
-export const KNOWN_PROGRAM = new RegExp(`\\b(${PROGRAMS.join("|")}|chpasswd)\\b`);
 
 const programOf = (word: string): string => word.slice(word.lastIndexOf("/") + 1);
 
-/** Whether a word starts what `argumentSecrets` looks for. */
-export const isKnownWord = (word: string): boolean => word === "|" || BY_PROGRAM.has(programOf(word));
-
 /** The secrets in each word of a command line that are known by their position in a known command. */
-export function argumentSecrets(words: string[]): Span[][] {
+export function argumentSecrets(words: string[]): Range[][] {
   let expected: Argument[] = [];
   let programAt = 0;
   return words.map((word, i) => {
-    if (SEPARATOR.test(word) || i - programAt > MAX_WORDS) expected = [];
+    if (expected.length > 0 && (SEPARATOR.test(word) || i - programAt > MAX_WORDS)) expected = [];
     if (words[i + 1] === "|" && isEchoed(words, i)) return pipedSecret(word, words.slice(i + 2, i + 2 + MAX_WORDS));
     const before = expected.length > 0 ? joined(words.slice(programAt, i)) : "";
     const argument = expected.find(({ after, isLast }) => after.test(before) && (!isLast || endsCommand(words[i + 1])));
@@ -72,12 +68,12 @@ export function argumentSecrets(words: string[]): Span[][] {
   });
 }
 
-export function commandLinePassword(value: string): Span[] {
-  const span = coreOf(value, "password on a command line");
+export function commandLinePassword(value: string): Range[] {
+  const span = coreOf(value);
   return isHarmless(value.slice(span.start, span.end)) ? [] : [span];
 }
 
-function secretIn(word: string, { prefix, suffix }: Pick<Argument, "prefix" | "suffix">): Span[] {
+function secretIn(word: string, { prefix, suffix }: Pick<Argument, "prefix" | "suffix">): Range[] {
   const start = prefix ? prefix.exec(word)?.[0].length : REDIRECTION.test(word) ? undefined : 0;
   if (start === undefined) return [];
   return shifted(commandLinePassword(word.slice(start, suffix?.exec(word)?.index)), start);
@@ -87,7 +83,7 @@ function isEchoed(words: string[], i: number): boolean {
   return /(^| )(echo( -[neE]+)?|printf( %s\S*)?)$/.test(joined(words.slice(Math.max(0, i - 2), i)));
 }
 
-function pipedSecret(word: string, following: string[]): Span[] {
+function pipedSecret(word: string, following: string[]): Range[] {
   const end = following.findIndex((next) => SEPARATOR.test(next));
   const reader = joined(end === -1 ? following : following.slice(0, end));
   if (/\bchpasswd\b/.test(reader)) return secretIn(word, { prefix: /^[^:]*:/ });

@@ -1,6 +1,6 @@
 import { commandLinePassword } from "./commands";
-import { namedSecret } from "./names";
-import { shifted, type Span } from "./span";
+import { accountPassword, namedSecret } from "./names";
+import { shifted, type Range } from "./span";
 
 interface ToolFlags {
   /** `-pX`. */
@@ -11,10 +11,16 @@ interface ToolFlags {
   userAndPassword?: RegExp;
   /** What stands between the two, if not a colon. */
   separator?: string;
+  /** `-p X` of an unknown program that is also given a user, unless X is a port, a path or a plain word. */
+  beside?: RegExp;
 }
 
 /** A password may well begin with a dash; a flag is made of words. */
 const FLAG = /^--?[a-zA-Z][a-z\d._-]*$|^--?[a-z]{2,}([A-Z][a-z]+)+[A-Z]{0,3}$|^-+$/;
+
+const USER_FLAG = /^(-[uU]|--user(name)?)(=|$)/;
+const ENGINE = /(^|\/)(docker|podman|nerdctl|kubectl|ssh|mkdir)$/;
+const MAYBE_PASSWORD = /^(?![/.~$-]|[\d.:]+(\/\w+)?$|[a-z_-]+$|\S+\.[a-z]{2,}$)\S{6,}$/;
 
 /** Short flags mean a password only to some programs. To most, `-p` is a port. */
 const TOOLS: [RegExp, ToolFlags][] = [
@@ -51,14 +57,16 @@ const flagsOf = (program: string): ToolFlags | undefined =>
   ANY_TOOL.test(program) ? TOOLS.find(([name]) => name.test(program))?.[1] : undefined;
 
 /** The secrets in each word of a command line that are known by the flag before it or in it. */
-export function flagSecrets(words: string[]): Span[][] {
-  let tool: ToolFlags = {};
+export function flagSecrets(words: string[]): Range[][] {
+  const isLogin = words.some((word) => USER_FLAG.test(word)) && !words.some((word) => ENGINE.test(word));
+  const unknown: ToolFlags = isLogin ? { beside: /^-[pPwW]$/ } : {};
+  let tool = unknown;
   return words.map((word, i) => {
     const previous = (words[i - 1] === "\n" ? words[i - 2] : words[i - 1]) ?? "";
     if (!word.startsWith("-")) {
       const spans = valueAfter(previous, word, tool);
       const program = word.length < 200 && spans.length === 0 ? word.slice(word.lastIndexOf("/") + 1) : "";
-      tool = /^(&&|\|\|?|;)$/.test(word) ? {} : (flagsOf(program) ?? tool);
+      tool = /^(&&|\|\|?|;)$/.test(word) ? unknown : (flagsOf(program) ?? tool);
       return spans;
     }
     const equals = word.indexOf("=");
@@ -69,10 +77,11 @@ export function flagSecrets(words: string[]): Span[][] {
   });
 }
 
-function valueAfter(flag: string, value: string, tool: ToolFlags): Span[] {
+function valueAfter(flag: string, value: string, tool: ToolFlags): Range[] {
   if (!flag.startsWith("-") || flag.includes("=")) return [];
-  if (tool.separate?.test(flag)) return commandLinePassword(value);
+  if (tool.separate?.test(flag) || (tool.beside?.test(flag) && MAYBE_PASSWORD.test(value)))
+    return commandLinePassword(value);
   const start = value.indexOf(tool.separator ?? ":") + 1;
   if (start > 0 && tool.userAndPassword?.test(flag)) return shifted(commandLinePassword(value.slice(start)), start);
-  return /^--?[\w.-]{2,}$/.test(flag) ? namedSecret(flag, value) : [];
+  return /^--?[\w.-]{2,}$/.test(flag) ? [...namedSecret(flag, value), ...accountPassword(flag, value)] : [];
 }

@@ -1,5 +1,5 @@
 import { isHarmless } from "./harmless";
-import { captured, type Span } from "./span";
+import { captured, type Range } from "./span";
 
 /** Addresses that let in whoever knows them. A name that is secret anyway loses its whole value instead. */
 const PRIVATE_ADDRESS =
@@ -33,9 +33,10 @@ export function isSecretList(name: string): boolean {
   return LISTS.some(([pattern]) => pattern.test(name));
 }
 
-export function listedSecrets(name: string, value: string, reason: string): Span[] {
+export function listedSecrets(name: string, value: string): Range[] {
   if (isHarmless(value)) return [];
   return LISTS.filter(([pattern]) => pattern.test(name))
-    .flatMap(([, entry]) => captured(entry, value, reason))
+    .flatMap(([, entry]) => captured(entry, value))
+    .map((range) => ({ ...range, name }))
     .filter(({ start, end }) => !isHarmless(value.slice(start, end)));
 }

@@ -1,25 +1,20 @@
 import { isAddress, isHarmless, isMethodOrFile, isPlainName, isSettingOf } from "./harmless";
 import { isSecretList, listedSecrets } from "./lists";
-import { coreOf, shifted, type Span } from "./span";
-
-export { isHarmless, isOnlyPlaceholders } from "./harmless";
+import { coreOf, shifted, type Range } from "./span";
 
 const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
-const MIGHT_BE_SECRET =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|cookie|encrypt$|jsession|sig|mnemonic|jwt|bearer|pat$|psk|pin$|hmac|seed|licen[sc]e|kennwort|senha|private$|claim|community|proxy$|headers$|users?\d*$|logins?\d*$|accounts?\d*$|ntfy|psw|mdp|contrase|code$|hook|notif|ping|healthcheck|heartbeat|push|gotify|rpc|_hosts$/i;
-const MIGHT_NAME_SECRET = new RegExp(MIGHT_BE_SECRET.source.replaceAll("$", String.raw`\b`), "i");
 const PASSWORD_WORD =
-  /^(pw|psw|mdp|psk|pin|passcode|mnemonic|masterauth)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
+  /^(pw|psw|pswd|pword|mdp|psk|pin|passcode|passkey|mnemonic|masterauth|r[ow]community6?)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
-  /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv)key|credential)s?\d*$|^(creds|salt|pepper)$/;
+  /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv|admin|root|client|write|stream|session|service|enc|crypt)key|credential)s?\d*$|^(creds?|salt|pepper)$/;
 /** Only as the last word: `REDIS_AUTH`, but not `AUTH_BACKEND`. */
 const SECRET_ENDINGS = wordSet(
   "encrypt auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
 );
 /** Last words that make a secret only together. */
 const SECRET_PHRASE =
-  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|(t?otp|mfa|wallet) seed|(access|activation|invite|recovery|registration) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string|ntfy (\w+ )?topic)$/;
+  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|(t?otp|mfa|wallet) seed|(access|activation|invite|recovery|registration) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string|ntfy (\w+ )?topic|(auth|authorization) (string|value|code|data))$/;
 /** Anywhere in a name: `API_KEY_OPENAI`. */
 const KIND_OF_KEY = /\b(api|private|encryption|signing|license) key\b/;
 /** Last words that only tell one of several apart: `API_KEY_PROD`, `TOKEN_URL_V2`. */
@@ -54,12 +49,22 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
-/** Whether a secret's name may stand anywhere in a text. */
-export const mightNameSecret = (text: string): boolean => MIGHT_NAME_SECRET.test(text);
+export type SecretKind = "password" | "secret";
+
+const MAX_REMEMBERED = 20_000;
+const kinds = new Map<string, SecretKind | null>();
 
 /** Judged by whole words, so that `BYPASS` and `tokencleaner` are not secret names. */
-export function secretKindOf(name: string): "password" | "secret" | null {
-  if (name.length > 300 || !MIGHT_BE_SECRET.test(name)) return null;
+export function secretKindOf(name: string): SecretKind | null {
+  let kind = kinds.get(name);
+  if (kind !== undefined) return kind;
+  if (kinds.size >= MAX_REMEMBERED) kinds.clear();
+  // A copy, since a slice would keep the whole dump in memory.
+  kinds.set([...name].join(""), (kind = name.length > 300 ? null : judge(name)));
+  return kind;
+}
+
+function judge(name: string): SecretKind | null {
   if (isSecretList(name)) return "secret";
   const words = tellingWordsOf(name);
   const phrase = words.join(" ");
@@ -82,12 +87,11 @@ function tellingWordsOf(name: string): string[] {
 }
 
 /** The secret in a value that is secret because of what it is called. */
-export function namedSecret(name: string, value: string): Span[] {
+export function namedSecret(name: string, value: string): Range[] {
   const kind = secretKindOf(name);
   if (!kind) return [];
-  const span = coreOf(value, `named ${name.slice(0, 80)}`);
-  if (isSecretList(name))
-    return shifted(listedSecrets(name, value.slice(span.start, span.end), span.reason), span.start);
+  const span = { ...coreOf(value), name };
+  if (isSecretList(name)) return shifted(listedSecrets(name, value.slice(span.start, span.end)), span.start);
   span.start += /^(Bearer|Basic|Token) +(?=\S)/i.exec(value.slice(span.start, span.end))?.[0].length ?? 0;
   const core = value.slice(span.start, span.end);
   const words = tellingWordsOf(name);
@@ -98,4 +102,17 @@ export function namedSecret(name: string, value: string): Span[] {
     (kind === "secret" && isMethodOrFile(core)) ||
     (OWNERS.has(words.at(-1) ?? "") && (isAddress(core) || (mayBeName && isPlainName(core))));
   return isSetting || isHarmless(core) ? [] : [span];
+}
+
+const ACCOUNT_WORD = /^(auth|basicauth|login|account|admin|userinfo|userpass)$/;
+
+/** `bob:x` under a name that speaks of logging in, such as `BASIC_AUTH_USER_INFO` or `--login`. */
+export function accountPassword(name: string, value: string): Range[] {
+  const { start, end } = coreOf(value);
+  const [, user, password = ""] =
+    /^([\w.@-]{1,100}):(?!\/|\d{1,5}(?:$|[/,]))([^\s:]{3,200})$/.exec(value.slice(start, end)) ?? [];
+  const isAccount = user !== undefined && wordsOf(name).some((word) => ACCOUNT_WORD.test(word));
+  return isAccount && !/image|tag|role|group|scope/i.test(name) && password !== user && !isHarmless(password)
+    ? [{ start: end - password.length, end, name }]
+    : [];
 }

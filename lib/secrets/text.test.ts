@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { secretKindOf } from "./names";
 import { loadProviderScanner } from "./providers";
-import { merged, type Span } from "./span";
+import { merged } from "./span";
 import { secretsInText, secretsInWords } from "./text";
 
 const SECRET = "Zq7xK9mWv4Lp";
@@ -11,7 +11,7 @@ const scan = await loadProviderScanner();
 const spelt = (example: string): string => example.replaceAll("§", `«${SECRET}»`);
 const unmarked = (example: string): string => spelt(example).replace(/[«»]/g, "");
 
-function marked(text: string, spans: Span[]): string {
+function marked(text: string, spans): string {
   return merged([...spans, ...scan(text)]).reduceRight(
     (result, { start, end }) => `${result.slice(0, start)}«${result.slice(start, end)}»${result.slice(end)}`,
     text,

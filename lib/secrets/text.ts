@@ -1,74 +1,134 @@
 import { once } from "@/lib/util/lazy";
-import { assignedSecrets } from "./assignments";
-import { argumentSecrets, isKnownWord, KNOWN_PROGRAM } from "./commands";
-import { flagSecrets } from "./flags";
+import { DETECTORS, isGuess, type Detector, type RuleId } from "./detectors";
+import { isHarmless } from "./harmless";
 import { isSecretList } from "./lists";
-import { namedSecret } from "./names";
-import { shapedSecrets } from "./shapes";
-import { shifted, type Span } from "./span";
+import { secretKindOf } from "./names";
+import { captured, foundBy, outside, shifted, type Span } from "./span";
 
+// Runs the table of detectors over a text, a named value or a list of words.
+
+export type Secret = Span<RuleId>;
+
+function having<Way extends keyof Detector>(way: Way): { id: RuleId; look: NonNullable<Detector[Way]> }[] {
+  return (DETECTORS as readonly (Detector & { id: RuleId })[]).flatMap(({ id, [way]: look }) =>
+    look ? { id, look } : [],
+  );
+}
+
+const [PATTERNS, IN_TEXT, IN_VALUE, IN_WORDS, AFTER_NAME] = [
+  having("pattern"),
+  having("inText"),
+  having("inValue"),
+  having("inWords"),
+  having("afterName"),
+];
+
+const NAME = /(?<![\w.-])[\w.-]{2,120}/g;
 const SHELL_WORD = /&&|\|\||[;|\n]|(?:[^\s;|"'\\&]|&(?!&)|\\[^]|"(?:[^"\\]|\\[^]){0,4000}"|'[^']{0,4000}'){1,4000}/g;
+/** A command that a program printed as a list: `['a', '-b']`, or Go's `[a -b]`. */
+const PRINTED_LIST = /\[(?:\s{0,20}[bu]?\\?["'][^\n]{0,4000}?["']\s{0,20}|[\w./-]{1,200} [^\n[\]]{1,4000})\]/g;
+const LIST_ITEM = /\\?(["'])(.*?)\\?\1|(?![bu]["'])[^\s,[\]"']+/dg;
 const SUBSTITUTION = /^(\$\([^)]+\)|`[^`]+`)/;
 const ONE_URL = /^["']?[a-z][\w+.:-]{0,40}:\/\/[^\s"';/]{1,2000}(\/[^\s"',;|]{0,2000})?["']?\s{0,20}$/i;
 const MAX_NESTING = 3;
 
-const ID_OR_TIME = String.raw`(?:sha256:)?[\da-f.:TZ-]+`;
-/** Of ids and plain short words, as an engine makes them. No token fits in one. */
-const ENGINE_PATH = String.raw`/(?:var/lib|var/run|proc|sys)(?:/(?!(?:web)?hook)(?:[\da-f]{14,64}(?:-init|-json\.log)?|\w{1,13})){1,8}(?:\.conf)?`;
-const MUTE = new RegExp(`^(?:${ID_OR_TIME}|${ENGINE_PATH})$`);
+const ID = String.raw`(?:sha256:)?[\da-f]{64}|[\da-f]{12}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+const TIME_OR_ADDRESS = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|[\d.]{1,20}|(?:[\da-f]{2}:){5}[\da-f]{2}`;
+const ENGINE_PATH = String.raw`/(?:var/lib|var/run|proc|sys)(?:/(?!(?:web)?hook)(?:[\da-f]{14,64}(?:-init|-json\.log)?|[a-z_]{1,13}\d?)){1,8}(?:\.conf)?`;
+export const OPAQUE_ID = new RegExp(`^(?:${ID}|${TIME_OR_ADDRESS}|${ENGINE_PATH})$`);
 
-/** It may be a secret, but only its place can tell. */
-export const isMute = (text: string): boolean => text.length < 5 || MUTE.test(text);
+/**
+ * Most texts of a dump are ids, times and an engine's paths, and only a name can make one of those a secret. This is the
+ * one shortcut in front of the detectors, and a property test holds that they find nothing in what it skips.
+ */
+export const isOpaqueId = (text: string): boolean => text.length < 5 || OPAQUE_ID.test(text);
 
-/** The secrets in free text: a script, a URL, a connection string, a line of a log. */
-export function secretsInText(text: string): Span[] {
-  if (isMute(text)) return [];
-  return shapedSecrets(text).concat(assignedSecrets(text), scriptSecrets(text, 0));
+/** The secrets in free text: a script, a URL, a connection string, a line of a log. `name` is what the text is called. */
+export function secretsInText(text: string, name?: string): Secret[] {
+  const spans = /\s/.test(text) ? [...scriptSecrets(text, 0), ...printedListSecrets(text)] : printedListSecrets(text);
+  for (const { id, look } of PATTERNS)
+    for (const range of captured(look, text))
+      if (!isHarmless(text.slice(range.start, range.end))) spans.push({ ...range, rule: id });
+  for (const { id, look } of IN_TEXT) for (const range of look(text, name)) spans.push({ ...range, rule: id });
+  return withoutIdleGuesses(spans.concat(mentionedSecrets(text)));
 }
 
-/** The secrets in a variable's or a label's value. */
-export function secretsInValue(name: string, value: string): Span[] {
-  const named = namedSecret(name, value);
-  if (named.length === 0) return secretsInText(value);
-  if (isSecretList(name)) return [...named, ...secretsInText(value)];
-  if (!ONE_URL.test(value)) return named;
+/** A guess beside a known secret would only take the text around it too. */
+function withoutIdleGuesses(spans: Secret[]): Secret[] {
+  if (spans.length < 2) return spans;
+  const known = spans.filter((span) => !isGuess(span));
+  const ends = new Set(known.flatMap(({ start }) => [start - 1, start]));
+  const guesses = spans.filter(isGuess).filter(({ end }) => !ends.has(end));
+  return [...known, ...outside(known, guesses)];
+}
+
+function mentionedSecrets(text: string): Secret[] {
+  const spans: Secret[] = [];
+  NAME.lastIndex = 0;
+  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+    const { 0: name, index: start } = match;
+    if (!secretKindOf(name)) continue;
+    const mention = { text, name, start, end: start + name.length };
+    for (const { id, look } of AFTER_NAME) {
+      const found = foundBy(id, look(mention));
+      for (const span of found) {
+        spans.push(span);
+        // Between the items of a list, a comment or another key may hold a secret of its own.
+        if (!isGuess(span) && !/[#:]/.test(text.slice(Math.max(NAME.lastIndex, mention.end + 1), span.start)))
+          NAME.lastIndex = Math.max(NAME.lastIndex, span.end);
+      }
+      if (found.length > 0) break;
+    }
+  }
+  return spans;
+}
+
+/** The secrets in a variable's, a label's or a field's value. */
+export function secretsInValue(name: string, value: string, inText = secretsInText): Secret[] {
+  const own = IN_VALUE.flatMap(({ id, look }) => foundBy(id, look(name, value)));
+  const [first] = own;
+  if (!first) return inText(value, name);
+  // A connection string looks random for its password, and only that need go.
+  if (isGuess(first) && !inText(value, name).every(isGuess)) return inText(value, name);
+  if (first.rule !== "named-value" || isSecretList(name))
+    return withoutIdleGuesses([first, ...inText(value, name)].concat(own.slice(1).filter((span) => !isGuess(span))));
+  if (!ONE_URL.test(value)) return [first];
   // The secret of a URL with a password is that password, and its host is worth keeping.
-  const inner = secretsInText(value);
-  const hasPassword = inner.some(({ reason }) => reason.endsWith("in a URL")) || /\[redacted-[\w-]+\]@/.test(value);
-  return hasPassword ? inner : named;
+  const inner = inText(value, name);
+  const hasPassword = inner.some(({ rule }) => rule === "url-password") || /\[redacted-[\w-]+\]@/.test(value);
+  return hasPassword ? inner : [first];
 }
 
 /** The secrets in each word of a list: a command line, or `NAME=value` entries. */
-export function secretsInWords(words: string[]): Span[][] {
+export function secretsInWords(words: string[]): Secret[][] {
   const secretsAt = wordSearch(words, secretsInText);
   return words.map((_, i) => secretsAt(i));
 }
 
 /** The same, one word at a time, for a caller that needs few of them or remembers texts. */
-export function wordSearch(words: string[], inText: typeof secretsInText): (position: number) => Span[] {
+export function wordSearch(words: string[], inText: typeof secretsInText): (position: number) => Secret[] {
   const byPlace = once(() => commandSecrets(words));
   return (i) => {
-    const [word = "", placed] = [words[i], byPlace()[i]];
+    const [word = "", previous = "", placed] = [words[i], words[i - 1], byPlace()[i]];
     // A flag's name may tell only one of the secrets in a URL.
     if (placed?.length) return word.includes("://") ? [...placed, ...inText(word)] : placed;
-    const isScript = /^(-[a-z]*c|CMD-SHELL|\/c|-command)$/i.test(words[i - 1] ?? "") && /\s/.test(word);
-    const match = isScript ? null : /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word);
-    const [lead, name] = [match?.[0], match?.[1]];
-    return lead && name && !name.includes("://")
-      ? shifted(secretsInValue(name, word.slice(lead.length)), lead.length)
-      : inText(word);
+    if (/^(-[a-z]*c|CMD-SHELL|\/c|-command)$/i.test(previous) && /\s/.test(word)) return inText(word);
+    const [lead, name] = /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word) ?? [];
+    if (lead && name && !name.includes("://"))
+      return shifted(secretsInValue(name, word.slice(lead.length), inText), lead.length);
+    return secretsInValue("", word, (text) => inText(text, previous.startsWith("-") ? previous : undefined));
   };
 }
 
-function commandSecrets(words: string[]): Span[][] {
-  // Most lists are no command lines.
-  const byFlag = words.some((word) => word.startsWith("-")) ? flagSecrets(words) : [];
-  const byPosition = words.some(isKnownWord) ? argumentSecrets(words) : [];
-  return words.map((_, i) => (byFlag[i]?.length ? byFlag[i] : (byPosition[i] ?? [])));
+function commandSecrets(words: string[]): Secret[][] {
+  const found = IN_WORDS.map(({ id, look }) => ({ id, ranges: look(words) }));
+  return words.map((_, i) => {
+    const { id, ranges } = found.find(({ ranges }) => ranges[i]?.length) ?? {};
+    return id ? foundBy(id, ranges?.[i] ?? []) : [];
+  });
 }
 
-function scriptSecrets(text: string, nesting: number): Span[] {
-  if (!/\s/.test(text) || !(/(^|\s)-\S/.test(text) || KNOWN_PROGRAM.test(text))) return [];
+function scriptSecrets(text: string, nesting: number): Secret[] {
   const words = [...text.matchAll(SHELL_WORD)]
     .filter(([word]) => word !== "\\\n")
     .map(({ 0: word, index }) => {
@@ -78,9 +138,23 @@ function scriptSecrets(text: string, nesting: number): Span[] {
   const byPlace = commandSecrets(words.map(({ word }) => word));
   return words.flatMap(({ word, offset, isQuoted }, i) => {
     const spans = shifted(byPlace[i] ?? [], offset);
-    if (spans.length === 0 && isQuoted && nesting < MAX_NESTING)
+    if (spans.length === 0 && isQuoted && nesting < MAX_NESTING && /\s/.test(word))
       return shifted(scriptSecrets(word, nesting + 1), offset);
     // `$(cat file)` is split into words, and its first is no password.
     return isQuoted ? spans : spans.filter(({ start }) => !SUBSTITUTION.test(text.slice(start, start + 500)));
+  });
+}
+
+function printedListSecrets(text: string): Secret[] {
+  if (!text.includes("]")) return [];
+  return [...text.matchAll(PRINTED_LIST)].flatMap(({ 0: list, index }) => {
+    const items = [...list.matchAll(LIST_ITEM)].map((item) => ({
+      word: item[2] ?? item[0],
+      offset: index + (item.indices?.[2]?.[0] ?? item.index),
+    }));
+    const byPlace = commandSecrets(items.map(({ word }) => word));
+    return items.flatMap(({ word, offset }, i) =>
+      shifted(byPlace[i]?.length || !/\s/.test(word) ? (byPlace[i] ?? []) : scriptSecrets(word, 1), offset),
+    );
   });
 }

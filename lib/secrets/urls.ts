@@ -1,4 +1,4 @@
-import type { Span } from "./span";
+import type { Range } from "./span";
 
 // People leave `@`, `/`, `#` and spaces in passwords unescaped, so no URL parser can tell where one ends. Where a text
 // can be read in two ways, the longer password wins: a tail that is left would look redacted.
@@ -12,9 +12,9 @@ const PORT = /^(\d{1,5}|\$[({]\w+[)}]|\$[A-Z_]+)(?=$|#\/|[/?,;\s"'<>)]|[.:](\s|$
 const NO_SECRET = /^(|\*+|\$\{\w+\}|\$\(\w+\)|\$[A-Z_]+|\[redacted-[\w-]+\])$/;
 
 /** Passwords and tokens in the user part of URLs. */
-export function urlSecrets(text: string): Span[] {
+export function urlSecrets(text: string): Range[] {
   if (!text.includes("@")) return [];
-  const spans: Span[] = [];
+  const spans: Range[] = [];
   for (let mark = text.indexOf("://"); mark !== -1;) {
     const [start, next] = [mark + 3, text.indexOf("://", mark + 3)];
     const rest = text.slice(start, Math.min(next === -1 ? Infinity : next, start + MAX_LENGTH));
@@ -25,7 +25,7 @@ export function urlSecrets(text: string): Span[] {
   return spans;
 }
 
-function secretAfter(before: string, rest: string): Span | undefined {
+function secretAfter(before: string, rest: string): Range | undefined {
   const scheme = SCHEME.exec(before.slice(-40))?.[0] ?? "";
   const url = rest.slice(0, lengthOf(before.slice(0, before.length - scheme.length), rest));
   const [user = "", colon] = /^([^\s:/?#[]*)(:)?/.exec(url)?.slice(1) ?? [];
@@ -33,11 +33,10 @@ function secretAfter(before: string, rest: string): Span | undefined {
   // `git@host:org/repo.git@main` has no password.
   const isPastUser = token !== "" && /git|ssh/.test(scheme);
   const end = colon && !isPastUser ? passwordEnd(url, user.length + 1, HAS_PATHS.test(scheme)) : -1;
-  if (end === -1) return isToken(token) ? { start: 0, end: token.length, reason: "token in a URL" } : undefined;
+  if (end === -1) return isToken(token) ? { start: 0, end: token.length } : undefined;
   const password = url.slice(user.length + 1, end);
-  if (isToken(user) && /^(|x|x-oauth-basic)$/.test(password))
-    return { start: 0, end: user.length, reason: "token in a URL" };
-  return NO_SECRET.test(password) ? undefined : { start: user.length + 1, end, reason: "password in a URL" };
+  if (isToken(user) && /^(|x|x-oauth-basic)$/.test(password)) return { start: 0, end: user.length };
+  return NO_SECRET.test(password) ? undefined : { start: user.length + 1, end };
 }
 
 /** A URL that is a whole value, or is quoted, may hold spaces. In a sentence it ends at one, once it has a host. */

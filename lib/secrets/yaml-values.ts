@@ -1,5 +1,5 @@
 import { namedSecret, secretKindOf } from "./names";
-import { shifted, type Span } from "./span";
+import { shifted, type Range } from "./span";
 
 const MAX_BLOCK = 20_000;
 const LINE_START = /(?:^|\n)([ \t]*(?:- +)?)["']?$/;
@@ -21,7 +21,7 @@ const holdsSeveral = (name: string): boolean => /s$/i.test(name) && holdsSecrets
  * The secrets of a key that starts a line of a longer text, as in a YAML file that a ConfigMap or a variable holds. Its
  * value may have spaces, or stand on the lines below. Undefined if it is an ordinary value after all.
  */
-export function yamlValueSecrets(text: string, name: string, nameAt: number, valueAt: number): Span[] | undefined {
+export function yamlValueSecrets(text: string, name: string, nameAt: number, valueAt: number): Range[] | undefined {
   const indent = LINE_START.exec(text.slice(Math.max(nameAt - 200, 0), nameAt))?.[1]?.length;
   const ahead = text.slice(valueAt, valueAt + MAX_BLOCK);
   if (indent === undefined || !(text[nameAt - indent - 1] === "\n" || ahead.includes("\n"))) return undefined;
@@ -39,8 +39,8 @@ export function yamlValueSecrets(text: string, name: string, nameAt: number, val
 }
 
 /** In the lines of a block scalar, a list or a map. */
-function secretsBelow(name: string, text: string, indent: number, isBlock: boolean): Span[] {
-  const spans: Span[] = [];
+function secretsBelow(name: string, text: string, indent: number, isBlock: boolean): Range[] {
+  const spans: Range[] = [];
   let first: { margin: string; dash: string } | undefined;
   for (const { 0: line, 1: margin = "", 2: dash = "", 3: rest = "", index } of text.matchAll(
     /\r?\n([ \t]*)(- +)?(.*)/gy,
@@ -61,10 +61,10 @@ function secretsBelow(name: string, text: string, indent: number, isBlock: boole
 }
 
 /** The items of `[a, b]`, on however many lines. Undefined unless they are plain values, and the list is whole or they are quoted. */
-export function flowListSecrets(name: string, whole: string, valueAt: number): Span[] | undefined {
+export function flowListSecrets(name: string, whole: string, valueAt: number): Range[] | undefined {
   if (whole[valueAt] !== "[" || !holdsSeveral(name)) return undefined;
   const text = whole.slice(valueAt, valueAt + MAX_BLOCK);
-  const spans: Span[] = [];
+  const spans: Range[] = [];
   let end = (FLOW_ITEM.lastIndex = 1);
   for (let match = FLOW_ITEM.exec(text); match; match = FLOW_ITEM.exec(text)) {
     const [, item = ""] = match;

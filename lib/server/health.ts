@@ -4,7 +4,7 @@ import type { Services } from "./services";
 
 const TIME_LIMIT_MS = 3000;
 
-/** Throws unless the store can be used. It answers within a load balancer's patience, whatever the database does. */
+/** Throws unless the store and the threads can be used. It answers within a load balancer's patience, whatever the database does. */
 export function storeStatus(services: Services): Promise<"ok" | "over-quota"> {
   const timeLimit = sleep(TIME_LIMIT_MS, undefined, { ref: false }).then(() => {
     throw new Refusal("unavailable", "The server's database does not answer, or is locked.");
@@ -13,7 +13,8 @@ export function storeStatus(services: Services): Promise<"ok" | "over-quota"> {
 }
 
 async function check(services: Services): Promise<"ok" | "over-quota"> {
-  const { store, writer } = services;
+  const { store, writer, jobs } = services;
+  await jobs.check();
   await store.database.checkReadable();
   if (services.mayBeUnwritable) {
     await writer.run("checkWritable");

@@ -28,12 +28,14 @@ export async function startServices(settings: ServerSettings, scriptFolder: stri
     });
   }
 
+  const log = pino({ level: settings.logLevel, base: undefined }, process.stdout);
+  const onFault = (error: Error): void => log.error({ fault: describeFault(error) }, "a worker thread cannot start");
   const started: Services = {
     settings,
     store,
-    jobs: new JobPool(join(scriptFolder, "job-worker.js"), settings),
-    writer: new Writer(join(scriptFolder, "write-worker.js"), settings),
-    log: pino({ level: settings.logLevel, base: undefined }, process.stdout),
+    jobs: new JobPool(join(scriptFolder, "job-worker.js"), settings, onFault),
+    writer: new Writer(join(scriptFolder, "write-worker.js"), settings, onFault),
+    log,
     limiter:
       settings.uploadsPerMinute > 0
         ? new RateLimiterMemory({ points: settings.uploadsPerMinute, duration: 60 })

@@ -1,48 +1,91 @@
-import { causesOf, headlineOf, investigate, type Cause } from "@/lib/analysis/causes/causes";
+import { causesOf, investigate, type Cause } from "@/lib/analysis/causes/causes";
 import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import { complaintsIn } from "@/lib/analysis/logs/complaints";
+import { complaintsIn, isMessage } from "@/lib/analysis/logs/complaints";
+import { fatalLines } from "@/lib/analysis/logs/fatal-lines";
+import { hasFailed, OMITTED_LINE, type Container, type Log } from "@/lib/model/container";
 import { refOf } from "@/lib/model/evidence";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref, Source } from "@/lib/model/source";
-import { excerptOf } from "@/lib/runtimes/common/attachments";
+import { isLog } from "@/lib/runtimes/common/attachments";
 import { envelopeOf } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
-import { groupBy } from "@/lib/util/group";
+import { stringify, type JsonObject } from "@/lib/util/json";
 import { memoised } from "@/lib/util/lazy";
 
 /** The log lines to keep, by where they stand in their source. */
 export type Excerpts = Map<Source, Set<Ref>>;
 
-/** The headlines of the causes that a second reading lacks, or has with less certainty or fewer victims. Names may differ. */
-export function lostCauses(snapshot: Snapshot, shared: Snapshot): string[] {
-  const shapeOf = ({ code, confidence, affected }: Cause): string => `${code} ${confidence} ${affected.length}`;
-  const left = groupBy(causesOf(shared), shapeOf);
-  return causesOf(snapshot)
-    .filter((cause) => !left.get(shapeOf(cause))?.pop())
-    .map(headlineOf);
+const logsOf = ({ log, previousLog }: Container): Log[] => [log ?? [], previousLog ?? []].flat();
+const allLines = ({ lines, at }: Log): Ref[] => lines.map((_, i) => `${at}/${i}`);
+const troubledLines = (log: Log): Ref[] =>
+  [...complaintsIn(log), ...fatalLines(log.lines)].map(({ index }) => `${log.at}/${index}`);
+
+/** A source with only these lines of its logs. How far each stood from the end counts, so the others leave a mark. */
+export function excerptOf(source: Source, kept: Set<Ref> = new Set()): Source {
+  if (!source.documents.some(isLog)) return source;
+  const documents = source.documents.flatMap((document, index): JsonObject[] => {
+    if (!isLog(document)) return [document];
+    const all = Array.isArray(document.lines) ? document.lines.map(String) : [];
+    const isKept = all.map((_, i) => kept.has(`/${index}/lines/${i}`));
+    if (!isKept.includes(true)) return [];
+    if (!isKept.includes(false)) return [document];
+    const lines = all.map((line, i) => (isKept[i] ? line : isMessage(line) ? OMITTED_LINE : ""));
+    return [{ ...document, excerpt: true, lines: lines.slice(isKept.indexOf(true)) }];
+  });
+  return { ...source, documents };
 }
 
-/** The lines that causes and verdicts quote. Where a cause also rests on how often a line repeats, its victims' other complaints too. */
+const storyOf = ({ code, confidence, subject, affected, summary }: Cause): string =>
+  stringify([code, confidence, subject, affected, summary]);
+
+/**
+ * The fewest lines from which a reader gets the same causes: those that are quoted. A cause can also rest on how often
+ * a line repeats, or on what follows it, so the result is diagnosed again, and widened where it differs.
+ */
 export const excerptsOf = memoised((snapshot: Snapshot): Excerpts => {
-  const { causes, victims, involvements } = investigate(snapshot);
   const excerpts: Excerpts = new Map();
+  const writers = snapshot.containers.filter((container) => logsOf(container).length > 0);
+  if (writers.length === 0) return excerpts;
   const keep = (source: Source | undefined, at: Ref): void => {
     if (source && /^\/\d+\/lines\/\d+$/.test(at))
       excerpts.set(source, (excerpts.get(source) ?? new Set<Ref>()).add(at));
   };
+  const { causes, victims, involvements } = investigate(snapshot);
   for (const evidence of causes.flatMap((cause) => cause.evidence))
     keep(snapshot.sources[evidence.source ?? -1], refOf(evidence));
   for (const { source, at } of victims.flat().flatMap(({ evidence }) => evidence)) keep(source, at);
-  for (const [container, involvement] of involvements)
-    for (const evidence of verdictOf(container, involvement).evidence) keep(container.source, refOf(evidence));
-  const cut = (): Snapshot =>
-    snapshotOf({
-      ...envelopeOf(snapshot),
-      sources: snapshot.sources.map((source) => excerptOf(source, excerpts.get(source))),
-    });
-  if (causes.length === 0 || lostCauses(snapshot, cut()).length === 0) return excerpts;
+  for (const container of writers.filter(
+    (each) => involvements.has(each) || hasFailed(each.state) || each.state.previous,
+  ))
+    for (const evidence of verdictOf(container, involvements.get(container)).evidence)
+      keep(container.source, refOf(evidence));
+  if (causes.length === 0 && excerpts.size === 0) return excerpts;
 
-  for (const { source, log, previousLog } of victims.flat().flatMap(({ unit }) => unit.containers))
-    for (const each of [log, previousLog]) for (const { at } of each ? complaintsIn(each) : []) keep(source, at);
+  const atOdds = (): Container[] | undefined => {
+    const sources = snapshot.sources.map((source) => excerptOf(source, excerpts.get(source)));
+    const cut = snapshotOf({ ...envelopeOf(snapshot), sources });
+    const [ours, theirs] = [new Set(causes.map(storyOf)), new Set(causesOf(cut).map(storyOf))];
+    if (ours.size === theirs.size && [...ours].every((story) => theirs.has(story))) return undefined;
+    const suffering = (of: Snapshot, others: Set<string>): Set<Container> =>
+      new Set(
+        investigate(of)
+          .victims.filter((_, i) => !others.has(storyOf(causesOf(of)[i] as Cause)))
+          .flatMap((list) => list.flatMap(({ unit }) => unit.containers)),
+      );
+    const [here, there] = [suffering(snapshot, theirs), suffering(cut, ours)];
+    return snapshot.containers.filter(
+      (container, i) => here.has(container) || there.has(cut.containers[i] as Container),
+    );
+  };
+  for (const [linesOf, isEveryone] of [
+    [troubledLines, false],
+    [allLines, false],
+    [troubledLines, true],
+  ] as const) {
+    const containers = atOdds();
+    if (!containers) break;
+    for (const container of isEveryone ? writers : containers)
+      for (const at of logsOf(container).flatMap(linesOf)) keep(container.source, at);
+  }
   return excerpts;
 });

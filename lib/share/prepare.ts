@@ -1,21 +1,13 @@
 import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
-import type { RedactOptions } from "@/lib/redact/redactor";
-import { mapTexts, prepareShare, type Described, type PreparedShare } from "@/lib/redact/share";
-import { envelopeOf, type Envelope } from "@/lib/snapshot/envelope";
+import { mapTexts, redactParts, type Described, type PreparedShare } from "@/lib/redact/share";
+import type { Envelope } from "@/lib/snapshot/envelope";
 import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/text";
 import type { StandIn } from "./anonymize/anonymizer";
-import { excerptsOf } from "./excerpts";
-
-export type LogChoice = "none" | "quoted" | "all";
-
-export interface LinkOptions extends RedactOptions {
-  logs?: LogChoice;
-  anonymize?: boolean;
-  /** Further words that get a stand-in, such as the company's name. */
-  words?: string[];
-}
+import type { LinkOptions } from "./choices";
+import { Omitter } from "./config-files";
+import { selectionOf } from "./selection";
 
 export interface LinkPart extends Described {
   snapshot: Snapshot;
@@ -27,18 +19,17 @@ export interface PreparedLink extends PreparedShare {
   mapping: StandIn[];
 }
 
-/** Everything that leaves the machine: cut to what was chosen, redacted, and anonymised if that is wanted. */
-export async function prepareLink(
-  parts: LinkPart[],
-  { logs = "none", anonymize, words = [], ...options }: LinkOptions = {},
-): Promise<PreparedLink> {
-  const redacted = await prepareShare(
-    parts.map(({ snapshot, ...part }) => ({
-      ...envelopeOf(snapshot),
-      ...part,
-      excerpts: logs === "quoted" ? excerptsOf(snapshot) : undefined,
+/** Everything that leaves the machine: cut to what is needed, redacted, and anonymised if that is wanted. */
+export async function prepareLink(parts: LinkPart[], options: LinkOptions = {}): Promise<PreparedLink> {
+  const { anonymize, words = [] } = options;
+  const omitter = new Omitter();
+  const redacted = await redactParts(
+    parts.map(({ snapshot, only, title, note, pins }) => ({
+      ...selectionOf(snapshot, only, omitter, options),
+      ...{ title, note, pins },
     })),
-    { ...options, logs: logs === "all" },
+    parts.flatMap(({ snapshot }) => snapshot.sources),
+    options,
   );
   if (!anonymize) return { ...redacted, mapping: [] };
 

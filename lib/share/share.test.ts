@@ -2,18 +2,19 @@ import fc from "fast-check";
 import { gunzipSync, strFromU8 } from "fflate";
 import ipaddr from "ipaddr.js";
 import { describe, expect, test } from "vitest";
-import { casesIn, read, readJson, seeded } from "@/fixtures/helpers";
+import { casesIn, podDocument, read, readJson, seeded } from "@/fixtures/helpers";
 import { causesOf } from "@/lib/analysis/causes/causes";
 import { mapOf } from "@/lib/analysis/dashboard/map";
 import { compareSnapshots } from "@/lib/compare/comparison";
 import { commonChanges } from "@/lib/compare/outline";
+import { isOmittedLine } from "@/lib/model/container";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { AddressMap } from "./anonymize/addresses";
 import { privateDomain } from "./anonymize/domains";
 import { decrypt, encrypt, newKey } from "./encryption";
-import { lostCauses } from "./excerpts";
+import { causeChanges } from "./cause-changes";
 import { prepareLink, prepareOne } from "./prepare";
 
 const incidents = casesIn("incidents").filter((one) => !one.compare);
@@ -35,10 +36,9 @@ async function anonymized(values, options = {}) {
 }
 
 test.each(incidents)(
-  "$name keeps its causes with only the quoted lines, and anonymised also its map",
+  "$name keeps its map and loses its names when it is anonymised",
   async ({ files, identifying = [] }) => {
     const snapshot = await read(...files);
-    expect(shapeOf(snapshotOf(await prepareOne({ snapshot }, { logs: "quoted" })))).toEqual(shapeOf(snapshot));
     const part = await prepareOne({ snapshot }, { logs: "all", anonymize: true });
     expect([shapeOf(snapshotOf(part)), routesOf(snapshotOf(part))]).toEqual([shapeOf(snapshot), routesOf(snapshot)]);
     const [before, after] = [writeEnvelope(snapshot), writeEnvelope(part)];
@@ -50,10 +50,10 @@ test.each(incidents)(
 test("of the logs only what is quoted goes, and a link without it says what it loses", async () => {
   const snapshot = await read("incidents/host/wrong-password.tar.gz");
   const linesIn = ({ sources }) => sources.flatMap(({ documents }) => documents.flatMap(({ lines = [] }) => lines));
-  const quoted = linesIn(await prepareOne({ snapshot }, { logs: "quoted" }));
+  const quoted = linesIn(await prepareOne({ snapshot })).filter((line) => !isOmittedLine(line));
   expect(quoted.length).toBeLessThan(linesIn(snapshot).length / 4);
   expect(quoted.join()).toMatch(/NOAUTH/);
-  expect(lostCauses(snapshot, snapshotOf(await prepareOne({ snapshot })))).toEqual([
+  expect(causeChanges(snapshot, snapshotOf(await prepareOne({ snapshot }, { logs: "none" }))).lost).toEqual([
     expect.stringMatching(/^Credentials refused/),
   ]);
 });
@@ -62,7 +62,10 @@ describe("anonymising", () => {
   test.each([
     ["https://pay.staging.acme-bank.com/v1", /^https:\/\/anondomain\d\.staging\.anondomain\d\.com\/v1$/],
     ["registry.acme.internal/shop/web:1.2", /^registry\.anondomain1\.internal\/shop\/web:1\.2$/],
-    ["123456789012.dkr.ecr.eu-west-1.amazonaws.com/web:1", /^anondomain1\.dkr\.ecr\.eu-west-1\.amazonaws\.com\/web:1$/],
+    [
+      "123456789012.dkr.ecr.eu-west-1.amazonaws.com/web:1",
+      /^anonaccount1\.dkr\.ecr\.eu-west-1\.amazonaws\.com\/web:1$/,
+    ],
     ["redis://cache.firma.de:6379", /^redis:\/\/anondomain\d\.anondomain\d\.de:6379$/],
     ["Mail ops.team+x@acme.co.uk.", /^Mail anonuser1@anondomain1\.co\.uk\.$/],
     ["/home/kim/src:/Users/kim/x", /^\/home\/anonuser1\/src:\/Users\/anonuser1\/x$/],
@@ -89,6 +92,76 @@ describe("anonymising", () => {
     ["10.244.0.0/16", /^24\d\.\d+\.0\.0\/16$/],
   ])("%s", async (real, standIn) => {
     expect((await anonymized([real]))[0]).toMatch(standIn);
+  });
+
+  test.each([
+    ["billing.brightfalk.de", "brightfalk"],
+    ["cannot reach brightfalk.ai now", "brightfalk"],
+    ["see brightfalk.studio", "brightfalk"],
+    ["falcon.fr is down", "falcon"],
+    ["brightfalk.azurecr.io/web:1", "brightfalk"],
+    ["arn:aws:iam::481516234201:role/web", "481516234201"],
+    ["https://sqs.eu-west-1.amazonaws.com/481516234201/jobs", "481516234201"],
+    ["projects/quiet-river-41/topics/orders", "river"],
+    ["brightfalk-prod:europe-west1:main", "brightfalk"],
+    ["/subscriptions/3f2b8c1e-77aa-4c59-9d10-5be2a41c9f03/resourceGroups/rg-brightfalk", "3f2b8c1e|brightfalk"],
+    ["s3://letters/2026/", "letters"],
+    ["--bucket=brightfalk-invoices", "brightfalk"],
+    ["ghcr.io/brightfalk/web:1", "brightfalk"],
+    ["at com.brightfalk.billing.BrightfalkClient.send", "brightfalk"],
+    ["10-244-7-15.shop.pod.cluster.local", "10-244-7"],
+  ])("%s names nobody afterwards", async (value, real) => {
+    expect((await anonymized([value]))[0]).not.toMatch(new RegExp(real, "i"));
+  });
+
+  test("a name that one place gives away goes from all, with one pseudonym", async () => {
+    expect(await anonymized(["gs://brightfalk-logs", "BRIGHTFALK_MODE", "brightfalkapi"])).toEqual([
+      "gs://anonname1-logs",
+      "ANONNAME1_MODE",
+      "anonname1api",
+    ]);
+  });
+
+  test("a host's name, a project and an image's owner get pseudonyms", async () => {
+    const labels = { "com.docker.compose.project": "harvest", "com.docker.compose.service": "api" };
+    const entry = inspectEntry({
+      name: "harvest-api-1",
+      image: "quietriver/api:1",
+      labels,
+      config: { Hostname: "ledgerbox" },
+    });
+    const part = await prepareOne({ snapshot: await readJson(entry) }, { anonymize: true });
+    expect(writeEnvelope(part)).not.toMatch(/harvest|quietriver|ledgerbox/);
+    expect(snapshotOf(part).containers[0].workload).toMatchObject({
+      group: expect.stringMatching(/^anonname/),
+      name: "api",
+    });
+  });
+
+  test("a word that is also in fields' names changes only values", async () => {
+    const snapshot = await readJson([
+      podDocument({ env: [{ name: "VENDOR", value: "Meta Port" }], ports: [{ containerPort: 80 }] }),
+      {
+        kind: "Service",
+        metadata: { name: "web", namespace: "shop" },
+        spec: { type: "NodePort", ports: [{ port: 80 }] },
+      },
+    ]);
+    const { containers, resources } = snapshotOf(
+      await prepareOne({ snapshot }, { anonymize: true, words: ["Meta", "Port"] }),
+    );
+    expect(containers[0]).toMatchObject({ env: [{ value: "anonword1 anonword2" }], ports: [{ port: 80 }] });
+    expect(resources[1]).toMatchObject({ name: "web", type: "NodePort", ports: [{ port: 80 }] });
+  });
+
+  test("another tool's mask is no host", async () => {
+    const node = {
+      kind: "Node",
+      metadata: { name: "n" },
+      status: { addresses: [{ type: "InternalIP", address: "***HIDDEN***" }] },
+    };
+    const part = await prepareOne({ snapshot: await readJson([podDocument(), node]) }, { anonymize: true });
+    expect(writeEnvelope(part)).toContain("***HIDDEN***");
   });
 
   test("a namespace that is called like an ending hides no domain", () => {

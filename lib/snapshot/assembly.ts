@@ -8,18 +8,22 @@ import type { Source } from "@/lib/model/source";
 import { ANYWHERE, cutOfPart, joinCuts } from "@/lib/parse/cuts";
 import type { FoundDocument } from "@/lib/parse/found";
 import { isAttachment } from "@/lib/runtimes/common/attachments";
+import { markLostFiles } from "@/lib/runtimes/common/capture";
 import { formatOf, FORMATS, resourceFormatOf, RUNTIMES } from "@/lib/runtimes/registry";
 import type { Candidate, Companion, Origin, Pile, Placement, Reading, Runtime } from "@/lib/runtimes/runtime";
 import { unique } from "@/lib/util/group";
 import { hasAny, isObject } from "@/lib/util/json";
+import { once } from "@/lib/util/lazy";
 import { listOf } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
-import { isEnvelope, openEnvelope, type Envelope } from "./envelope";
+import { isEnvelope, openEnvelope, type Download } from "./envelope";
 import { EMPTY_LIST, FileList } from "./file-list";
 import { LEFT_OUT, logJoiner, type LogFile } from "./logs";
 import { Notices } from "./notices";
 import { recase } from "./recase";
 import { refuseDocument, refuseFolder, refuseLog, refuseText } from "./refusals";
+import { markRepeatedSecrets } from "./repeated-secrets";
+import { namesakesIn, repeatsIn, scopeFinder } from "./scopes";
 import { readSource, snapshotOf } from "./sources";
 import { wrappedDumps } from "./wrapped-dumps";
 
@@ -34,7 +38,7 @@ const SPELLINGS = unique([
 
 /** Gathers documents from any number of files into sources, and those into a snapshot. */
 export class Assembly implements Pile {
-  readonly candidates: Candidate[] = [];
+  candidates: Candidate[] = [];
   readonly note: Note = (code, message) => this.notices.add(code, message);
   private readonly companions = new Map<Runtime, Companion[]>(RUNTIMES.map((runtime) => [runtime, []]));
   private readonly notices = new Notices();
@@ -45,19 +49,26 @@ export class Assembly implements Pile {
   /** Files with documents that are of no known kind. They are given a notice at the end, unless they turn out to be logs. */
   private readonly unknowns = new Map<Origin, Refusal>();
   private readonly restored = new Set<Origin>();
+  private readonly secretValues = new Map<Source, [key: string, value: string][]>();
   private logBytes = 0;
   private withContainers = 0;
   private firstRefusal: Refusal | undefined;
   private skipped = 0;
   private unknown = 0;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly onEnvelope?: (envelope: Download) => void,
+  ) {}
 
   /** Each files a document where it belongs, or answers false if it is not of its kind. */
   private readonly recognisers: ((found: FoundDocument, origin: Origin) => boolean)[] = [
     ({ document }, origin) => {
-      if (isEnvelope(document)) this.addEnvelope(openEnvelope(document), origin);
-      return isEnvelope(document);
+      if (!isEnvelope(document)) return false;
+      const envelope = openEnvelope(document);
+      this.onEnvelope?.(envelope);
+      this.addEnvelope(envelope, origin);
+      return true;
     },
     (found, origin) => {
       const format = formatOf(found.document);
@@ -86,9 +97,13 @@ export class Assembly implements Pile {
     (code, message) =>
       this.notices.add(code, message, origin.name);
 
-  addEnvelope({ sources, files, notices }: Envelope, origin: Origin, isFile = true): void {
+  addEnvelope({ sources, files, notices, side }: Download, origin: Origin, isFile = true): void {
     for (const source of sources)
-      this.push({ source: { ...source, documents: [...source.documents] }, origin, isFragment: false });
+      this.push({
+        source: { ...(side && { scope: side }), ...source, documents: [...source.documents] },
+        origin,
+        isFragment: false,
+      });
     for (const { code, message } of notices) this.note(code, message);
     for (const { path, use, reason } of files) this.files.record({ ...origin, path }, use, reason);
     if (files.length > 0 || !isFile) this.restored.add(origin);
@@ -162,7 +177,12 @@ export class Assembly implements Pile {
   }
 
   finish({ lazy, logKey }: { lazy: boolean; logKey?: string }): Snapshot {
+    this.findScopes();
     for (const [runtime, companions] of this.companions) runtime.join?.(this, companions);
+    for (const { source, origin } of this.candidates) if (origin.scope !== undefined) source.scope ??= origin.scope;
+    const stems = once(() => this.readStems());
+    for (const candidate of this.candidates)
+      if (!this.restored.has(candidate.origin)) markLostFiles(candidate, (stem) => stems().has(stem));
     const read = this.candidates.flatMap((candidate) => {
       const reading = this.dropped.has(candidate) ? undefined : this.read(candidate, lazy);
       return reading ? { ...candidate, reading } : [];
@@ -180,6 +200,7 @@ export class Assembly implements Pile {
 
     if (this.logs.length > 0)
       this.joinLogs(snapshot, new Map(ordered.map(({ source, origin }) => [source, origin])), logKey);
+    markRepeatedSecrets(this.secretValues, sources);
     // A folder holds all sorts of JSON; only what was meant as a dump is worth a notice.
     for (const [origin, refusal] of this.unknowns) {
       if (origin.bundled) this.account(origin, "It is no dump, object or log.");
@@ -188,12 +209,35 @@ export class Assembly implements Pile {
     return Object.assign(snapshot, { files: this.files.list(), notices: this.notices.list() });
   }
 
+  /** The paths, without their endings, of the files that gave something or are known to be empty. */
+  private readStems(): Set<string> {
+    const empty = this.files.list().filter(({ reason }) => reason === EMPTY_LIST || reason === LEFT_OUT.empty);
+    const used = [...this.candidates, ...[...this.companions.values()].flat()].map(({ origin }) => origin);
+    return new Set([...empty, ...unique(used)].map(({ path }) => path.replace(/\.\w+$/, "")));
+  }
+
+  private findScopes(): void {
+    const namesakes = namesakesIn(this.candidates);
+    if (namesakes.length === 0) return;
+    const scopeOf = scopeFinder(this.candidates, namesakes);
+    for (const { origin } of [...this.candidates, ...[...this.companions.values()].flat(), ...this.logs])
+      origin.scope ??= scopeOf(origin);
+    for (const repeat of repeatsIn(namesakes)) this.drop(repeat);
+    this.candidates = this.candidates.filter((candidate) => !this.dropped.has(candidate));
+  }
+
   private passOver(origin: Origin, refusal: Refusal, reason = refusal.message): void {
     this.offerRefusal(refusal, origin);
     this.account(origin, reason);
   }
 
   private refusalOfAll([source]: Source[]): Refusal {
+    const cut = this.notices.list().find(({ code }) => code === "truncated");
+    if (cut && (source || !this.firstRefusal))
+      return new Refusal(
+        "unreadable",
+        `${cut.message} That part holds no container. Copy or download the whole file again.`,
+      );
     const context = source && refuseDocument(source.documents[0] ?? {});
     if (context && this.firstRefusal?.code !== "invalid")
       return new Refusal(context.code, context.message, "needs-containers");
@@ -304,8 +348,11 @@ export class Assembly implements Pile {
   private push(candidate: Candidate): void {
     const { documents } = candidate.source;
     const [first = {}] = documents;
-    if (!formatOf(first)) documents[0] = resourceFormatOf(first)?.strip?.(first) ?? first;
-    else if (++this.withContainers > MAX_CONTAINERS) throw tooMany(MAX_CONTAINERS, "containers");
+    if (!formatOf(first)) {
+      const format = resourceFormatOf(first);
+      if (format?.secretValues) this.secretValues.set(candidate.source, format.secretValues(first));
+      documents[0] = format?.strip?.(first) ?? first;
+    } else if (++this.withContainers > MAX_CONTAINERS) throw tooMany(MAX_CONTAINERS, "containers");
     if (this.candidates.push(candidate) > MAX_SOURCES) throw tooMany(MAX_SOURCES, "objects");
   }
 }

@@ -1,11 +1,13 @@
+import "@/lib/runtimes/common/fields"; // Configures zod before a schema is made.
 import * as z from "zod";
+import { MAX_PINS, type Pin } from "@/lib/model/pin";
 import { Refusal, type Notice } from "@/lib/model/refusal";
 import type { FileUse, Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { parseTolerantly } from "@/lib/parse/json-tolerant";
 import { isObject, stringify, type JsonObject } from "@/lib/util/json";
+import { pinSchema } from "./pin-schema";
 import { checkVersion, ENVELOPE_VERSION, upgradeSource } from "./upgrades";
-import "@/lib/runtimes/common/fields"; // Configures zod before a schema is made.
 
 const envelopeSchema = z.object({
   notices: z
@@ -22,8 +24,17 @@ const envelopeSchema = z.object({
     )
     .default([]),
   sources: z.array(
-    z.object({ documents: z.array(z.custom<JsonObject>(isObject)).min(1), cutAt: z.string().optional() }),
+    z.object({
+      documents: z.array(z.custom<JsonObject>(isObject)).min(1),
+      cutAt: z.string().optional(),
+      scope: z.string().optional(),
+    }),
   ),
+  title: z.string().max(1000).optional(),
+  note: z.string().max(10_000).optional(),
+  capturedAt: z.iso.datetime({ offset: true }).optional(),
+  pins: z.array(pinSchema).max(MAX_PINS).optional(),
+  side: z.enum(["before", "after"]).optional(),
 });
 
 /** Inspectdeck's own file: source documents as they were grouped, with the notices from reading them. */
@@ -33,11 +44,21 @@ export interface Envelope {
   notices: Notice[];
 }
 
+/** An envelope as "Download instead" saves it: with what its link would have had beside it. */
+export interface Download extends Envelope {
+  title?: string;
+  note?: string;
+  capturedAt?: string;
+  pins?: Pin[];
+  /** Of a comparison. */
+  side?: "before" | "after";
+}
+
 export const envelopeOf = ({ sources, files, notices }: Snapshot): Envelope => ({ sources, files, notices });
 
 export const isEnvelope = (document: JsonObject): boolean => "inspectdeck" in document && "sources" in document;
 
-export function openEnvelope(document: JsonObject): Envelope {
+export function openEnvelope(document: JsonObject): Download {
   const version = Number(document.inspectdeck);
   checkVersion(version);
   const { data, error } = envelopeSchema.safeParse(document);
@@ -60,6 +81,12 @@ export function writeEnvelope({ sources, ...rest }: Envelope): string {
     sources.map((source) => stringify(source)),
     rest,
   ).join("");
+}
+
+/** The two sides of a comparison make a list of two envelopes. */
+export function writeDownload(parts: Download[]): string {
+  const texts = parts.map(({ sources, ...rest }) => stringify({ inspectdeck: ENVELOPE_VERSION, ...rest, sources }, 1));
+  return texts.length === 1 ? `${texts[0]}\n` : `[${texts.join(",")}]\n`;
 }
 
 /** Reads back one source that `stringify` wrote, in this version of the envelope or an earlier one. */

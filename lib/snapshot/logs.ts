@@ -28,6 +28,7 @@ export const LEFT_OUT = {
   notFetched: "It holds the error of the command that was to fetch the log.",
   noOwner: "No container here has its name.",
   severalOwners: "Containers of several workloads have its name.",
+  severalScopes: "Containers of several hosts or clusters have its name. Put it in the folder of one.",
   olderRun: "It is the log of an older run.",
   second: "Its container already has a log of that run.",
 };
@@ -103,7 +104,15 @@ export function logJoiner(
         ? (firstAnswer((runtime) => runtime.logOwner?.(path)) ?? ownerByPath(path))
         : { names: [said, `inner ${said}`], isPrevious };
     const names = said === undefined ? [...owner.names, ...ownerByPath(path).names.slice(0, 1)] : owner.names;
-    const matches = names.map((name) => byName.get(name)?.map(({ container }) => container)).find(Boolean);
+    const isInScope = ({ source }: Container): boolean => origin.scope === undefined || source.scope === origin.scope;
+    const matches = names
+      .map((name) =>
+        byName
+          .get(name)
+          ?.map(({ container }) => container)
+          .filter(isInScope),
+      )
+      .find((found) => found?.length);
     const folders = path.split("/");
     const near = matches?.filter(({ workload }) => workload && folders.includes(workload.group));
     // A log that names nobody goes with the one container beside it, unless it may be any of a bundle's files.
@@ -112,7 +121,8 @@ export function logJoiner(
     const candidates = near?.length
       ? near
       : (matches ?? (unnamed ? [unnamed] : beside?.length === 1 && !said ? beside : []));
-    if (candidates.length === 0) return LEFT_OUT.noOwner;
+    if (candidates.length === 0 || !candidates.every(isInScope)) return LEFT_OUT.noOwner;
+    if (unique(candidates.map(({ source }) => source.scope)).length > 1) return LEFT_OUT.severalScopes;
     if (unique(candidates.map(workloadKey).map((key) => key.replace(/-\d+\//, "/"))).length > 1)
       return LEFT_OUT.severalOwners;
 
@@ -125,7 +135,13 @@ export function logJoiner(
     if (served[behind].has(container)) return LEFT_OUT.second;
     served[behind].add(container);
     const ofWorkload = candidates.length > 1 ? origin.path || said : undefined;
-    setLog(container.source, { part: container.part, previous: behind === 1 || undefined, ofWorkload, lines });
+    setLog(container.source, {
+      part: container.part,
+      previous: behind === 1 || undefined,
+      ofWorkload,
+      file: origin.path || undefined,
+      lines,
+    });
     for (const sibling of inSource.get(container.source) ?? []) applyLogs(sibling);
     return undefined;
   };

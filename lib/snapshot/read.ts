@@ -11,10 +11,10 @@ import { firstAnswer } from "@/lib/runtimes/registry";
 import type { Origin } from "@/lib/runtimes/runtime";
 import { clip } from "@/lib/util/text";
 import { Assembly } from "./assembly";
-import type { Envelope } from "./envelope";
+import type { Download, Envelope } from "./envelope";
 import { extractBareLog, extractPastedLogs, looksLikeLog } from "./pasted-logs";
 import { refuseBareLog, refuseLog, refuseLookalike, refusePicture, refuseText } from "./refusals";
-import { firstYamlOffset, holdsDocument, roleOf, splitterFor, textReaderFor } from "./sniff";
+import { holdsDocument, roleOf, splitterFor, textReaderFor, YAML_DUMPS } from "./sniff";
 
 export interface ReadOptions {
   limits?: Limits;
@@ -22,6 +22,8 @@ export interface ReadOptions {
   lazy?: boolean;
   /** A snapshot to add the files to, and the key of its container that gets a log which names none. */
   addTo?: { envelope: Envelope; key?: string };
+  /** Hears of each Inspectdeck file among the input, with what its sender wrote about it. */
+  onEnvelope?: (envelope: Download) => void;
   /** Called as work is done. Reading a byte and parsing it count one each, so the total is about twice the input's size. */
   onProgress?: (work: number) => void;
 }
@@ -29,7 +31,7 @@ export interface ReadOptions {
 /** Reads files of any supported format and packaging. Throws a Refusal if no container can be made out of them. */
 export async function readSnapshot(
   files: InputFile[],
-  { limits = LOCAL_LIMITS, lazy = false, addTo, onProgress }: ReadOptions = {},
+  { limits = LOCAL_LIMITS, lazy = false, addTo, onEnvelope, onProgress }: ReadOptions = {},
 ): Promise<Snapshot> {
   const isAlone = files.length === 1 && !addTo;
   const intake: Intake = {
@@ -37,15 +39,20 @@ export async function readSnapshot(
     roleOf: (path, start, bundled) => roleOf(path, start, bundled, isAlone),
     splitterFor,
   };
-  const assembly = new Assembly(limits);
-  if (addTo) assembly.addEnvelope(addTo.envelope, originOf("", false, false), false);
-  for (const file of files) {
-    const origin = originOf(file.path, file.inFolder ?? false, files.length > 1, file.base);
+  const assembly = new Assembly(limits, onEnvelope);
+  if (addTo) assembly.addEnvelope(addTo.envelope, originOf("", false, false, []), false);
+  const paths = new Set<string>();
+  for (const [i, file] of files.entries()) {
+    const trail = trailOf(paths.has(file.path) || file.path === "" ? `${file.path || "file"} ${i + 1}` : file.path);
+    paths.add(file.path);
+    const origin = originOf(file.path, file.inFolder ?? false, files.length > 1, trail, file.base);
     await refusingInto(assembly, origin, async () => {
       for await (const entry of unpack(file, intake, assembly.noteOn(origin), onProgress)) {
-        const own = entry.bundled
-          ? originOf(entry.path, true, true, entry.path === file.path ? file.base : "")
-          : origin;
+        const own = !entry.bundled
+          ? origin
+          : entry.path === file.path
+            ? originOf(entry.path, true, true, trail, file.base)
+            : originOf(entry.path, true, true, [...trail, ...trailOf(entry.path)]);
         if ("skip" in entry) assembly.account(own, entry.skip);
         else if ("logs" in entry) assembly.addLogs(entry.logs, own);
         else
@@ -97,7 +104,7 @@ async function readDump(
   };
   let isEmpty = true;
   for (const found of textReaderFor(text)?.read(text, note) ??
-    (await findDocuments(text, firstYamlOffset, budget, note, onOffset)) ??
+    (await findDocuments(text, YAML_DUMPS, budget, note, onOffset)) ??
     []) {
     isEmpty = false;
     if ("broken" in found) assembly.refuse(found.broken, origin);
@@ -114,8 +121,10 @@ async function readDump(
   else if (refusal) throw isLog ? refuseLog("unrecognised") : refusal;
 }
 
+const trailOf = (path: string): string[] => path.split(/[\\/]/).filter((name) => name !== "" && name !== ".");
+
 /** The folder stays whole, since it pairs files and is never shown. */
-function originOf(whole: string, bundled: boolean, isOneOfMany: boolean, base = ""): Origin {
+function originOf(whole: string, bundled: boolean, isOneOfMany: boolean, trail: string[], base = ""): Origin {
   const folder = whole.slice(0, Math.max(whole.lastIndexOf("/"), whole.lastIndexOf("\\")) + 1);
   const path = whole.startsWith(base) ? whole.slice(base.length) : whole;
   const name = path
@@ -123,7 +132,7 @@ function originOf(whole: string, bundled: boolean, isOneOfMany: boolean, base = 
     .slice(-2)
     .join("/")
     .replace(/([0-9a-f]{12})[0-9a-f]{52}/g, "$1");
-  return { path, folder, bundled, name: isOneOfMany ? clip(name, 80) : "" };
+  return { path, folder, bundled, trail, name: isOneOfMany ? clip(name, 80) : "" };
 }
 
 /** One bad file costs that file and a notice. */

@@ -1,5 +1,6 @@
 import type { Role } from "@/lib/files/entry";
 import type { LogSplitter } from "@/lib/files/log-tail";
+import type { YamlDumps } from "@/lib/parse/found";
 import { firstJsonOffset } from "@/lib/parse/json-documents";
 import { firstAnswer, RUNTIMES } from "@/lib/runtimes/registry";
 import type { TextReader } from "@/lib/runtimes/runtime";
@@ -18,6 +19,11 @@ export function firstYamlOffset(text: string): number {
     return offset !== -1 && (first === -1 || offset < first) ? offset : first;
   }, -1);
 }
+
+export const YAML_DUMPS: YamlDumps = {
+  start: firstYamlOffset,
+  lacksEnd: (document) => RUNTIMES.some((runtime) => runtime.lacksEnd?.(document)),
+};
 
 /** The reader for a text whose dump is neither JSON nor YAML. It may hold JSON, so whichever starts first decides. */
 export function textReaderFor(text: string): TextReader | undefined {

@@ -1,4 +1,5 @@
 import type { Container } from "@/lib/model/container";
+import { scopesIn } from "@/lib/model/scopes";
 import type { Settings } from "@/lib/model/settings";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
@@ -34,7 +35,8 @@ function dropCutLists({ settings, at, source }: Container): void {
 }
 
 const withRelations = lazyProperties<Pick<Snapshot, "containers" | "resources">, Pick<Snapshot, "relations">>({
-  relations: (parts) => RUNTIMES.flatMap((runtime) => runtime.relations?.(parts) ?? []),
+  relations: (parts) =>
+    scopesIn(parts).flatMap((scope) => RUNTIMES.flatMap((runtime) => runtime.relations?.(scope) ?? [])),
 });
 
 /** The snapshot that sources make which were read before, or are read already. */

@@ -81,3 +81,8 @@ export function parseEmbedded(json: string | undefined): Json | undefined {
 export function hasAny(value: unknown, ...keys: string[]): boolean {
   return isObject(value) && keys.some((key) => Object.hasOwn(value, key));
 }
+
+export function forEachText(value: Json, see: (text: string) => void): void {
+  if (typeof value === "string") see(value);
+  else if (typeof value === "object" && value !== null) for (const item of Object.values(value)) forEachText(item, see);
+}

@@ -1,9 +1,10 @@
 import type { Container, EnvVar } from "@/lib/model/container";
-import type { Service } from "@/lib/model/resource";
+import type { KeyValues, Service } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
-import { groupBy } from "@/lib/util/group";
+import { groupBy, unique } from "@/lib/util/group";
 import { memoised, once } from "@/lib/util/lazy";
-import { withExpandedVariables } from "../container/expansion";
+import { referencesIn, withExpandedVariables } from "../container/expansion";
+import { addressesIn } from "../container/services/addresses";
 import { isLoopback } from "../container/services/service";
 import { servicesOf } from "../container/services/services";
 import type { Complaint } from "../logs/complaints";
@@ -35,9 +36,21 @@ export interface Call {
 }
 
 export const CLUSTER_SUFFIX = /\.svc(\.[\w.-]+)?$/;
-const IN_FILE = /(?:\/\/|[\s"'=@])([a-z][\w.-]{0,200}):(\d{2,5})\b|\/\/([a-z][\w.-]{0,200})/g;
+const IN_FILE = /(?:\/\/|[\s"'=@])([a-z][\w.-]{0,200}):(\d{2,5})(?![\w@])|\/\/([a-z][\w.-]{0,200})/g;
 
 const NO_UNITS: Unit[] = [];
+
+/** Of one ConfigMap. No program calls more, and a list of every host in a fleet would be tried for each Pod. */
+const MAX_IMPORTED_ADDRESSES = 100;
+
+type Entry = KeyValues["entries"][number];
+
+const entriesByKey = memoised(({ entries }: KeyValues) => new Map(entries.map((entry) => [entry.key, entry])));
+
+const addressEntries = memoised(({ entries }: KeyValues): Entry[] => [
+  ...entries.filter(({ key, value }) => value && addressesIn(key, value).length > 0).slice(0, MAX_IMPORTED_ADDRESSES),
+  ...entries.filter(({ key }) => /port$/i.test(key)).slice(0, MAX_IMPORTED_ADDRESSES),
+]);
 
 export const callsIn = memoised((scene: Scene) => new Calls(scene));
 
@@ -91,24 +104,29 @@ export class Calls {
         [];
       return units[0] && { name: units[0].name, units };
     }
+    return this.resolveInCluster(pod.namespace, host);
+  }
+
+  private resolveInCluster(namespace: string | null, host: string): Target | undefined {
+    const { scene } = this;
     const [first = "", second, third, ...more] = host.replace(CLUSTER_SUFFIX, "").split(".");
-    const byPodName = second && more.length === 0 ? scene.find("Service", third ?? pod.namespace, second) : undefined;
+    const byPodName = second && more.length === 0 ? scene.find("Service", third ?? namespace, second) : undefined;
     const service =
       this.byAddress().get(host) ??
-      (third ? undefined : scene.find("Service", second ?? pod.namespace, first)) ??
+      (third ? undefined : scene.find("Service", second ?? namespace, first)) ??
       (byPodName?.isHeadless ? byPodName : undefined);
     if (service) return { name: service.name, service, units: scene.unitsBehind(service) };
     // Without Services in the dump, a workload of that name is what is meant.
     const named =
-      scene.lists({ kind: "Service", namespace: pod.namespace }) && !/^[\d.]+$/.test(host)
+      scene.lists({ kind: "Service", namespace }) && !/^[\d.]+$/.test(host)
         ? []
         : (this.byNameIn(scene.units).get(third ? host : first) ?? []);
-    const unit = named.find(({ reference }) => third ?? reference.namespace === (second ?? pod.namespace));
+    const unit = named.find(({ reference }) => third ?? reference.namespace === (second ?? namespace));
     return unit && { name: unit.name, units: [unit] };
   }
 
   private inSettings(container: Container): Call[] {
-    return servicesOf(this.filledIn(container))
+    return servicesOf(this.filledIn(container, this.addressEnvOf(container)))
       .filter(({ origin }) => origin !== "kubelet")
       .flatMap(({ host, ports, variables, flags, at: refs }): Call | Call[] => {
         const names = [...variables, ...flags];
@@ -126,52 +144,63 @@ export class Calls {
   }
 
   /** As the program gets it, as far as the dump shows: with its ConfigMaps' values, and `$(NAME)` filled in. */
-  filledIn(container: Container): Container {
-    return container.traits.isDeclaration
-      ? withExpandedVariables({ ...container, env: this.envOf(container) })
-      : container;
+  filledIn(container: Container, env = this.envOf(container)): Container {
+    return container.traits.isDeclaration ? withExpandedVariables({ ...container, env }) : container;
   }
 
-  /** With the values that it takes from ConfigMaps in the dump. */
-  envOf(container: Container): EnvVar[] {
-    const entriesOf = (name: string) =>
-      this.scene.find("ConfigMap", container.workload?.group ?? null, name)?.entries ?? [];
-    const whole = container.envFrom
-      .filter(({ kind }) => kind === "ConfigMap")
-      .flatMap(({ name, prefix, at }) => entriesOf(name).map(({ key, value }) => ({ name: prefix + key, value, at })));
+  /** With the values that it takes from ConfigMaps in the dump: all that `pick` takes of those that it imports whole. */
+  envOf(container: Container, pick = ({ entries }: KeyValues): Entry[] => entries): EnvVar[] {
+    const mapOf = (name: string) => this.scene.find("ConfigMap", container.workload?.group ?? null, name);
+    const whole = container.envFrom.flatMap(({ kind, name, prefix, at }) => {
+      const map = kind === "ConfigMap" ? mapOf(name) : undefined;
+      return (map ? pick(map) : []).map(({ key, value }) => ({ name: prefix + key, value, at }));
+    });
     const single = (container.env ?? []).map((variable) => {
       const { ref } = variable;
       if (ref?.kind !== "ConfigMap")
         return variable.fieldValue ? { ...variable, value: variable.fieldValue } : variable;
-      return { ...variable, value: entriesOf(ref.name).find(({ key }) => key === ref.key)?.value ?? null };
+      const map = mapOf(ref.name);
+      return { ...variable, value: (map && entriesByKey(map).get(ref.key ?? "")?.value) ?? null };
     });
     return [...whole, ...single];
   }
 
-  /** A mounted file's format is not known, so only the addresses of what is in the dump are taken from it. */
+  /** Thousands of Pods may import one ConfigMap of thousands of keys, so each takes only those that can bear on an address. */
+  addressEnvOf(container: Container): EnvVar[] {
+    const referred = referencesIn(container).flatMap((name) =>
+      container.envFrom.flatMap(({ prefix }) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
+    );
+    return this.envOf(container, (map) =>
+      unique([...addressEntries(map), ...referred.flatMap((key) => entriesByKey(map).get(key) ?? [])]),
+    );
+  }
+
   private inFiles(container: Container): Call[] {
     const needs = this.scene.all("ConfigMap").length > 0 ? (this.scene.podOf(container)?.spec().needs ?? []) : [];
     return needs
       .filter(({ kind, use }) => kind === "ConfigMap" && use === "volume")
       .flatMap(({ namespace, name }) => this.scene.find("ConfigMap", namespace, name) ?? [])
-      .flatMap((map) =>
-        map.entries.flatMap(({ key, value, at }) =>
-          [
-            ...(value ?? "")
-              .slice(0, 50_000)
-              .replace(/^\s*#.*/gm, "")
-              .matchAll(IN_FILE),
-          ].flatMap(([, named, port, bare]) => {
-            const host = named ?? bare ?? "";
-            const target = this.resolve(container, host);
-            const setting = `${key} in the ConfigMap ${map.name}`;
-            return target
-              ? { host, port: port ? Number(port) : null, setting, isInFile: true, target, evidence: cite(map, at) }
-              : [];
-          }),
-        ),
-      );
+      .flatMap((map) => this.inMountedMap(map));
   }
+
+  /** A mounted file's format is not known, so only the addresses of what is in the dump are taken from it. */
+  readonly inMountedMap = memoised((map: KeyValues): Call[] =>
+    map.entries.flatMap(({ key, value, at }) =>
+      [
+        ...(value ?? "")
+          .slice(0, 50_000)
+          .replace(/^\s*#.*/gm, "")
+          .matchAll(IN_FILE),
+      ].flatMap(([, named, port, bare]) => {
+        const host = named ?? bare ?? "";
+        const target = this.resolveInCluster(map.namespace, host);
+        const setting = `${key} in the ConfigMap ${map.name}`;
+        return target
+          ? { host, port: port ? Number(port) : null, setting, isInFile: true, target, evidence: cite(map, at) }
+          : [];
+      }),
+    ),
+  );
 
   private readonly byAddress = once(
     () =>

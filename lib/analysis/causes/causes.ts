@@ -4,11 +4,12 @@ import { positionsOf } from "@/lib/model/keys";
 import { referenceKey, type Reference } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Citation } from "@/lib/model/source";
+import { ruledOutIn } from "@/lib/runtimes/common/attachments";
 import { memoised } from "@/lib/util/lazy";
 import { listOf, plural } from "@/lib/util/text";
 import { CAUSE_CODES, CAUSES, MAX_CAUSES, type CauseCode } from "./codes";
 import { Diagnosis, type Case, type Victim } from "./diagnosis";
-import { sceneOf } from "./scene";
+import { scenesOf } from "./scene";
 
 export interface Affected extends Reference {
   /** What it calls, where it suffers through that. */
@@ -19,6 +20,8 @@ export interface Cause {
   code: CauseCode;
   confidence: "proven" | "likely";
   subject: Reference;
+  /** The host or cluster that it is in, where the snapshot has several. */
+  scope?: string;
   affected: Affected[];
   summary: string;
   fix: string;
@@ -47,10 +50,14 @@ export interface Investigation {
 const MAX_EVIDENCE = 12;
 
 export const investigate = memoised((snapshot: Snapshot): Investigation => {
-  const cases = new Diagnosis(sceneOf(snapshot)).run().sort(byRank).slice(0, MAX_CAUSES);
+  const cases = scenesOf(snapshot)
+    .flatMap((scene) => new Diagnosis(scene).run().map((found) => ({ ...found, scope: scene.scope.name })))
+    .filter((each) => !isRuledOut(each))
+    .sort(byRank)
+    .slice(0, MAX_CAUSES);
   const positionOf = positionsOf(snapshot);
   const involvements = new Map<Container, Involvement>();
-  const causes = cases.map(({ fault, victims }) => {
+  const causes = cases.map(({ fault, victims, scope }) => {
     const others = [...victims.values()]
       .filter(({ unit }) => referenceKey(unit.reference) !== referenceKey(fault.subject))
       .sort((a, b) => (a.via?.depth ?? 0) - (b.via?.depth ?? 0));
@@ -58,6 +65,7 @@ export const investigate = memoised((snapshot: Snapshot): Investigation => {
       code: fault.code,
       confidence: fault.isProven ? "proven" : "likely",
       subject: fault.subject,
+      ...(scope !== undefined && { scope }),
       affected: others.map(({ unit, via }) => ({ ...unit.reference, via: via?.name ?? null })),
       summary: [fault.summary, ...effectsOn(others, fault.summary)].join(" "),
       fix: fault.fix,
@@ -85,6 +93,10 @@ export const investigate = memoised((snapshot: Snapshot): Investigation => {
 /** The likeliest and gravest first. Empty when nothing is wrong. */
 export const causesOf = (snapshot: Snapshot): Cause[] => investigate(snapshot).causes;
 
+/** In a share of some containers, by the sender's diagnosis of them all. */
+const isRuledOut = ({ fault: { code, evidence } }: Case): boolean =>
+  evidence.some(({ source }) => ruledOutIn(source.within?.source ?? source).includes(code));
+
 function byRank(a: Case, b: Case): number {
   const hurt = ({ victims }: Case): number => [...victims.values()].filter(({ via }) => via).length;
   const isVague = ({ fault }: Case): number => Number(fault.code === "program-failed");
@@ -111,7 +123,7 @@ function effectsOn(victims: Victim[], summary: string): string[] {
   });
 }
 
-export function headlineOf({ code, confidence, subject, affected }: Cause): string {
+export function headlineOf({ code, confidence, subject, scope, affected }: Cause): string {
   const more = affected.length > 0 ? `, affecting ${plural(affected.length, "workload")}` : "";
-  return `${CAUSES[code].headline}${confidence === "likely" ? " (likely)" : ""}: ${subject.name}${more}`;
+  return `${CAUSES[code].headline}${confidence === "likely" ? " (likely)" : ""}: ${subject.name}${scope ? ` in ${scope}` : ""}${more}`;
 }

@@ -55,7 +55,7 @@ const wasStopped = (container: Container): boolean =>
   Boolean(container.state.stoppedByUser) ||
   (!hasOom(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(outcomeOf(container).code));
 
-const stacksOf = memoised(({ snapshot }: Scene) => groupBy(snapshot.containers, ({ workload }) => workload?.group));
+const stacksOf = memoised(({ scope }: Scene) => groupBy(scope.containers, ({ workload }) => workload?.group));
 
 function wentDownWithItsStack(scene: Scene, container: Container): boolean {
   if (!container.workload || outcomeOf(container).code !== "killed") return false;

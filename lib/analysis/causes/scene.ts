@@ -8,32 +8,37 @@ import {
   type ResourceOf,
   type Service,
 } from "@/lib/model/resource";
+import { groupLabel, scopeOf, scopesIn, type Scope } from "@/lib/model/scopes";
 import { labelIndex } from "@/lib/model/selector";
-import { captureTime, isPartialShare, type Snapshot } from "@/lib/model/snapshot";
+import { captureTime, isIncomplete, type Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { groupBy, unique } from "@/lib/util/group";
 import { memoised, once } from "@/lib/util/lazy";
 import type { Instant } from "@/lib/util/time";
 import { unitsOf, type Unit } from "./units";
 
-/** A snapshot, indexed for the questions that rules ask. */
+/** One host or cluster of a snapshot, indexed for the questions that rules ask. */
 export class Scene {
   readonly units: Unit[];
   /** When it was captured, or else the latest time that it records. */
   readonly now: number;
   private readonly byKind: Map<string, Resource[]>;
   private readonly byKey: Map<string, Resource>;
-  private readonly scopes: Set<string>;
+  private readonly captured: Set<string>;
   private readonly unitsBySource = new Map<Source, Unit>();
   private readonly podsBySource: Map<Source, Pod>;
 
-  constructor(readonly snapshot: Snapshot) {
-    const { resources } = snapshot;
-    this.units = unitsOf(snapshot);
-    this.now = nowOf(snapshot);
+  constructor(
+    readonly scope: Scope,
+    /** Something was left out or cut off, so no absence proves anything. */
+    readonly isIncomplete: boolean,
+  ) {
+    const { resources } = scope;
+    this.units = unitsOf(scope);
+    this.now = nowOf(scope);
     this.byKind = groupBy(resources, ({ kind }) => kind);
     this.byKey = new Map(resources.map((resource) => [referenceKey(resource), resource]));
-    this.scopes = new Set(resources.map(({ kind, namespace }) => `${kind}/${namespace ?? ""}`));
+    this.captured = new Set(resources.map(({ kind, namespace }) => `${kind}/${namespace ?? ""}`));
     this.podsBySource = new Map(this.all("Pod").map((pod) => [pod.source, pod]));
     for (const unit of this.units)
       for (const { source } of [...unit.pods, ...unit.containers]) this.unitsBySource.set(source, unit);
@@ -53,8 +58,8 @@ export class Scene {
 
   /** Whether the absence of such an object means something: its kind was captured there. */
   lists({ kind, namespace }: Omit<Reference, "name">): boolean {
-    if (isPartialShare(this.snapshot)) return false;
-    return this.scopes.has(`${kind}/${namespace ?? ""}`) || this.wasCollected(kind, namespace);
+    if (this.isIncomplete) return false;
+    return this.captured.has(`${kind}/${namespace ?? ""}`) || this.wasCollected(kind, namespace);
   }
 
   /** The capture script lists one namespace, and says which kinds it got, even if there was none of them. */
@@ -141,21 +146,42 @@ export class Scene {
   );
 }
 
-export const sceneOf = memoised((snapshot: Snapshot) => new Scene(snapshot));
+export const scenesOf = memoised(
+  (snapshot: Snapshot) =>
+    scopesIn(snapshot).map((scope) => new Scene(scope, isIncomplete(snapshot))) as [Scene, ...Scene[]],
+);
+
+/** The one that a container, a resource, a unit or a cause is in. */
+export function sceneOf(snapshot: Snapshot, member: { source: Source } | { scope?: string }): Scene {
+  const [scenes, name] = [scenesOf(snapshot), "source" in member ? scopeOf(member) : member.scope];
+  return scenes.find(({ scope }) => scope.name === name) ?? scenes[0];
+}
+
+export const unitsIn = memoised((snapshot: Snapshot): Unit[] => scenesOf(snapshot).flatMap(({ units }) => units));
+
+/** Its namespace or project, as it is shown. */
+export const groupOf = ({ scope, reference }: Unit): string | null => groupLabel(scope, reference.namespace);
+
+export const groupsIn = memoised((snapshot: Snapshot): string[] =>
+  unique(unitsIn(snapshot).flatMap((unit) => groupOf(unit) ?? [])),
+);
+
+/** The latest of its captures. */
+export const nowIn = (snapshot: Snapshot): number => Math.max(...scenesOf(snapshot).map(({ now }) => now));
 
 export const isLive = ({ isBeingDeleted, phase }: Pod): boolean =>
   !isBeingDeleted && phase !== "Succeeded" && phase !== "Failed";
 
-function nowOf(snapshot: Snapshot): number {
-  const captured = captureTime(snapshot);
+function nowOf(scope: Scope): number {
+  const captured = captureTime(scope);
   if (captured) return Date.parse(captured);
   let latest = 0;
   const see = (time: Instant | null | undefined, later = 0): void => {
     if (time) latest = Math.max(latest, Date.parse(time) + later);
   };
-  for (const { state } of snapshot.containers)
+  for (const { state } of scope.containers)
     for (const time of [state.createdAt, state.startedAt, state.finishedAt]) see(time);
-  for (const { events } of snapshot.resources) for (const { time, ageMs } of events) see(time, ageMs);
-  for (const { heartbeat } of ofKind(snapshot.resources, "Node")) see(heartbeat);
+  for (const { events } of scope.resources) for (const { time, ageMs } of events) see(time, ageMs);
+  for (const { heartbeat } of ofKind(scope.resources, "Node")) see(heartbeat);
   return latest;
 }

@@ -1,12 +1,13 @@
 import { displayName, type Container } from "@/lib/model/container";
 import { isController, ofKind, referenceKey, type Controller, type Pod, type Reference } from "@/lib/model/resource";
-import type { Snapshot } from "@/lib/model/snapshot";
+import type { Scope } from "@/lib/model/scopes";
 import { isOneOff } from "@/lib/model/workload";
 import { groupBy } from "@/lib/util/group";
 
 /** Replicas taken together: all that one Deployment, compose service or the like runs. */
 export interface Unit {
   reference: Reference;
+  scope: string | undefined;
   /** What people call it. */
   name: string;
   /** The top one first. */
@@ -17,13 +18,14 @@ export interface Unit {
 
 const MAX_OWNERS = 4;
 
-export function unitsOf({ resources, containers }: Snapshot): Unit[] {
+export function unitsOf({ name: scope, resources, containers }: Scope): Unit[] {
   const controllers = new Map(resources.filter(isController).map((each) => [referenceKey(each), each]));
   const units = new Map<string, Unit>();
   const unitAt = ({ kind, namespace, name }: Reference): Unit => {
     const reference = { kind, namespace, name };
     const unit = units.get(referenceKey(reference)) ?? {
       reference,
+      scope,
       name: name || "An unnamed Pod",
       controllers: [],
       pods: [],
@@ -55,7 +57,7 @@ export function unitsOf({ resources, containers }: Snapshot): Unit[] {
   const inPods = new Set(pods.map(({ source }) => source));
   const loose = containers.filter(({ source, workload }) => !inPods.has(source) && workload?.role !== "sandbox");
   const replicas = groupBy(loose, (container) => serviceKeyOf(container) ?? container);
-  return [...units.values(), ...[...replicas.values()].map(looseUnit)];
+  return [...units.values(), ...[...replicas.values()].map((group) => looseUnit(group, scope))];
 }
 
 const isBuiltIn = ({ kind }: Reference): boolean => kind === "Deployment" || kind === "CronJob";
@@ -71,7 +73,7 @@ function serviceKeyOf({ workload }: Container): string | null {
   return workload && [workload.group, workload.owner ?? workload.pod, workload.name].join("/");
 }
 
-function looseUnit(containers: [Container, ...Container[]]): Unit {
+function looseUnit(containers: [Container, ...Container[]], scope: string | undefined): Unit {
   const [first] = containers;
   const name = (!isOneOff(first) && first.workload?.name) || displayName(first);
   const reference = {
@@ -79,5 +81,5 @@ function looseUnit(containers: [Container, ...Container[]]): Unit {
     namespace: first.workload?.group || null,
     name: containers.length === 1 ? displayName(first) : name,
   };
-  return { reference, name, controllers: [], pods: [], containers };
+  return { reference, scope, name, controllers: [], pods: [], containers };
 }

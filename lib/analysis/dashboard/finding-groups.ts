@@ -1,4 +1,5 @@
 import { referenceKey } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
 import { sceneOf } from "../causes/scene";
@@ -16,9 +17,13 @@ export interface FindingGroup extends Pick<Finding, "id" | "severity" | "fix" | 
 
 /** The gravest first. */
 export function findingGroups(snapshot: Snapshot): FindingGroup[] {
-  const [scene, places] = [sceneOf(snapshot), placesIn(snapshot)];
+  const places = placesIn(snapshot);
   const all = snapshot.containers.flatMap((container) =>
-    findingsOf(container, snapshot).map((finding) => ({ finding, container, unit: scene.unitOf(container) })),
+    findingsOf(container, snapshot).map((finding) => ({
+      finding,
+      container,
+      unit: sceneOf(snapshot, container).unitOf(container),
+    })),
   );
   return [...groupBy(all, ({ finding }) => `${finding.severity} ${finding.id}`).values()]
     .map((group): FindingGroup => {
@@ -27,13 +32,13 @@ export function findingGroups(snapshot: Snapshot): FindingGroup[] {
         ...groupBy(
           group,
           ({ unit, container, finding }) =>
-            `${unit ? referenceKey(unit.reference) : container.id} ${container.workload?.name} ${finding.title}`,
+            `${unit?.scope} ${unit ? referenceKey(unit.reference) : container.id} ${container.workload?.name} ${finding.title}`,
         ).values(),
       ].map((alike) => {
         const [{ unit, container, finding }] = alike;
         return {
           place: places.ofMember(unit, container),
-          namespace: container.workload?.group || null,
+          namespace: groupLabel(scopeOf(container), container.workload?.group),
           title: finding.title,
           replicas: alike.length,
         };

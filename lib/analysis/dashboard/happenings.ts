@@ -6,7 +6,7 @@ import { groupBy, unique } from "@/lib/util/group";
 import { clip } from "@/lib/util/text";
 import type { Instant } from "@/lib/util/time";
 import { formatCount } from "@/lib/util/units";
-import { Scene, sceneOf } from "../causes/scene";
+import type { Scene } from "../causes/scene";
 import type { Unit } from "../causes/units";
 import { timelineOf } from "../container/timeline";
 import { Places, placesIn, type Quote } from "./places";
@@ -40,19 +40,20 @@ const MAX_ROWS = 3;
 /** Gathers what happened to a workload or a resource from all that records it. */
 export class Recorder {
   untimed = 0;
-  private readonly scene: Scene;
   private readonly places: Places;
   /** Whether `now` is when the descriptions were made, and not merely the last time that they mention. */
   private readonly hasClock: boolean;
   private readonly strays: Map<Unit | undefined, Resource[]>;
   private readonly owners: Map<string, Unit>;
 
-  constructor(private readonly snapshot: Snapshot) {
-    this.scene = sceneOf(snapshot);
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly scene: Scene,
+  ) {
     this.places = placesIn(snapshot);
     this.hasClock =
-      captureTime(snapshot) !== undefined ||
-      snapshot.resources.some(({ events }) => events.some(({ time, ageMs }) => time && ageMs !== undefined));
+      captureTime(scene.scope) !== undefined ||
+      scene.scope.resources.some(({ events }) => events.some(({ time, ageMs }) => time && ageMs !== undefined));
     this.owners = new Map(
       this.scene.units.flatMap((unit) => unit.controllers.map(({ namespace, name }) => [`${namespace}/${name}`, unit])),
     );

@@ -1,6 +1,8 @@
 import { isController } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
-import { sceneOf } from "../causes/scene";
+import { memoised } from "@/lib/util/lazy";
+import { groupOf, nowIn, sceneOf, scenesOf, unitsIn, type Scene } from "../causes/scene";
 import { Recorder, type Happening, type LaneRun } from "./happenings";
 import { placesIn, type Place } from "./places";
 import { byUrgency, isTroubled, type Standing } from "./standing";
@@ -34,29 +36,28 @@ const MAX_HAPPENINGS = 150;
 const CALM_MS = 10 * 60_000;
 
 export function incidentTimeline(snapshot: Snapshot, query = ""): IncidentTimeline {
-  const scene = sceneOf(snapshot);
   const [places, standings] = [placesIn(snapshot), standingsIn(snapshot)];
-  const recorder = new Recorder(snapshot);
+  const recorderIn = memoised((scene: Scene) => new Recorder(snapshot, scene));
   const others = snapshot.resources.filter(
     (resource) =>
       resource.kind === "Node" ||
       (resource.kind !== "Pod" &&
         !isController(resource) &&
-        !recorder.ownerOf(resource) &&
+        !recorderIn(sceneOf(snapshot, resource)).ownerOf(resource) &&
         resource.events.some(({ warning }) => warning)),
   );
   const candidates = [
     ...others.map((resource) => ({
       place: places.ofResource(resource),
-      namespace: resource.namespace,
+      namespace: groupLabel(scopeOf(resource), resource.namespace),
       standing: standings.ofResource(resource, ""),
-      record: () => ({ runs: [], happenings: recorder.ofResource(resource) }),
+      record: () => ({ runs: [], happenings: recorderIn(sceneOf(snapshot, resource)).ofResource(resource) }),
     })),
-    ...scene.units.map((unit) => ({
+    ...unitsIn(snapshot).map((unit) => ({
       place: places.ofUnit(unit),
-      namespace: unit.reference.namespace,
+      namespace: groupOf(unit),
       standing: standings.ofUnit(unit),
-      record: () => recorder.ofUnit(unit),
+      record: () => recorderIn(sceneOf(snapshot, unit)).ofUnit(unit),
     })),
   ]
     .filter(({ place, namespace }) => `${namespace}/${place.name}`.toLowerCase().includes(query))
@@ -76,9 +77,9 @@ export function incidentTimeline(snapshot: Snapshot, query = ""): IncidentTimeli
   return {
     lanes,
     omitted: Math.max(candidates.length - MAX_LANES, 0),
-    untimed: recorder.untimed,
-    opening: openingOf(lanes, scene.now),
-    now: scene.now,
+    untimed: scenesOf(snapshot).reduce((sum, scene) => sum + recorderIn(scene).untimed, 0),
+    opening: openingOf(lanes, nowIn(snapshot)),
+    now: nowIn(snapshot),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Container, Log } from "@/lib/model/container";
+import { isOmittedLine, type Container, type Log } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref } from "@/lib/model/source";
 import { failingLogs } from "../causes/illness";
@@ -31,8 +31,8 @@ export function markedLogs({ log, previousLog }: Container): MarkedLog[] {
 
 /** The containers that have a log, the worst off first. */
 export function logRows(snapshot: Snapshot, query: string): LogRow[] {
-  const countIn = ({ lines }: Log): number =>
-    query ? lines.filter((line) => line.toLowerCase().includes(query)).length : lines.length;
+  const countIn = ({ lines, isExcerpt }: Log): number =>
+    lines.filter((line) => !(isExcerpt && isOmittedLine(line)) && line.toLowerCase().includes(query)).length;
   return snapshot.containers
     .flatMap((container): LogRow | [] => {
       if (!container.log && !container.previousLog) return [];

@@ -1,10 +1,11 @@
 import type { Container } from "@/lib/model/container";
 import type { Service } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { causesOf } from "../causes/causes";
-import { sceneOf } from "../causes/scene";
+import { groupOf, sceneOf, unitsIn } from "../causes/scene";
 import type { Unit } from "../causes/units";
 import { isLoopback } from "../container/services/service";
 import type { Break } from "./breaks";
@@ -51,14 +52,14 @@ export class MapNodes {
   private readonly ids: Map<Unit, number>;
 
   constructor(private readonly snapshot: Snapshot) {
-    this.ids = new Map(sceneOf(snapshot).units.map((unit, i) => [unit, i]));
+    this.ids = new Map(unitsIn(snapshot).map((unit, i) => [unit, i]));
   }
 
   readonly ofUnit = memoised((unit: Unit): MapNode => ({
     id: `w${this.ids.get(unit)}`,
     type: "workload",
     place: placesIn(this.snapshot).ofUnit(unit),
-    namespace: unit.reference.namespace,
+    namespace: groupOf(unit),
     standing: standingsIn(this.snapshot).ofUnit(unit),
     ready: readinessOfUnit(unit),
   }));
@@ -69,7 +70,7 @@ export class MapNodes {
       id: `s${place.position}`,
       type: "service",
       place,
-      namespace: service.namespace,
+      namespace: groupLabel(scopeOf(service), service.namespace),
       standing: standingsIn(this.snapshot).ofResource(
         service,
         service.externalName ? `Alias of ${service.externalName}` : "Service",
@@ -83,9 +84,12 @@ export const mapNodesIn = memoised((snapshot: Snapshot) => new MapNodes(snapshot
 
 /** Who is set to call whom. The kubelet's variables are left out: they show what existed, not what is used. */
 export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
-  const scene = sceneOf(snapshot);
   const { ofUnit, ofService } = mapNodesIn(snapshot);
-  const nodes = new Map(scene.units.map(ofUnit).map((node) => [node.id, node]));
+  const nodes = new Map(
+    unitsIn(snapshot)
+      .map(ofUnit)
+      .map((node) => [node.id, node]),
+  );
   const edges = new Map<string, MapEdge>();
   const link = (from: MapNode, to: MapNode, label: string, broken: Break | null | undefined): void => {
     nodes.set(from.id, from).set(to.id, to);
@@ -94,7 +98,7 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
       edges.set(key, { from: from.id, to: to.id, label, broken: broken?.code ?? null });
   };
   const drawService = memoised((service: Service): MapNode => {
-    const node = ofService(service);
+    const [node, scene] = [ofService(service), sceneOf(snapshot, service)];
     nodes.set(node.id, node);
     for (const unit of scene.unitsBehind(service))
       link(node, ofUnit(unit), "", targetBreak(scene, { name: service.name, service, units: [unit] }));
@@ -102,7 +106,7 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
   });
   const nodesOf = memoised((units: Unit[]) => units.map(ofUnit));
 
-  const routes = scene.units.flatMap((unit) =>
+  const routes = unitsIn(snapshot).flatMap((unit) =>
     connectionsOfUnit(snapshot, unit).map(({ target, ...connection }): Route => {
       const { host, ports, broken } = connection;
       const [from, behind, service] = [ofUnit(unit), target ? nodesOf(target.units) : [], target?.service];
@@ -115,7 +119,10 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
           from,
           to,
           name + (ports.length > 0 ? `:${ports.join(", ")}` : ""),
-          target && isDrawn && behind.length > 0 && broken?.detail === targetBreak(scene, target)?.detail
+          target &&
+            isDrawn &&
+            behind.length > 0 &&
+            broken?.detail === targetBreak(sceneOf(snapshot, unit), target)?.detail
             ? null
             : broken,
         );
@@ -129,8 +136,11 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
       };
     }),
   );
-  for (const { subject } of causesOf(snapshot)) {
-    const service = subject.kind === "Service" ? scene.find("Service", subject.namespace, subject.name) : undefined;
+  for (const { subject, scope } of causesOf(snapshot)) {
+    const service =
+      subject.kind === "Service"
+        ? sceneOf(snapshot, { scope }).find("Service", subject.namespace, subject.name)
+        : undefined;
     if (service) drawService(service);
   }
   return {
@@ -159,7 +169,7 @@ function connectionsOfUnit(snapshot: Snapshot, unit: Unit): Connection[] {
   const setUp = ({ workload, env, command }: Container): string =>
     JSON.stringify([workload?.name, env?.map(({ value }) => value), command?.argv]);
   const asked = [...groupBy(containers, setUp).values()].map(([worst]) => worst);
-  const all = asked.flatMap((container) => connectionsOf(sceneOf(snapshot), container));
+  const all = asked.flatMap((container) => connectionsOf(sceneOf(snapshot, unit), container));
   return [...groupBy(all, ({ host }) => host).values()]
     .map((alike) => alike.find(({ broken }) => broken) ?? alike[0])
     .filter(

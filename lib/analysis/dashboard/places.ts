@@ -2,6 +2,7 @@ import { displayName, type Container, type ContainerEvent } from "@/lib/model/co
 import { refOf, type Evidence } from "@/lib/model/evidence";
 import { keysOf, positionsOf } from "@/lib/model/keys";
 import type { Reference, Resource } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref, Source } from "@/lib/model/source";
 import { groupBy } from "@/lib/util/group";
@@ -9,7 +10,7 @@ import { isObject, isWithin, stringify, type Json } from "@/lib/util/json";
 import { memoised } from "@/lib/util/lazy";
 import { clip } from "@/lib/util/text";
 import { investigate } from "../causes/causes";
-import { sceneOf } from "../causes/scene";
+import { groupsIn, sceneOf } from "../causes/scene";
 import type { Unit } from "../causes/units";
 import { eventName } from "../container/timeline";
 import { withoutTimestamp } from "../logs/timestamps";
@@ -55,13 +56,18 @@ export class Places {
       kind: "container",
       name: displayName(container),
       key: this.keyOf(container),
-      ...this.scope(container.workload?.group),
+      ...this.group(scopeOf(container), container.workload?.group),
     };
   }
 
   ofResource(resource: Resource): Place {
     const { kind, name } = resource.kind === "Events" ? resource.subject : resource;
-    return { kind, name, position: this.positionOf(resource.source), ...this.scope(resource.namespace) };
+    return {
+      kind,
+      name,
+      position: this.positionOf(resource.source),
+      ...this.group(scopeOf(resource), resource.namespace),
+    };
   }
 
   /** It opens on the container that fails, if one does. */
@@ -72,7 +78,7 @@ export class Places {
     const target = container
       ? { key: this.keyOf(container) }
       : resource && { position: this.positionOf(resource.source) };
-    return { kind: reference.kind, name, ...target, ...this.scope(reference.namespace) };
+    return { kind: reference.kind, name, ...target, ...this.group(unit.scope, reference.namespace) };
   }
 
   /** A container that stands for its replicas, named by its workload. */
@@ -82,13 +88,14 @@ export class Places {
     return { ...place, name: isOneOfSeveral ? `${unit.name}/${place.name}` : (unit?.name ?? place.name) };
   }
 
-  ofReference({ kind, namespace, name }: Reference): Place {
-    const resource = sceneOf(this.snapshot).find(kind as Resource["kind"], namespace, name);
-    return resource ? this.ofResource(resource) : { kind, name, ...this.scope(namespace) };
+  ofReference({ kind, namespace, name }: Reference, scope: string | undefined): Place {
+    const resource = sceneOf(this.snapshot, { scope }).find(kind as Resource["kind"], namespace, name);
+    return resource ? this.ofResource(resource) : { kind, name, ...this.group(scope, namespace) };
   }
 
-  private scope(namespace: string | null | undefined): Pick<Place, "namespace"> {
-    return namespace && sceneOf(this.snapshot).namespaces().length > 1 ? { namespace } : {};
+  private group(scope: string | undefined, namespace: string | null | undefined): Pick<Place, "namespace"> {
+    const label = groupLabel(scope, namespace);
+    return label && groupsIn(this.snapshot).length > 1 ? { namespace: label } : {};
   }
 
   quoteOf(evidence: Evidence): Quote | undefined {

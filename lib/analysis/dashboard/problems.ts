@@ -35,7 +35,7 @@ export function problemsOf(
 ): Problem[] {
   const { victims } = investigate(snapshot);
   const places = placesIn(snapshot);
-  return causes.map(({ code, confidence, summary, fix, subject, evidence, baseline }, i) => {
+  return causes.map(({ code, confidence, summary, fix, subject, scope, evidence, baseline }, i) => {
     const all = victims[i] ?? [];
     const culprit = all.find(({ unit }) => referenceKey(unit.reference) === referenceKey(subject))?.unit;
     const others = all.filter(({ unit }) => unit !== culprit);
@@ -50,7 +50,7 @@ export function problemsOf(
       confidence,
       summary,
       fix,
-      subject: culprit ? places.ofUnit(culprit) : places.ofReference(subject),
+      subject: culprit ? places.ofUnit(culprit) : places.ofReference(subject, scope),
       effects: effectsOf(),
       baseline: baseline && {
         kind: baseline.kind,

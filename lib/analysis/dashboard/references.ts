@@ -23,7 +23,7 @@ const MOUNTED_KINDS = new Map<string | null, "PersistentVolumeClaim" | "ConfigMa
 ]);
 
 function absent(snapshot: Snapshot, container: Container, reference: Reference): Referent {
-  const scene = sceneOf(snapshot);
+  const scene = sceneOf(snapshot, container);
   const key = referenceKey(reference);
   const isMissing =
     scene.lists(reference) ||
@@ -49,7 +49,7 @@ export function referentOf(
   container: Container,
   { kind, name, key }: { kind: KeyValues["kind"]; name: string; key?: string },
 ): Referent {
-  const scene = sceneOf(snapshot);
+  const scene = sceneOf(snapshot, container);
   const reference = { kind, namespace: container.workload?.group || null, name };
   const found = scene.find(kind, reference.namespace, name);
   if (!found) return absent(snapshot, container, reference);
@@ -63,7 +63,7 @@ export function referentOf(
 
 /** What stands behind a mount, the nearest first: a claim and its volume, a ConfigMap, a Secret, or an engine's volume. */
 export function backingOf(snapshot: Snapshot, container: Container, { type, name, source }: Mount): Referent[] {
-  const [scene, places] = [sceneOf(snapshot), placesIn(snapshot)];
+  const [scene, places] = [sceneOf(snapshot, container), placesIn(snapshot)];
   const volume = type === "volume" ? scene.find("volume", null, name) : undefined;
   if (volume)
     return [

@@ -1,5 +1,6 @@
 import { displayName, type ContainerEvent } from "@/lib/model/container";
 import { isController, type Condition, type Resource } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import { showLabels } from "@/lib/model/selector";
 import { isContainer, type Entity, type Relation, type Snapshot } from "@/lib/model/snapshot";
 import { isLog } from "@/lib/runtimes/common/attachments";
@@ -76,7 +77,7 @@ function rowOf(snapshot: Snapshot, resource: Resource): ResourceRow {
   const { isCulprit, isLikely } = standingsIn(snapshot).ofResource(resource, "");
   return {
     place: placesIn(snapshot).ofResource(resource),
-    namespace: resource.namespace,
+    namespace: groupLabel(scopeOf(resource), resource.namespace),
     detail: detailOf(resource).filter(Boolean).join(" · "),
     isCulprit,
     isLikely,

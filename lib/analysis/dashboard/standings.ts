@@ -17,12 +17,10 @@ import { byUrgency, type Standing } from "./standing";
 const STUCK_AFTER_MS = 15 * 60_000;
 
 export class Standings {
-  private readonly scene: Scene;
   private readonly suffering = new Map<Unit, { cause: Cause; victim: Victim }>();
   private readonly names = new Map<Cause, string>();
 
   constructor(private readonly snapshot: Snapshot) {
-    this.scene = sceneOf(snapshot);
     const { causes, victims } = investigate(snapshot);
     for (const [i, cause] of causes.entries())
       for (const victim of victims[i] ?? []) {
@@ -32,7 +30,7 @@ export class Standings {
   }
 
   readonly ofContainer = memoised((container: Container): Standing => {
-    const { scene } = this;
+    const scene = sceneOf(this.snapshot, container);
     const { code, headline: label } = outcomeOf(container);
     const tone = toneOf(code, readinessOf(container));
     const unit = scene.unitOf(container);
@@ -62,7 +60,7 @@ export class Standings {
 
   /** Something that runs nothing itself is in trouble only as a cause's subject. */
   ofResource(resource: Resource, label: string): Standing {
-    const cause = this.subjects().get(referenceKey(resource));
+    const cause = this.subjects().get(`${sceneOf(this.snapshot, resource).scope.name} ${referenceKey(resource)}`);
     return cause === undefined
       ? { tone: "neutral", label }
       : {
@@ -78,7 +76,7 @@ export class Standings {
     () =>
       new Map(
         causesOf(this.snapshot)
-          .map(({ subject }, i) => [referenceKey(subject), i] as const)
+          .map(({ subject, scope }, i) => [`${scope} ${referenceKey(subject)}`, i] as const)
           .reverse(),
       ),
   );

@@ -1,8 +1,9 @@
 import { isReadOnly, type Container, type Mount } from "@/lib/model/container";
 import { referenceKey } from "@/lib/model/resource";
+import { groupLabel } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
-import { sceneOf } from "../causes/scene";
+import { unitsIn } from "../causes/scene";
 import { injectorOf } from "../container/mounts";
 import { placesIn, type Place } from "./places";
 import { backingOf, type Referent } from "./references";
@@ -43,12 +44,14 @@ const isBroken = (backing: Referent[]): boolean => backing.some(({ state }) => s
 
 /** The broken first, then the shared. What the kubelet and the engine mount in every container is left out. */
 export function storageOf(snapshot: Snapshot): StorageRow[] {
-  const [scene, places] = [sceneOf(snapshot), placesIn(snapshot)];
-  const uses = scene.units.flatMap((unit) =>
+  const places = placesIn(snapshot);
+  const uses = unitsIn(snapshot).flatMap((unit) =>
     unit.containers.flatMap((container) =>
       (container.mounts ?? []).flatMap((mount) => {
         const identity = injectorOf(mount, container) ? undefined : identityOf(mount, container, unit.name);
-        return identity ? { identity, mount, container, unit } : [];
+        return identity
+          ? { identity: { ...identity, namespace: groupLabel(unit.scope, identity.namespace) }, mount, container, unit }
+          : [];
       }),
     ),
   );

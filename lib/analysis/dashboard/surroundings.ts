@@ -47,7 +47,7 @@ export function surroundingsOf(
   container: Container,
   mask: (words: string[]) => string[],
 ): Surroundings {
-  const scene = sceneOf(snapshot);
+  const scene = sceneOf(snapshot, container);
   const filled = masked(callsIn(scene).filledIn(container), mask);
   const defaults = imageOf(snapshot, container)?.defaults();
   const written = container.command;
@@ -93,13 +93,15 @@ function variablesOf(
   const values = new Map(filled.env?.map(({ name, at, value }) => [`${at} ${name}`, value]));
   const ofImage = new Map(defaults?.env?.map(({ name, value }) => [name, value]));
   const imported = container.envFrom.flatMap(({ kind, name, prefix, at }) =>
-    (sceneOf(snapshot).find(kind, container.workload?.group || null, name)?.entries ?? []).map(({ key }): EnvVar => ({
-      name: prefix + key,
-      value: null,
-      from: `${kind} ${name}, key ${key}`,
-      ref: { kind, name, key },
-      at,
-    })),
+    (sceneOf(snapshot, container).find(kind, container.workload?.group || null, name)?.entries ?? []).map(
+      ({ key }): EnvVar => ({
+        name: prefix + key,
+        value: null,
+        from: `${kind} ${name}, key ${key}`,
+        ref: { kind, name, key },
+        at,
+      }),
+    ),
   );
   return [...imported, ...(container.env ?? [])].map((variable) => {
     const { name, value, ref, at } = variable;
@@ -123,7 +125,7 @@ export function inheritedParts(own: Command, ofImage: Command | null): { entrypo
 }
 
 function resolvedServices(snapshot: Snapshot, container: Container, filled: Container): Surroundings["services"] {
-  const scene = sceneOf(snapshot);
+  const scene = sceneOf(snapshot, container);
   const connections = new Map(connectionsOf(scene, container).map((connection) => [connection.host, connection]));
   const named = servicesOf(filled);
   const hosts = new Set(named.map(({ host }) => host));

@@ -1,11 +1,12 @@
 import type { Container } from "@/lib/model/container";
 import { withoutLogin } from "@/lib/model/image";
+import { ofKind } from "@/lib/model/resource";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
 import { naturalOrder, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { listOf, plural } from "@/lib/util/text";
 import { causesOf, headlineOf } from "../causes/causes";
-import { Scene, sceneOf } from "../causes/scene";
+import { groupOf, groupsIn, nowIn, sceneOf, scenesOf, unitsIn } from "../causes/scene";
 import type { Unit } from "../causes/units";
 import { driftOf } from "../drift";
 import { mapOf } from "./map";
@@ -59,22 +60,21 @@ const KINDS = { compose: "Compose service", swarm: "Swarm service", task: "Task 
 const GROUPS = { compose: "compose project", swarm: "swarm stack", task: "ECS cluster", pod: "namespace" };
 
 export const dashboardOf = memoised((snapshot: Snapshot): Dashboard => {
-  const scene = sceneOf(snapshot);
   const [places, standings] = [placesIn(snapshot), standingsIn(snapshot)];
   const membersOf = (containers: Container[]): Member[] =>
     containers
       .map((container) => ({
         ...standings.ofContainer(container),
         key: places.keyOf(container),
-        node: scene.podOf(container)?.node ?? null,
+        node: sceneOf(snapshot, container).podOf(container)?.node ?? null,
       }))
       .sort(byUrgency);
-  const rows = scene.units.map((unit, id): WorkloadRow => ({
+  const rows = unitsIn(snapshot).map((unit, id): WorkloadRow => ({
     ...standings.ofUnit(unit),
     id,
     place: places.ofUnit(unit),
     kind: kindOf(unit),
-    namespace: unit.reference.namespace,
+    namespace: groupOf(unit),
     ready: readinessOfUnit(unit),
     images:
       unit.containers.length > 0
@@ -84,7 +84,7 @@ export const dashboardOf = memoised((snapshot: Snapshot): Dashboard => {
     members: membersOf(unit.containers),
   }));
   // They hold a Pod's network, and belong to no workload.
-  const sandboxes = snapshot.containers.filter((container) => !scene.unitOf(container));
+  const sandboxes = snapshot.containers.filter((container) => !sceneOf(snapshot, container).unitOf(container));
   if (sandboxes.length > 0)
     rows.push({
       id: rows.length,
@@ -98,12 +98,12 @@ export const dashboardOf = memoised((snapshot: Snapshot): Dashboard => {
       members: membersOf(sandboxes),
     });
   return {
-    facts: factsOf(scene),
-    now: scene.now,
+    facts: factsOf(snapshot),
+    now: nowIn(snapshot),
     isCaptureTime: captureTime(snapshot) !== undefined,
     headlines: causesOf(snapshot).map(headlineOf),
     workloads: rows.sort(byUrgency),
-    namespaces: scene.namespaces().toSorted(naturalOrder),
+    namespaces: groupsIn(snapshot).toSorted(naturalOrder),
     brokenConnections:
       causesOf(snapshot).length === 0 && snapshot.containers.length <= MAP_UNASKED_UP_TO
         ? mapOf(snapshot).routes.filter(({ broken }) => broken).length
@@ -120,18 +120,23 @@ function kindOf({ reference, containers: [first] }: Unit): string {
   return reference.kind !== "container" ? reference.kind : first?.workload ? KINDS[first.workload.kind] : "Container";
 }
 
-function factsOf(scene: Scene): string[] {
-  const { containers } = scene.snapshot;
+function factsOf(snapshot: Snapshot): string[] {
+  const { containers } = snapshot;
   const [kind = "pod", otherKind] = unique(containers.map(({ workload }) => workload?.kind ?? "none"));
-  const [groups, nodes, hosts] = [scene.namespaces().length, scene.all("Node").length, scene.all("host")];
+  const [groups, nodes, hosts] = [
+    groupsIn(snapshot).length,
+    ofKind(snapshot.resources, "Node").length,
+    ofKind(snapshot.resources, "host"),
+  ];
   const group = kind === "none" || otherKind || groups === 0 ? undefined : GROUPS[kind];
   return [
+    scenesOf(snapshot).length > 1 && plural(scenesOf(snapshot).length, "separate capture"),
     group && plural(groups, group),
     hosts.length === 1
       ? hosts[0]?.facts.Engine
       : !group && listOf(unique(containers.map(({ traits }) => traits.label)), 2),
     nodes > 0 && plural(nodes, "node"),
-    scene.units.length !== containers.length && plural(scene.units.length, "workload"),
+    unitsIn(snapshot).length !== containers.length && plural(unitsIn(snapshot).length, "workload"),
     plural(containers.length, "container"),
   ].flatMap((fact) => fact || []);
 }

@@ -1,7 +1,7 @@
 import type { Log } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { memoised } from "@/lib/util/lazy";
-import { TIMESTAMP } from "./timestamps";
+import { TIMESTAMP, withoutTimestamp } from "./timestamps";
 
 /** The first pattern that a line meets names it: "Access denied for user" is about a password, not a file. */
 const KINDS = {
@@ -18,6 +18,7 @@ const KINDS = {
   "address-in-use": /address already in use|address in use|EADDRINUSE|port \d+ (was|is) already in use/i,
   "no-space":
     /no space left on device|ENOSPC(?!.*watchers)|disk quota exceeded|disk (is )?full|not enough space on the disk/i,
+  "short-write": /\b(short|partial|incomplete) write\b.{0,60}\b(file|disk)\b/i,
   heap: /OutOfMemoryError: (Java heap|GC overhead|Metaspace)|heap out of memory/,
   "exec-format": /exec format error|cannot execute binary file/i,
   "no-executable":
@@ -51,8 +52,12 @@ const ABOUT_A_CLIENT = /\[\d+\] (\S+ )?FATAL: +password authentication|\[(Note|W
 const WARNING = /^.{0,80}\b(WARN(ING)?|[Ww]arn(ing)?)\b/;
 
 const TRACE = /^\s*$|^\s+(at |\.\.\. \d+ |File "|\^)|^\s*Caused by: |^\t|^goroutine \d+|^[\w./*-]+\(.*\)$/;
+
+/** Whether a line counts in a complaint's distance from the end. */
+export const isMessage = (line: string): boolean => !TRACE.test(withoutTimestamp(line.slice(0, 1500)).trimEnd());
+
 const HINT =
-  /denied|fail|pass|auth|refused|credentials|conn|client|host|resol|known|found|addr|lookup|time|unreach|available|upstream|in use|space|disk|exec|option|flag|argument|command|choice|set\b|defined|required|missing|unbound|KeyError|specify|permitted|read-only|misbehaving|memory|E[A-Z_]{4}/i;
+  /denied|fail|pass|auth|refused|credentials|conn|client|host|resol|known|found|addr|lookup|time|unreach|available|upstream|in use|space|disk|write|exec|option|flag|argument|command|choice|set\b|defined|required|missing|unbound|KeyError|specify|permitted|read-only|misbehaving|memory|E[A-Z_]{4}/i;
 
 const NAME = String.raw`[a-z\d][\w.-]{0,252}`;
 const HOSTS = [
@@ -99,7 +104,7 @@ export const complaintsIn = memoised(({ lines, at }: Log): Complaint[] => {
         index,
         at: `${at}/${index}`,
       });
-    if (!TRACE.test(text)) fromEnd++;
+    if (isMessage(line)) fromEnd++;
   }
   return complaints;
 });

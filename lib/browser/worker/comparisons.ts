@@ -15,6 +15,7 @@ import { containerAt, keysOf, positionIn } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { formatFor } from "@/lib/runtimes/registry";
+import { withoutConfigFiles } from "@/lib/share/config-files";
 import { stringify } from "@/lib/util/json";
 import { maskFor } from "./masking";
 import { summariesFor } from "./reader";
@@ -77,13 +78,14 @@ function found(snapshot: Snapshot, key: string): Container {
 
 export async function compared(
   { before, after, byHand = [], isAgainstFile }: Sides,
-  { reveal = false, unchanged = false } = {},
+  { reveal = false, unchanged = false, isForExport = false } = {},
 ): Promise<{ snapshots: [Snapshot, Snapshot]; comparison: SnapshotComparison }> {
   const mask = await maskFor([before.id, after.id], reveal);
-  const snapshots: [Snapshot, Snapshot] = [
+  const masked: [Snapshot, Snapshot] = [
     mask.snapshot(await snapshotFor(before.id)),
     mask.snapshot(await snapshotFor(after.id)),
   ];
+  const snapshots = isForExport && !reveal ? withoutConfigFiles(masked) : masked;
   const [ours, theirs] = snapshots;
   const wereRedactedTogether = await areOneLink(before.id, after.id);
   if (isAgainstFile) return { snapshots, comparison: compareWithFile(theirs) };
@@ -197,7 +199,7 @@ export async function compareSets(sides: Sides): Promise<SetComparison> {
 
 export async function comparisonMarkdown(sides: Sides): Promise<string> {
   const { markdownComparison } = await import("@/lib/export/markdown");
-  return markdownComparison((await compared(sides)).comparison);
+  return markdownComparison((await compared(sides, { isForExport: true })).comparison);
 }
 
 export async function comparisonReport(sides: Sides, reveal: boolean): Promise<string> {
@@ -205,7 +207,7 @@ export async function comparisonReport(sides: Sides, reveal: boolean): Promise<s
   const {
     snapshots: [, snapshot],
     comparison,
-  } = await compared(sides, { reveal });
+  } = await compared(sides, { reveal, isForExport: true });
   return markdownReport(
     sides.after.key === undefined ? snapshot.containers : [found(snapshot, sides.after.key)],
     snapshot,

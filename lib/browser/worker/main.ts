@@ -1,4 +1,5 @@
 import { expose } from "comlink";
+import { addFiles, attachLog, undoChange } from "./additions";
 import { changesBetween, comparePair, compareSets, comparisonMarkdown, comparisonReport } from "./comparisons";
 import * as dashboard from "./dashboard";
 import { offerKey } from "./decryption";
@@ -6,14 +7,14 @@ import { carryRefusals } from "./errors";
 import { observations, workloads } from "./histories";
 import { finishSaving } from "./local-reader";
 import { matrix, matrixMarkdown } from "./matrix";
-import { addFiles, attachLog, open, openHandoff, openSample } from "./open";
+import { open, openHandoff, openSample } from "./open";
 import { exportText, report } from "./reports";
 import { packShare, previewShare, redactedFile, warmSharing } from "./sharing";
 import { overview, visit } from "./snapshots";
 
 // Dumps stay in this worker. The page gets summaries and one container's report at a time, already masked.
 const api = {
-  ...{ open, openSample, openHandoff, addFiles, attachLog, finishSaving },
+  ...{ open, openSample, openHandoff, addFiles, attachLog, undoChange, finishSaving },
   ...{ overview, visit, report, exportText, workloads, observations },
   ...dashboard,
   ...{ comparePair, compareSets, changesBetween, comparisonMarkdown, comparisonReport, matrix, matrixMarkdown },

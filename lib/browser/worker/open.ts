@@ -1,20 +1,16 @@
 import { dashboardOf } from "@/lib/analysis/dashboard/workloads";
 import { call } from "@/lib/api/client";
 import { areSides, mayBeSides } from "@/lib/compare/sides";
-import { tailOfBlob } from "@/lib/files/log-tail";
 import type { InputFile } from "@/lib/files/unpack";
 import { compareAge } from "@/lib/history/age";
 import { Refusal } from "@/lib/model/refusal";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
-import { setLog } from "@/lib/runtimes/common/attachments";
 import type { SampleDump, SampleName } from "@/lib/samples/samples";
-import { envelopeOf } from "@/lib/snapshot/envelope";
+import { writeEnvelope, type Download } from "@/lib/snapshot/envelope";
 import { readSnapshot, readText } from "@/lib/snapshot/read";
-import { snapshotOf } from "@/lib/snapshot/sources";
-import { listOf, plural } from "@/lib/util/text";
 import { listItems } from "../library";
 import { indexFor } from "./reader";
-import { addLocal, containerFor, freshSnapshot, replaceLocal } from "./snapshots";
+import { addLocal } from "./snapshots";
 
 export type PickedFile = InputFile & { content: Blob };
 
@@ -35,7 +31,9 @@ export async function open(
 ): Promise<string[]> {
   const total = 2 * files.reduce((sum, { content }) => sum + content.size, 1);
   let [done, reportedAt] = [0, performance.now()];
+  const downloads: Download[] = [];
   const dump = await readSnapshot(files, {
+    onEnvelope: (download) => downloads.push(download),
     onProgress(work) {
       done += work;
       if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
@@ -45,12 +43,27 @@ export async function open(
   });
   if (canAdd && dump.containers.length === 0)
     throw new Refusal("not-a-container", "These are Kubernetes objects without their Pods.", "needs-containers");
+  if (files.length === 1 && !merge && isOneDownload(downloads, dump)) return addDownload(downloads, dump);
   const separate = merge ? undefined : await separateDumps(files, dump);
   if (separate) return addSides(separate, labelsOf(files));
   const id = await addLocal(dump);
   // While the page goes to the snapshot, this thread has time for what will be asked there.
   if (dump.containers.length > 1) setTimeout(dashboardOf, 0, dump);
   return [id];
+}
+
+/** The file that "Download instead" saved, and nothing else. */
+const isOneDownload = (downloads: Download[], dump: Snapshot): boolean =>
+  downloads.reduce((sum, { sources }) => sum + sources.length, 0) >= dump.sources.length &&
+  (downloads.length === 1 || downloads.map(({ side }) => side).join() === "before,after");
+
+async function addDownload(downloads: Download[], dump: Snapshot): Promise<string[]> {
+  const ids: string[] = [];
+  for (const download of downloads) {
+    const own = downloads.length === 1 ? dump : await readText(writeEnvelope(download));
+    ids.push(await addLocal(own, download));
+  }
+  return ids;
 }
 
 async function addSides(separate: Snapshot[], labels: string[]): Promise<string[]> {
@@ -116,45 +129,5 @@ export async function openHandoff(id: string): Promise<string[]> {
   return addSides(
     await Promise.all(files.map((content) => readSnapshot([{ path: "", content }]))),
     files.map(({ name }) => name),
-  );
-}
-
-/** Adds events, logs or objects to a local snapshot, and says what became of them. `key` gets a log that names no container. */
-export async function addFiles(id: string, files: PickedFile[], key: string | undefined): Promise<string> {
-  const before = await freshSnapshot(id);
-  const after = await readSnapshot(files, {
-    addTo: { envelope: { ...envelopeOf(before), files: [], notices: [] }, key },
-  });
-  const added = after.files;
-  const [used, skipped] = [added.filter(({ use }) => use !== "skipped"), added.filter(({ use }) => use === "skipped")];
-  const why = skipped
-    .slice(0, 3)
-    .map(({ path, reason }) => `${path && `${path}: `}${reason}`)
-    .join("\n");
-  if (used.length === 0) throw new Refusal("not-a-container", why);
-  // The earlier sources were read again, and repeat their notices without a file's name.
-  const fresh = after.notices.filter(({ message }) => !before.notices.some((known) => known.message.endsWith(message)));
-  await replaceLocal(
-    id,
-    Object.assign(after, { files: [...before.files, ...added], notices: [...before.notices, ...fresh] }),
-  );
-  const counts = (["context", "log"] as const).map((use) => used.filter((file) => file.use === use).length);
-  return [
-    `Added ${listOf([counts[0] ? plural(counts[0], "file of events or objects", "files of events or objects") : [], counts[1] ? plural(counts[1], "log") : []].flat())}.`,
-    why,
-  ]
-    .join("\n")
-    .trim();
-}
-
-/** Sets a log of a container in a local snapshot. An empty one removes it. */
-export async function attachLog(id: string, key: string, log: Blob, isPrevious = false): Promise<void> {
-  const [snapshot, { source, part }] = [await freshSnapshot(id), await containerFor(id, key)];
-  const changed = { ...source };
-  const lines = await tailOfBlob(log);
-  setLog(changed, { part, previous: isPrevious || undefined, lines });
-  await replaceLocal(
-    id,
-    snapshotOf({ ...envelopeOf(snapshot), sources: snapshot.sources.map((own) => (own === source ? changed : own)) }),
   );
 }

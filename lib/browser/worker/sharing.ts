@@ -1,15 +1,22 @@
-import { causesOf } from "@/lib/analysis/causes/causes";
 import type { UploadPart } from "@/lib/api/client";
+import { idsFor } from "@/lib/api/link-ids";
+import { isOmittedLine } from "@/lib/model/container";
 import type { Pin } from "@/lib/model/pin";
 import { Refusal } from "@/lib/model/refusal";
+import type { Source } from "@/lib/model/source";
 import { SecretFinder } from "@/lib/redact/find";
+import type { Removal } from "@/lib/redact/redactor";
 import { isLog } from "@/lib/runtimes/common/attachments";
-import { lostCauses } from "@/lib/share/excerpts";
-import { prepareLink, refuseUnmatched, type LinkOptions, type LinkPart, type PreparedLink } from "@/lib/share/prepare";
+import { RULE_TITLES } from "@/lib/secrets/detectors";
+import { causeChanges, type CauseChanges } from "@/lib/share/cause-changes";
+import { CATEGORIES, type Category, type LinkOptions } from "@/lib/share/choices";
+import { omissionsIn } from "@/lib/share/config-files";
+import { prepareLink, refuseUnmatched, type LinkPart, type PreparedLink } from "@/lib/share/prepare";
 import { withContext } from "@/lib/snapshot/context";
-import { writeEnvelope } from "@/lib/snapshot/envelope";
+import { writeDownload, writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { groupBy, unique } from "@/lib/util/group";
+import { newToken } from "@/lib/util/random";
 import type { LibraryItem } from "../library";
 import { placeOf } from "../place";
 import { indexFor, itemOf } from "./reader";
@@ -28,23 +35,25 @@ export interface SharePart {
   pins: Pin[];
 }
 
-export interface SharePreview extends Omit<PreparedLink, "parts"> {
+export interface SharePreview extends Omit<PreparedLink, "parts" | "removals">, CauseChanges {
+  removals: (Removal & { title: string })[];
+  /** What stays behind unless its category is included, with the first few by name. */
+  omitted: { category: Category; count: number; labels: string[] }[];
   hasLogs: boolean;
   /** The log lines that go, as they go, where only the quoted ones do. */
   quotedLines: string[];
   /** How many objects of each kind go beside the containers. */
   context: [kind: string, count: number][];
-  /** The causes that the link would not show as they are seen here. */
-  lostCauses: string[];
 }
 
-/** What the page uploads, and what it then puts in the library. */
+/** What the page uploads, and what it puts in the library first, so that the delete token outlives the page. */
 export interface PackedShare {
   uploads: UploadPart[];
   item: LibraryItem;
 }
 
 const MAX_PREVIEWED_LINES = 200;
+const MAX_LABELS = 20;
 
 async function prepared(
   parts: SharePart[],
@@ -71,16 +80,26 @@ export async function previewShare(parts: SharePart[], choices: LinkOptions): Pr
           sources.flatMap(({ documents }) => documents.filter(isLog).flatMap((log) => log.lines as string[])),
         )
       : [];
+  const omissions = chosen.flatMap(({ snapshot, only }) =>
+    only.flatMap((position) => omissionsIn(snapshot).get(snapshot.sources[position] as Source) ?? []),
+  );
+  const changes = chosen.flatMap(({ snapshot }, i) => (going[i] ? causeChanges(snapshot, snapshotOf(going[i])) : []));
   return {
     ...found,
     hasLogs: chosen.some(({ snapshot, only }) =>
       only.some((position) => snapshot.sources[position]?.documents.some(isLog)),
     ),
-    quotedLines: unique(lines).slice(0, MAX_PREVIEWED_LINES),
+    quotedLines: unique(lines)
+      .filter((line) => !isOmittedLine(line))
+      .slice(0, MAX_PREVIEWED_LINES),
     context: [...groupBy(around, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length]),
-    lostCauses: chosen.flatMap(({ snapshot }, i) =>
-      going[i] && parts[i]?.isWhole && causesOf(snapshot).length > 0 ? lostCauses(snapshot, snapshotOf(going[i])) : [],
-    ),
+    removals: found.removals.map((removal) => ({ ...removal, title: RULE_TITLES[removal.rule] })),
+    omitted: CATEGORIES.flatMap((category) => {
+      const labels = omissions.filter((each) => each.category === category).map(({ label }) => label);
+      return labels.length > 0 ? { category, count: labels.length, labels: unique(labels).slice(0, MAX_LABELS) } : [];
+    }),
+    lost: changes.flatMap(({ lost }) => lost),
+    added: changes.flatMap(({ added }) => added),
   };
 }
 
@@ -88,12 +107,9 @@ export async function previewShare(parts: SharePart[], choices: LinkOptions): Pr
 export async function redactedFile(parts: SharePart[], choices: LinkOptions): Promise<Blob> {
   const { parts: envelopes, ...found } = await prepared(parts, choices);
   refuseUnmatched(found);
-  const joined = {
-    sources: envelopes.flatMap(({ sources }) => sources),
-    files: envelopes.flatMap(({ files }) => files),
-    notices: envelopes.flatMap(({ notices }) => notices),
-  };
-  return new Blob([writeEnvelope(joined)], { type: "application/json" });
+  const sides = envelopes.length === 2 ? (["before", "after"] as const) : [];
+  const described = envelopes.map((envelope, i) => ({ ...envelope, capturedAt: parts[i]?.capturedAt, side: sides[i] }));
+  return new Blob([writeDownload(described)], { type: "application/json" });
 }
 
 export async function packShare(parts: SharePart[], choices: LinkOptions, isEncrypted: boolean): Promise<PackedShare> {
@@ -111,9 +127,11 @@ export async function packShare(parts: SharePart[], choices: LinkOptions, isEncr
       ? { file: new Blob([cipher.encrypt(key, text, { ...described, mayHoldSecrets: Boolean(choices.keep?.length) })]) }
       : { file: new Blob([text]), ...described };
   });
+  const deleteToken = newToken();
+  const ids = idsFor(deleteToken);
   const item = itemOf({
     ...index,
-    id: "",
+    id: ids[0],
     title: going.map(({ title }) => title).join(" ↔ "),
     note: going[0]?.note || null,
     capturedAt: first.capturedAt ?? new Date().toISOString(),
@@ -121,7 +139,17 @@ export async function packShare(parts: SharePart[], choices: LinkOptions, isEncr
     expiresAt: null,
   });
   const madeFrom = parts.length === 1 && placeOf(first.id) === "local" ? first.id : undefined;
-  return { uploads, item: { ...item, key, madeFrom, mapping: choices.anonymize ? found.mapping : undefined } };
+  return {
+    uploads,
+    item: {
+      ...item,
+      deleteToken,
+      comparison: parts.length > 1 ? ids : null,
+      key,
+      madeFrom,
+      mapping: choices.anonymize ? found.mapping : undefined,
+    },
+  };
 }
 
 /** Loads what a download needs while the server is known to be there. */

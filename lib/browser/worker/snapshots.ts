@@ -3,6 +3,7 @@ import type { Container } from "@/lib/model/container";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
+import type { Download } from "@/lib/snapshot/envelope";
 import { readSource } from "@/lib/snapshot/sources";
 import { randomId } from "@/lib/util/random";
 import { changeItem, type LibraryItem } from "../library";
@@ -70,13 +71,21 @@ export async function visit(id: string): Promise<Overview> {
 
 export async function addLocal(
   snapshot: Snapshot,
-  { title, capturedAt = captureTime(snapshot) }: { title?: string; capturedAt?: string } = {},
+  {
+    title,
+    note,
+    pins,
+    capturedAt = captureTime(snapshot),
+  }: Pick<Download, "title" | "note" | "pins" | "capturedAt"> = {},
 ): Promise<string> {
   const id = localId(randomId(12));
   const index = indexFor(snapshot);
   const time = { capturedAt: capturedAt ?? new Date().toISOString(), capturedAtGiven: capturedAt !== undefined };
   await keep(
-    itemOf({ id, title: title ?? index.gist.title, note: null, expiresAt: null, ...index, ...time }),
+    {
+      ...itemOf({ id, title: title || index.gist.title, note: note || null, expiresAt: null, ...index, ...time }),
+      ...(pins && { pins }),
+    },
     snapshot,
   );
   return id;

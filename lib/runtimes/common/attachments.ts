@@ -14,13 +14,17 @@ const logSchema = z.object({
   part: z.number(),
   previous: z.literal(true).optional(),
   ofWorkload: z.string().optional(),
+  /** Its path in the list of files. */
+  file: z.string().optional(),
   /** It holds only the lines that something quotes. */
   excerpt: z.literal(true).optional(),
   lines: z.array(z.string()),
 });
 
 export const isAttachment = (document: JsonObject): boolean =>
-  /^(events|event-rows|log)$/.test(typeof document.attachment === "string" ? document.attachment : "");
+  /^(events|event-rows|log|repeated-values|ruled-out)$/.test(
+    typeof document.attachment === "string" ? document.attachment : "",
+  );
 export const isLog = (document: JsonObject): boolean => document.attachment === "log";
 
 export function attachedEvents({ documents }: Source): { event: JsonObject; at: Ref }[] {
@@ -68,14 +72,33 @@ export function applyLogs(container: Container): void {
   });
 }
 
-/** A source with only these lines of its logs. A log that keeps none is left out. */
-export function excerptOf(source: Source, kept?: Set<Ref>): Source {
-  if (!source.documents.some(isLog)) return source;
-  const documents = source.documents.flatMap((document, index): JsonObject[] => {
-    if (!isLog(document)) return [document];
-    const lines =
-      kept && Array.isArray(document.lines) ? document.lines.filter((_, i) => kept.has(`/${index}/lines/${i}`)) : [];
-    return lines.length > 0 ? [{ ...document, excerpt: true, lines }] : [];
+/** Without what is of use only on this machine: a log's file, and the values that a Secret keeps to mask their copies. */
+export function withoutLocalNotes(source: Source): Source {
+  if (source.documents.length === 1) return source;
+  const documents = source.documents.flatMap((document): JsonObject[] => {
+    const { file, ...rest } = document;
+    return document.attachment === "repeated-values" ? [] : [isLog(document) && file !== undefined ? rest : document];
   });
   return { ...source, documents };
 }
+
+function textsIn({ documents }: Source, attachment: string, key: string): string[] {
+  if (documents.length === 1) return [];
+  const texts = documents.filter((document) => document.attachment === attachment).flatMap((document) => document[key]);
+  return texts.filter((text) => typeof text === "string");
+}
+
+/** Those of a Secret's values that the dump also has elsewhere. The others are not kept. */
+export const repeatedSecretsIn = (source: Source): string[] => textsIn(source, "repeated-values", "values");
+
+export function setRepeatedSecrets(source: Source, values: string[]): void {
+  source.documents.push({ attachment: "repeated-values", values });
+}
+
+/** The codes of causes that this source suggests in a share, and that the whole dump did not bear out. */
+export const ruledOutIn = (source: Source): string[] => textsIn(source, "ruled-out", "causes");
+
+export const withRuledOut = (source: Source, causes: string[]): Source => ({
+  ...source,
+  documents: [...source.documents, { attachment: "ruled-out", causes }],
+});

@@ -1,7 +1,7 @@
 import { blankResource } from "@/lib/model/resource";
 import { clip, listOf } from "@/lib/util/text";
 import * as z from "zod";
-import type { ResourceFormat } from "../runtime";
+import type { Candidate, ResourceFormat } from "../runtime";
 import { instantOf, texts, time } from "./fields";
 import { NO_CORE_FIELDS, validate } from "./validate";
 
@@ -14,7 +14,7 @@ export const captureRecord: ResourceFormat = {
     const { capturedAt, collected, missing } = validate(schema, source.documents[0] ?? {}, NO_CORE_FIELDS, warn);
     if (missing?.length)
       warn(
-        `The capture could not get ${listOf(
+        `The capture lacks ${listOf(
           missing.map((kind) => clip(kind, 40)),
           20,
         )}.`,
@@ -29,3 +29,17 @@ export const captureRecord: ResourceFormat = {
     };
   },
 };
+
+/**
+ * The record says what the script got, not what is still beside it. A kind whose file is gone or unreadable counts as
+ * missing, or its objects would be taken not to exist. `isRead` is asked with a file's path without its ending.
+ */
+export function markLostFiles({ source, origin }: Candidate, isRead: (stem: string) => boolean): void {
+  const [record = {}] = source.documents;
+  if (!captureRecord.matches(record) || !Array.isArray(record.collected)) return;
+  const folder = origin.path.replace(/[^\\/]*$/, "");
+  const lost = record.collected.filter((kind) => !isRead(folder + String(kind)));
+  if (lost.length === 0) return;
+  record.collected = record.collected.filter((kind) => !lost.includes(kind));
+  record.missing = [record.missing ?? [], lost].flat();
+}

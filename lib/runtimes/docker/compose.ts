@@ -1,7 +1,17 @@
 import type { LogSplitter } from "@/lib/files/log-tail";
 import { Refusal } from "@/lib/model/refusal";
 import { blankResource, type ComposeService, type Declared } from "@/lib/model/resource";
-import { hasAny, isObject, member, pointerSegment, valueAt, type Json, type JsonObject } from "@/lib/util/json";
+import type { Ref } from "@/lib/model/source";
+import {
+  hasAny,
+  isObject,
+  member,
+  pointerSegment,
+  stringify,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from "@/lib/util/json";
 import { envOf } from "../common/values";
 import type { Companion, Pile, ResourceFormat, TextReader } from "../runtime";
 import { INSPECT_ALL } from "./near-misses";
@@ -68,8 +78,9 @@ export const composeFile: ResourceFormat = {
     const [{ name, services } = {}, envFile] = source.documents;
     const variables = envOf(
       [envFile?.Env].flat().filter((entry) => typeof entry === "string"),
-      "",
+      "/1/Env",
     );
+    const used = new Set(stringify([name, services]).match(/(?<=\$\{?)\w+/g));
     const fill = filling(new Map(variables.map((variable) => [variable.name, variable.value ?? ""])));
     const project =
       typeof name === "string"
@@ -82,10 +93,25 @@ export const composeFile: ResourceFormat = {
       services: Object.entries(isObject(services) ? services : {}).map(([key, service]) =>
         serviceOf(key, service, fill),
       ),
+      unusedVariables: variables.filter(({ name }) => !name.startsWith("COMPOSE_") && !used.has(name)),
       at: { name: "/0/name" },
     };
   },
 };
+
+const READ_KEYS = /^(name|version|services|networks|volumes)$/;
+
+/** Inline `configs`, extensions and how images are built: no container shows these, and no drift is found in them. */
+export function unreadComposeParts(document: JsonObject): { at: Ref; label: string }[] {
+  if (!composeFile.matches(document)) return [];
+  const builds = Object.entries(document.services as JsonObject).filter(([, service]) => hasAny(service, "build"));
+  return [
+    ...Object.keys(document)
+      .filter((key) => !READ_KEYS.test(key))
+      .map((key) => ({ at: `/0${pointerSegment(key)}`, label: `${key} in the compose file` })),
+    ...builds.map(([name]) => ({ at: `/0/services${pointerSegment(name)}/build`, label: `the build of ${name}` })),
+  ];
+}
 
 /** Null where a variable is not in the `.env`: the shell may have set it, so not even its default is sure. */
 function filling(variables: Map<string, string>): (text: string) => string | null {

@@ -1,7 +1,15 @@
-import { member, valueAt } from "@/lib/util/json";
+import { isObject } from "@/lib/util/json";
 import { asFragment } from "../common/fragments";
 import type { Runtime } from "../runtime";
-import { composeFile, composeLogSplitter, composeStart, envFileReader, isEnvFile, joinEnvFiles } from "./compose";
+import {
+  composeFile,
+  composeLogSplitter,
+  composeStart,
+  envFileReader,
+  isEnvFile,
+  joinEnvFiles,
+  unreadComposeParts,
+} from "./compose";
 import { isHostConfig, wrapFragment, wrapTail } from "./detect";
 import { dockerDisk } from "./disk";
 import { EVENT_LINE, eventsInText, isEvent, joinEvents } from "./events";
@@ -11,9 +19,7 @@ import { DOCKER_NEAR_MISSES, refuseDockerDocument } from "./near-misses";
 import { nerdctl } from "./nerdctl";
 import { podman } from "./podman";
 import { configSchema, hostConfigSchema, stateSchema } from "./schema";
-import { dockerInfo, engineRelations, image, network, podmanInfo, volume } from "./surroundings";
-
-const ACCOUNT_VARIABLE = /^\w{0,40}(?:USER|USERNAME|_DB|DATABASE)=([\w.-]+)$/;
+import { buildSteps, dockerInfo, engineRelations, image, network, podmanInfo, volume } from "./surroundings";
 
 /** Docker, and the engines that imitate its output. */
 export const docker: Runtime = {
@@ -40,6 +46,14 @@ export const docker: Runtime = {
       companions.filter(({ document }) => isEnvFile(document)),
     );
   },
+  identify(document) {
+    if (dockerInfo.matches(document)) return { name: "host", id: String(document.Name) };
+    const { Name, Id = document.ID, State } = document;
+    // With the start, so that two captures of one host are told apart too.
+    return typeof Name === "string" && isObject(State)
+      ? { name: `container ${Name}`, id: `${String(Id)} ${String(State.StartedAt)}` }
+      : undefined;
+  },
   partSchemas: [hostConfigSchema, stateSchema, stateSchema.shape.Health, configSchema],
   yamlStart: (text) => Math.max(composeStart(text), text.search(/^ *(?:- )?Id: [0-9a-f]{12,} *$/im)),
   textReaders: [
@@ -62,6 +76,7 @@ export const docker: Runtime = {
   relations: engineRelations,
   refuseDocument: refuseDockerDocument,
   nearMisses: DOCKER_NEAR_MISSES,
+  unreadFiles: (document) => [...unreadComposeParts(document), ...buildSteps(document)],
   secretPlaces: {
     namingKeys: ["Secrets"],
     freeForm: [
@@ -78,15 +93,6 @@ export const docker: Runtime = {
     envLists: ["Env", "environment"],
     leads: { Args: "Path", Cmd: "Entrypoint" },
     imageKeys: ["Image"],
-    names: ({ Name, Config }) => [
-      Name,
-      member(Config, "Image"),
-      member(Config, "User"),
-      valueAt(Config, "Labels", "com.docker.compose.project"),
-      valueAt(Config, "Labels", "com.docker.compose.service"),
-      ...[member(Config, "Env")]
-        .flat()
-        .map((entry) => (typeof entry === "string" ? ACCOUNT_VARIABLE.exec(entry)?.[1] : undefined)),
-    ],
+    name: ({ Name }) => Name,
   },
 };

@@ -3,7 +3,7 @@ import { bareImageId } from "@/lib/model/image";
 import { blankResource, ofKind, type Host, type Resource } from "@/lib/model/resource";
 import type { Relation, Snapshot } from "@/lib/model/snapshot";
 import type { Ref, Source } from "@/lib/model/source";
-import { hasAny } from "@/lib/util/json";
+import { hasAny, type JsonObject } from "@/lib/util/json";
 import { once } from "@/lib/util/lazy";
 import type { Instant } from "@/lib/util/time";
 import { formatRoughBytes } from "@/lib/util/units";
@@ -54,6 +54,10 @@ export const image = resourceFormat(
     at: { name: RepoTags?.length ? "/0/RepoTags/0" : "/0/Id", architecture: "/0/Architecture" },
   }),
 );
+
+/** Podman lists the commands that built an image, with their build arguments. */
+export const buildSteps = (document: JsonObject): { at: Ref; label: string }[] =>
+  hasAny(document, "History") && image.matches(document) ? [{ at: "/0/History", label: "an image's build steps" }] : [];
 
 export const network = resourceFormat(
   (document) =>

@@ -17,27 +17,45 @@ export function assembledWords(documents: JsonObject[]): string[][] {
       .filter(({ kind }) => kind === "ConfigMap")
       .map((map) => [keyOf(map, valueAt(map, "metadata", "name")), map.data]),
   );
-  return documents.flatMap((document) =>
+  // By their ConfigMap and prefix, since thousands of Pods may import the same.
+  const prefixed = new Map<string, string[]>();
+  const words = documents.flatMap((document) =>
     SPECS.map((path) => valueAt(document, ...path))
       .flatMap((spec) => [...listAt(spec, "initContainers"), ...listAt(spec, "containers")])
-      .flatMap((container) => wordsIn(container, (name) => maps.get(keyOf(document, name)))),
+      .flatMap((container) => {
+        const imports = listAt(container, "envFrom").map((whole) => {
+          const key = keyOf(document, valueAt(whole, "configMapRef", "name"));
+          const [data, prefix] = [maps.get(key), String(member(whole, "prefix") ?? "")];
+          if (prefix && isObject(data) && !prefixed.has(`${key} ${prefix}`))
+            prefixed.set(
+              `${key} ${prefix}`,
+              Object.entries(data).map(([name, value]) => `${prefix}${name}=${String(value ?? "")}`),
+            );
+          return { data, prefix };
+        });
+        return wordsIn(container, imports, (name) => maps.get(keyOf(document, name)));
+      }),
   );
+  return [...prefixed.values(), ...words];
 }
 
-function wordsIn(container: Json, dataOf: (name: Json | undefined) => Json | undefined): string[][] {
+function wordsIn(
+  container: Json,
+  imports: { data: Json | undefined; prefix: string }[],
+  dataOf: (name: Json | undefined) => Json | undefined,
+): string[][] {
   const known = new Map<string, string>();
-  const expand = expander(known);
+  const imported = (name: string): string | undefined =>
+    imports
+      .map(({ data, prefix }) => (name.startsWith(prefix) ? member(data, name.slice(prefix.length)) : undefined))
+      .findLast((value) => typeof value === "string");
+  const expand = expander({ get: (name) => known.get(name) ?? imported(name) });
   const entries: string[] = [];
   const set = (name: string, value: Json | undefined, written?: Json): void => {
     if (typeof value !== "string") return;
     known.set(name, value);
     if (value !== written) entries.push(`${name}=${value}`);
   };
-  for (const whole of listAt(container, "envFrom")) {
-    const [data, prefix = ""] = [dataOf(valueAt(whole, "configMapRef", "name")), member(whole, "prefix")];
-    for (const [key, value] of Object.entries(isObject(data) ? data : {}))
-      set(`${String(prefix)}${key}`, value, prefix ? undefined : value);
-  }
   for (const variable of listAt(container, "env")) {
     const [written, ref] = [member(variable, "value"), valueAt(variable, "valueFrom", "configMapKeyRef")];
     const value =

@@ -15,7 +15,10 @@ export function dropDuplicates(pile: Pile): void {
     "described" in documentOf(candidate)
       ? -1
       : Number(valueAt(documentOf(candidate), "metadata", "resourceVersion")) || 0;
-  for (const group of groupBy(objects, (candidate) => referenceKey(identityOf(documentOf(candidate)))).values()) {
+  for (const group of groupBy(
+    objects,
+    (candidate) => `${candidate.origin.scope} ${referenceKey(identityOf(documentOf(candidate)))}`,
+  ).values()) {
     const [best = group[0], ...others] = group.toReversed().sort((a, b) => versionOf(b) - versionOf(a));
     const { kind, uid } = identityOf(documentOf(best));
     for (const other of others) {

@@ -94,11 +94,14 @@ export const identityOf = (document: JsonObject) => referenceIn(document.metadat
 export function joinEvents(pile: Pile, companions: Companion[]): void {
   if (companions.length === 0) return;
   const objects = groupBy(pile.candidates, ({ source }) => referenceKey(identityOf(source.documents[0] ?? {})));
-  const keyOf = ({ document }: Companion): string => `${referenceKey(subjectOf(document))} ${subjectOf(document).uid}`;
+  const keyOf = ({ document, origin }: Companion): string =>
+    `${origin.scope} ${referenceKey(subjectOf(document))} ${subjectOf(document).uid}`;
   for (const group of groupBy(companions, keyOf).values()) {
     const subject = subjectOf(group[0].document);
     // A Pod that was made again has its old name and a new uid. The kubelet gives a Node's name as its uid.
-    const owners = objects.get(referenceKey(subject))?.filter(({ source }) => {
+    const owners = objects.get(referenceKey(subject))?.filter(({ source, origin }) => {
+      const { scope } = group[0].origin;
+      if (scope !== undefined && (source.scope ?? origin.scope ?? scope) !== scope) return false;
       const { uid } = identityOf(source.documents[0] ?? {});
       return !uid || !subject.uid || uid === subject.uid || subject.kind === "Node";
     });

@@ -52,3 +52,10 @@ export function listItems(found: FoundDocument): Placement | undefined {
   }
   return placement;
 }
+
+/** kubectl prints keys in the alphabet's order: a list's `kind` after its items, and a Pod's `phase` after its containers' states. */
+export function lacksEnd(document: JsonObject): boolean {
+  if (hasAny(document, "items")) return hasAny(document, "apiVersion") && !hasAny(document, "kind");
+  const isFromServer = hasAny(document.metadata, "uid", "resourceVersion");
+  return document.kind === "Pod" && isFromServer && !hasAny(document.status, "phase");
+}

@@ -1,15 +1,17 @@
 import { Refusal } from "@/lib/model/refusal";
+import { referenceKey } from "@/lib/model/resource";
 import { hasAny, isObject, member, valueAt, type JsonObject } from "@/lib/util/json";
 import { clip } from "@/lib/util/text";
 import { asFragment } from "../common/fragments";
 import type { ResourceFormat, Runtime } from "../runtime";
+import { filesInAnnotations } from "./annotations";
 import { assembledWords } from "./assembled";
 import { describedDocuments } from "./describe/read";
 import { firstDescribeOffset } from "./describe/start";
 import { upgradeDescribedPod } from "./describe/upgrade";
 import { dropDuplicates } from "./duplicates";
-import { isEvent, joinEvents, strayEvents } from "./events";
-import { isBuiltIn, kindOf, listItems } from "./kinds";
+import { identityOf, isEvent, joinEvents, strayEvents } from "./events";
+import { isBuiltIn, kindOf, listItems, lacksEnd } from "./kinds";
 import { dumpSplitter, extractDumpLogs, podLogOwner } from "./logs";
 import { configMap, quota, secret, serviceAccount } from "./objects/config";
 import { controller } from "./objects/controllers";
@@ -79,6 +81,11 @@ export const kubernetes: Runtime = {
     dropDuplicates(pile);
     joinEvents(pile, events);
   },
+  identify(document) {
+    const identity = identityOf(document);
+    return identity.kind && identity.name ? { name: referenceKey(identity), id: identity.uid || undefined } : undefined;
+  },
+  lacksEnd,
   yamlStart: (text) => text.search(YAML_START),
   textReaders: [{ start: firstDescribeOffset, read: describedDocuments }],
   roleOf(path, start) {
@@ -115,6 +122,7 @@ export const kubernetes: Runtime = {
   upgrades: { 1: upgradeDescribedPod },
   orchestratorStep: kubectlStep,
   relations: kubernetesRelations,
+  unreadFiles: filesInAnnotations,
   secretPlaces: {
     assembled: assembledWords,
     namingKeys: ["key", "secret", "imagePullSecrets"],
@@ -123,6 +131,6 @@ export const kubernetes: Runtime = {
     envMaps: ["data"],
     leads: { args: "command" },
     imageKeys: ["image"],
-    names: ({ metadata }) => [member(metadata, "name"), member(metadata, "namespace")],
+    name: ({ metadata }) => member(metadata, "name"),
   },
 };

@@ -26,6 +26,9 @@ export async function share(
     );
   if (query.encrypted && collectionId)
     throw new Refusal("bad-request", "A collection lists and searches its snapshots, so it takes no encrypted one.");
+  const chosenToken = request.headers.get("x-delete-token") ?? undefined;
+  if (chosenToken !== undefined && !/^[\w-]{32,200}$/.test(chosenToken))
+    throw new Refusal("bad-request", "X-Delete-Token must be 32 to 200 random letters and digits.");
   const { jobs, writer } = services();
   const packed = await withUpload(request, (upload) => jobs.run("share", { upload, query, names, collectionId }));
   const expiry = expiryFor(query.expires);
@@ -35,7 +38,9 @@ export async function share(
     expiresAt: expiry,
     isDefaultExpiry: query.expires === "30d",
   })) as [NewSnapshot, NewSnapshot?];
-  const { id, partnerId, deleteToken, expiresAt } = await writer.run("createSnapshot", first, second);
+  const { id, partnerId, deleteToken, expiresAt } = await writer.run("createSnapshot", first, second, chosenToken);
+  // The sender has gone, and will never get the link or its token.
+  if (request.signal.aborted) await writer.run("deleteSnapshot", id, deleteToken);
   const url = originOf(request) + (partnerId ? `/compare?a=${id}&b=${partnerId}` : `/s/${id}`);
   return json({ id, afterId: partnerId, url, deleteToken, expiresAt: isoTime(expiresAt) }, 201, { location: url });
 }

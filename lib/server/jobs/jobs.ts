@@ -37,6 +37,8 @@ export function createJobs({ maxUploadBytes }: ServerSettings) {
       return utf8(await exportWhole(snapshot, format, { secrets, before }));
     },
 
+    ping: () => true,
+
     share: (job: ShareJob) => packUpload(job, maxUploadBytes),
 
     snapshot: (stored: Stored) => utf8(stringify({ ...infoOf(stored.row), ...analysisJson(unpackSnapshot(stored)) })),

@@ -1,10 +1,10 @@
-import { Piscina } from "piscina";
 import { Refusal } from "@/lib/model/refusal";
 import { MIB } from "@/lib/util/units";
 import type { ServerSettings } from "../settings";
 import { errorCode } from "../store/connector";
 import type { Jobs } from "./jobs";
 import { resultOf, type Reply } from "./reply";
+import { Thread } from "./thread";
 import type { Upload } from "./upload";
 
 const LARGE_BYTES = 4 * MIB;
@@ -19,7 +19,7 @@ class Lane {
   private isClosed = false;
 
   constructor(
-    private readonly thread: Piscina,
+    readonly thread: Thread,
     private readonly timeLimitMs: number,
   ) {}
 
@@ -38,7 +38,7 @@ class Lane {
 
   close(): Promise<void> {
     this.isClosed = true;
-    return this.thread.destroy();
+    return this.thread.close();
   }
 }
 
@@ -47,27 +47,34 @@ export class JobPool {
   private readonly small: Lane;
   private readonly large: Lane;
 
-  constructor(script: string, settings: ServerSettings, timeLimitMs = TIME_LIMIT_MS) {
-    const thread = (minThreads: number): Piscina =>
-      new Piscina({
-        filename: script,
-        workerData: settings,
-        minThreads,
-        maxThreads: 1,
-        idleTimeout: 1000,
-        resourceLimits: { maxOldGenerationSizeMb: Math.max(768, (12 * settings.maxUploadBytes) / MIB) },
-      }).on("error", () => undefined);
+  constructor(script: string, settings: ServerSettings, onFault: (error: Error) => void, timeLimitMs = TIME_LIMIT_MS) {
+    const thread = (minThreads: number): Thread =>
+      new Thread(
+        {
+          filename: script,
+          workerData: settings,
+          minThreads,
+          idleTimeout: 1000,
+          resourceLimits: { maxOldGenerationSizeMb: Math.max(768, (12 * settings.maxUploadBytes) / MIB) },
+        },
+        onFault,
+      );
     // A thread that has read a large dump keeps its grown heap, so that one ends when it has nothing to do.
     [this.small, this.large] = [new Lane(thread(1), timeLimitMs), new Lane(thread(0), timeLimitMs)];
   }
 
   async run<Name extends keyof Jobs>(
     name: Name,
-    input: Parameters<Jobs[Name]>[0],
+    input: NonNullable<Parameters<Jobs[Name]>[0]>,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const lane = unpackedBytes(input) > LARGE_BYTES ? this.large : this.small;
     const reply = await lane.run({ name, input }, "upload" in input ? [input.upload.body.buffer] : []);
     return resultOf(reply as Reply<Awaited<ReturnType<Jobs[Name]>>>);
+  }
+
+  /** Throws if a thread could not start, and still cannot. */
+  async check(): Promise<void> {
+    for (const lane of [this.small, this.large]) if (lane.thread.hasFailed) await lane.run({ name: "ping" }, []);
   }
 
   async close(): Promise<void> {

@@ -16,8 +16,6 @@ export interface ShareJob {
   collectionId?: string;
 }
 
-const LOGS = { true: "all", false: "none", quoted: "quoted" } as const;
-
 /** An upload, ready to be stored. */
 export async function packUpload(
   { upload, query, names, collectionId }: ShareJob,
@@ -47,7 +45,8 @@ export async function packUpload(
   const words = (parts.get("word") ?? []).slice(0, 100).map((file) => textOfPart(file).slice(0, 200));
   const prepared = query.redact
     ? await prepareLink(given, {
-        logs: LOGS[query.logs],
+        logs: query.logs,
+        include: query.include,
         removeCopies: query.removeCopies,
         anonymize: query.anonymize,
         words,

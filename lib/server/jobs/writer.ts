@@ -1,6 +1,6 @@
-import { Piscina } from "piscina";
 import type { ServerSettings } from "../settings";
 import { resultOf, type Reply } from "./reply";
+import { Thread } from "./thread";
 import type { Writes } from "./write-worker";
 
 /**
@@ -8,18 +8,20 @@ import type { Writes } from "./write-worker";
  * queue for the thread, so each gives up in its own time when the database stands still.
  */
 export class Writer {
-  private readonly thread: Piscina;
+  private readonly thread: Thread;
 
-  constructor(script: string, settings: ServerSettings) {
-    this.thread = new Piscina({
-      filename: script,
-      workerData: settings,
-      minThreads: 1,
-      maxThreads: 1,
-      concurrentTasksPerWorker: Infinity,
-      // An idle thread would otherwise sleep, and not notice a connection that the database has closed.
-      atomics: "disabled",
-    }).on("error", () => undefined);
+  constructor(script: string, settings: ServerSettings, onFault: (error: Error) => void) {
+    this.thread = new Thread(
+      {
+        filename: script,
+        workerData: settings,
+        minThreads: 1,
+        concurrentTasksPerWorker: Infinity,
+        // An idle thread would otherwise sleep, and not notice a connection that the database has closed.
+        atomics: "disabled",
+      },
+      onFault,
+    );
   }
 
   async run<Name extends keyof Writes>(
@@ -30,7 +32,6 @@ export class Writer {
   }
 
   async close(): Promise<void> {
-    await this.run("close");
-    await this.thread.destroy();
+    await this.run("close").finally(() => this.thread.close());
   }
 }

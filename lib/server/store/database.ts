@@ -7,6 +7,7 @@ import { MIB } from "@/lib/util/units";
 import type { ServerSettings } from "../settings";
 import { errorCode, type Connector, type Db, type Dialect } from "./connector";
 import { migrate } from "./migrations";
+import { Reserve } from "./reserve";
 
 export type StoreSettings = Pick<ServerSettings, "dataDir" | "databaseUrl" | "quotaBytes">;
 
@@ -15,7 +16,9 @@ const WAIT_MS = 8000;
 const MIGRATION_WAIT_MS = 10 * 60_000;
 const CHECKPOINT_ATTEMPTS = 5;
 
-const FULL = /SQLITE_FULL|ENOSPC|^53100$/;
+const FULL = /SQLITE_FULL|ENOSPC|EDQUOT|^53100$/;
+/** Where the index of its log cannot grow, SQLite reports an I/O error. */
+const NO_ROOM = /SQLITE_(FULL|IOERR)/;
 const CAUSES: [code: RegExp, cause: string][] = [
   [FULL, "The server's disk is full."],
   [/^SQLITE_(BUSY|LOCKED)/, "Another process has locked the server's database."],
@@ -26,21 +29,26 @@ const CAUSES: [code: RegExp, cause: string][] = [
 export class Database {
   readonly dialect: Dialect;
   private readonly file: string;
+  private readonly reserve: Reserve;
   private connector: Promise<Connector> | undefined;
 
   constructor(readonly settings: StoreSettings) {
     this.dialect = settings.databaseUrl ? "postgres" : "sqlite";
     this.file = join(settings.dataDir, "inspectdeck.sqlite");
+    this.reserve = new Reserve(join(settings.dataDir, "inspectdeck.reserve"));
   }
 
   /** Creates or upgrades the store. Errors come through as they are, for whoever starts the server. */
   async prepare(): Promise<void> {
-    if (this.dialect === "sqlite" && !existsSync(this.file)) {
+    const isNew = this.dialect === "sqlite" && !existsSync(this.file);
+    if (isNew) {
       mkdirSync(this.settings.dataDir, { recursive: true, mode: 0o700 });
       writeFileSync(this.file, "", { flag: "a" });
     }
     const connector = await this.connect(MIGRATION_WAIT_MS);
     try {
+      // Deleting then gives space back to the disk. It takes effect only in a file that has no tables yet.
+      if (isNew) await connector.lend((db) => sql`pragma auto_vacuum=full`.execute(db));
       await inTransaction(connector, (db) => migrate(db, this.dialect));
       if (this.dialect === "sqlite") await connector.lend((db) => sql`pragma journal_mode=wal`.execute(db));
     } finally {
@@ -69,6 +77,22 @@ export class Database {
           : "Nothing was changed; try again shortly.",
       );
     }
+  }
+
+  /** Even a deletion takes room in SQLite, so on a full disk it gets the reserve's. */
+  async delete<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
+    try {
+      return await this.write(work);
+    } catch (error) {
+      if (this.dialect !== "sqlite" || !NO_ROOM.test(String((error as Error).cause))) throw error;
+      await this.reserve.release();
+      await this.eraseDeleted();
+      return this.write(work);
+    }
+  }
+
+  async keepRoomToDelete(bytes: number): Promise<void> {
+    if (this.dialect === "sqlite") await this.reserve.cover(bytes);
   }
 
   /** Throws unless the store can be read and has room. */

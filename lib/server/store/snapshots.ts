@@ -1,10 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
+import { idsFor } from "@/lib/api/link-ids";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import { Refusal } from "@/lib/model/refusal";
 import type { FileUse } from "@/lib/model/snapshot";
 import { ENVELOPE_VERSION } from "@/lib/snapshot/upgrades";
-import { hashToken, isId, matchesHash, newId, newToken } from "../tokens";
+import { newToken } from "@/lib/util/random";
+import { hashToken, isId, matchesHash } from "../tokens";
 import type { Db } from "./connector";
 import type { Database } from "./database";
 import { unpack, type Derived, type Packed, type Stored } from "./encoding";
@@ -45,18 +47,21 @@ export class Snapshots {
   async create(
     snapshot: NewSnapshot,
     partner?: NewSnapshot,
+    deleteToken = newToken(),
   ): Promise<{ id: string; partnerId?: string; deleteToken: string; expiresAt: ExpiryTime }> {
-    const [id, partnerId, deleteToken] = [newId(), partner && newId(), newToken()];
+    const [id, otherId] = idsFor(deleteToken);
+    const partnerId = partner && otherId;
+    const bytes = snapshot.columns.stored_bytes + (partner?.columns.stored_bytes ?? 0);
     return this.database.write(async (db) => {
-      if (
-        (await storedBytes(db)) + snapshot.columns.stored_bytes + (partner?.columns.stored_bytes ?? 0) >
-        this.database.settings.quotaBytes
-      ) {
+      if (await db.selectFrom("snapshots").select("id").where("id", "=", id).executeTakeFirst())
+        throw new Refusal("bad-request", "That delete token belongs to another link. Send a new random one, or none.");
+      if ((await storedBytes(db)) + bytes > this.database.settings.quotaBytes) {
         throw new Refusal(
           "unavailable",
           "The server's storage quota is used up. Delete old links, or ask its operator to raise INSPECTDECK_QUOTA_MB.",
         );
       }
+      await this.database.keepRoomToDelete(bytes);
       const expiresAt = await this.withinCollection(db, snapshot.columns.collection_id, snapshot.expiresAt);
       const shared = { delete_token_hash: hashToken(deleteToken), expires_at: expiresAt, created_at: this.now() };
       await insert(db, snapshot, { ...shared, id, partner_id: partnerId ?? null, is_right_side: 0 });
@@ -165,8 +170,8 @@ export class Snapshots {
 
   /** Without asking for a token. */
   async erase(row: Pick<SnapshotRow, "id" | "partner_id">): Promise<void> {
-    await this.database.write((db) => db.deleteFrom("snapshots").where("id", "in", idsOf(row)).execute());
-    await this.database.eraseDeleted();
+    await this.database.delete((db) => db.deleteFrom("snapshots").where("id", "in", idsOf(row)).execute());
+    await this.afterDeleting();
   }
 
   /** Erases the snapshots and collections that have expired, a few at a time, and says how many that were. */
@@ -180,7 +185,7 @@ export class Snapshots {
         );
         if (rows.length === 0) break;
         const ids = rows.map(({ id }) => id);
-        await this.database.write((db) =>
+        await this.database.delete((db) =>
           db.deleteFrom(table).where("id", "in", ids).where("expires_at", "<=", now).execute(),
         );
         erased += ids.length;
@@ -188,12 +193,25 @@ export class Snapshots {
         await setImmediate();
       }
     }
-    await this.database.eraseDeleted();
+    await this.afterDeleting();
     return erased;
   }
 
   async isOverQuota(): Promise<boolean> {
     return (await this.database.read(storedBytes)) >= this.database.settings.quotaBytes * 0.999;
+  }
+
+  private async afterDeleting(): Promise<void> {
+    await this.database.eraseDeleted();
+    if (this.database.dialect !== "sqlite") return;
+    const { largest } = await this.database.read((db) =>
+      db
+        .selectFrom("snapshots")
+        .select((eb) => eb.fn.max("stored_bytes").as("largest"))
+        .executeTakeFirstOrThrow(),
+    );
+    // If the disk is still too full, the next upkeep tries again.
+    await this.database.keepRoomToDelete(Number(largest ?? 0)).catch(() => undefined);
   }
 
   /** Nothing in a collection outlasts it. */

@@ -85,7 +85,7 @@ class Connection {
 
   private statement(query: string): SqliteStatement {
     // A prepared statement that fails stays active, with its view of the data. `exec` finishes its own.
-    if (/^(begin|commit|rollback|pragma journal_mode)/.test(query)) {
+    if (/^(begin|commit|rollback|pragma (journal_mode|auto_vacuum))/.test(query)) {
       const run = () => {
         try {
           this.handle.exec(query);

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/model/refusal";
 
 export const IPV4 = /(?<![\da-z]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\d|\.\d{1,3}(?!\d))(?:\/\d{1,2}(?![\d.]))?/gi;
 /** As in the names that clouds and clusters make from an address. */
-export const DASHED_IPV4 = /(?<![\da-z])(ip-|ec2-)?((?:\d{1,3}-){3}\d{1,3})(?![\da-z])/gi;
+export const DASHED_IPV4 = /(?<![\da-z]|\b\d{4}-)(ip-|ec2-)?((?:\d{1,3}-){3}\d{1,3})(?![\da-z])/gi;
 export const IPV6 =
   /(?<!\w|::|(?<![\w.-])[\da-f]{4}:)[\da-f]{4}(?::[\da-f]{0,4}){2,7}(?<![\da-f]:)(?![\w.]*\w)(?:\/\d{1,3})?/gi;
 export const MAC = /(?<![\da-f]|\b[\da-f]{2}:)[\da-f]{2}(?::[\da-f]{2}){5}(?!:?[\da-f])/gi;

@@ -1,34 +1,38 @@
 import { PLACEHOLDER } from "@/lib/model/placeholder";
 import type { Snapshot } from "@/lib/model/snapshot";
-import type { Source } from "@/lib/model/source";
-import { WordFinder } from "@/lib/redact/copies";
-import { merged } from "@/lib/secrets/span";
+import { withDocuments, type Source } from "@/lib/model/source";
+import { WordFinder } from "@/lib/secrets/copies";
+import { merged, replaced } from "@/lib/secrets/span";
 import { unique } from "@/lib/util/group";
-import { isObject, type Json, type JsonObject } from "@/lib/util/json";
+import type { JsonObject } from "@/lib/util/json";
 import { escapeRegExp } from "@/lib/util/regexp";
 import { AddressMap, DASHED_IPV4, IPV4, IPV6, MAC } from "./addresses";
 import { DOMAIN, isHostAt, privateDomain } from "./domains";
+import { mapValues } from "./fields";
 import { lettersOf, machinesIn, numberedHostsIn } from "./machines";
+import { imageOwners, isPlatformNamespace, Owners } from "./owners";
+import { isTechnical } from "./vocabulary";
 
 export interface StandIn {
-  kind: "address" | "host" | "domain" | "MAC" | "user" | "word";
+  kind: "address" | "host" | "domain" | "MAC" | "user" | "name" | "account" | "word";
   real: string;
   standIn: string;
 }
 
-const STAND_IN = /anon(?:host|domain|user|word)\d+/gi;
+const STAND_IN = /anon(?:host|domain|user|name|account|word)\d+/gi;
 const MAILBOX =
   /(?:(?<=mailto:)|(?<![\w.+:/%\]-]))[\w.+-]{1,64}(?=(?:@|%40)(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-])|@[\w-]{1,63}:[/~])/gi;
 /** An escape ends a word, though its last character is a letter or a digit. */
 const ESCAPE = /((?<!\\Users)\\[nrt](?=\d)|%(?:2[0CF]|3[AD]|0A))/i;
+const IMAGE_FIELD = /^(image|image_?name|RepoTags|RepoDigests)$/i;
+const TELLING_KEY = /^(?!lines$|message$|Env$)./;
 const ESCAPED_DOT = /\\{1,2}\./g;
 const DOMAIN_IN_PATTERN = /(?<![\w-])(?:[\w-]{1,63}(\\{1,2}\.)){1,12}[a-z]{2,24}/gi;
 const LDAP_DOMAIN = /(?<=\bdc=)[\w-]{1,63}(?=, ?dc=)/gi;
 const HOME = /(?<=(?:\/home|\/Users|\\Users)(?:\/|\\{1,2}))[\p{L}\p{N}_][\p{L}\p{N}._-]{0,63}/gu;
 const SERVICE_ACCOUNT = /^(git|root|app|node|nonroot|user|ubuntu|runner|core|Shared|Public|Default)$/;
 /** A machine of such a name could be anyone's, and the word has other uses in a dump. */
-const GENERIC_HOST =
-  /^(localhost|host|node|server|master|worker|control-plane|docker|docker-desktop|podman|minikube|kubernetes|ubuntu|debian|fedora|linux|default|main|local|build|test|dev|prod|staging|app|web|api|db|.{0,2})$/;
+const GENERIC_HOST = /^(control-plane|docker-desktop|runc|.{0,2})$/;
 const GENERIC_LABEL =
   /^(www|api|app|db|mail|smtp|registry|auth|cdn|s3|rds|ecr|dkr|svc|pod|cluster|internal|compute|dev|test|qa|stage|staging|prod|production|amazonaws|[a-z]{2}-[a-z]+-\d)$/;
 
@@ -40,10 +44,12 @@ export class Anonymizer {
   private readonly domains = new Set<string>();
   private readonly addresses = new Set<string>();
   private readonly addressMap: AddressMap;
+  private readonly owners = new Owners((kind, real) => this.named(this.domainWords.has(real) ? "domain" : kind, real));
+  private readonly domainWords = new Set<string>();
   private readonly hosts = new WordFinder();
   /** Each namespace, and each `service.namespace`. */
   private readonly clusterNames: Set<string>;
-  /** The words of projects' and workloads' names. Those stay, so a subdomain may keep them, and a rename stays one. */
+  /** The words of workloads' names. A subdomain keeps them, so that a rename stays one. */
   private readonly openWords: Set<string>;
   private readonly ownWords: Set<string>;
   private readonly words: RegExp | undefined;
@@ -87,13 +93,20 @@ export class Anonymizer {
           )
         : undefined;
     for (const machine of unique(snapshots.flatMap(machinesIn))) this.addMachine(machine.toLowerCase());
-    // A Pod keeps a variable's name apart from its value, and the name may be what says that it is a host.
-    const texts = new Set([
-      ...otherTexts,
-      ...containers.flatMap(({ env }) => env ?? []).map(({ name, value }) => `${name}=${value}`),
-    ]);
+    const groups = [
+      ...resources.map(({ namespace }) => namespace),
+      ...containers.map(({ workload }) => workload?.group),
+    ];
+    for (const group of unique(groups)) if (group && !isPlatformNamespace(group)) this.owners.addName(group, true);
+    const [texts, images] = [new Set(otherTexts), new Set<string>()];
     for (const { documents } of snapshots.flatMap(({ sources }) => sources))
-      mapStrings(documents, (text) => (texts.add(text), text));
+      mapValues(documents, (text, key) => {
+        if (IMAGE_FIELD.test(key)) images.add(text);
+        // The key may be what says that it is a host or an account.
+        texts.add(TELLING_KEY.test(key) ? `${key}=${text}` : text);
+        return text;
+      });
+    for (const owner of unique([...images].flatMap(imageOwners))) this.owners.addName(owner, true);
     for (const text of texts) for (const piece of text.split(ESCAPE)) this.learn(piece.replace(ESCAPED_DOT, "."));
     this.addressMap = new AddressMap(new Set([...this.addresses].map((address) => parseInt(address))));
   }
@@ -103,11 +116,9 @@ export class Anonymizer {
     return [...this.given.values()];
   }
 
-  source({ documents, cutAt }: Source): Source {
-    return {
-      documents: mapStrings(documents, (text) => this.text(text)) as JsonObject[],
-      ...(cutAt !== undefined && { cutAt: this.text(cutAt) }),
-    };
+  source(source: Source): Source {
+    const documents = mapValues(source.documents, (text) => this.text(text)) as JsonObject[];
+    return withDocuments(source, documents);
   }
 
   text(text: string): string {
@@ -123,25 +134,31 @@ export class Anonymizer {
 
   private addMachine(name: string): void {
     const [short = ""] = name.split(".");
-    if (/^[\d.]+$/.test(name)) return;
-    if (!GENERIC_HOST.test(short)) this.hosts.add(short);
-    const domain = name === short ? undefined : privateDomain(name, this.clusterNames);
-    if (domain) this.domains.add(domain.registered);
+    // Not an address, a container's id, or what another tool has put in place of a name.
+    if (!/^\w[\w.-]*$/.test(name) || /^([\d.]+|[\da-f]{12})$/.test(name)) return;
+    if (!GENERIC_HOST.test(short) && (/\d/.test(short) || !isTechnical(short))) this.hosts.add(short);
+    if (name !== short) this.addDomain(name);
+  }
+
+  private addDomain(name: string): void {
+    const domain = privateDomain(name, this.clusterNames);
+    if (!domain) return;
+    this.domains.add(domain.registered);
+    for (const word of lettersOf(domain.owner)) this.domainWords.add(word);
+    this.owners.addName(domain.owner, false);
   }
 
   private learn(text: string): void {
     for (const name of numberedHostsIn(text, this.ownWords)) this.addMachine(name);
     for (const [real] of [...text.matchAll(STAND_IN), ...text.matchAll(MAC)]) this.taken.add(real.toLowerCase());
     for (const [address] of text.matchAll(IPV4)) this.addresses.add(address.split("/")[0] ?? "");
-    for (const { 0: name, index } of text.matchAll(DOMAIN)) {
-      const domain = isHostAt(text, index, name) ? privateDomain(name, this.clusterNames) : undefined;
-      if (domain) this.domains.add(domain.registered);
-    }
+    for (const { 0: name, index } of text.matchAll(DOMAIN)) if (isHostAt(text, index, name)) this.addDomain(name);
+    this.owners.learn(text);
   }
 
   private rewrite(text: string): string {
     const user = (name: string): string => (SERVICE_ACCOUNT.test(name) ? name : this.named("user", name));
-    const result = this.withoutHosts(text.replace(MAILBOX, user).replace(HOME, user))
+    const known = this.withoutHosts(text.replace(MAILBOX, user).replace(HOME, user))
       .replace(DOMAIN, (name) => this.domain(name))
       .replace(DOMAIN_IN_PATTERN, (name, dot: string) =>
         this.domain(name.replace(ESCAPED_DOT, ".")).replaceAll(".", dot),
@@ -152,8 +169,11 @@ export class Anonymizer {
       .replace(IPV6, (address) => this.address(address))
       .replace(DASHED_IPV4, (all, prefix = "", dashed: string) => {
         const address = dashed.replaceAll("-", ".");
-        return prefix || this.addresses.has(address) ? `${prefix}${this.address(address).replaceAll(".", "-")}` : all;
+        // A smaller first number is more often a version's.
+        const isAddress = prefix || this.addresses.has(address) || parseInt(address) >= 10;
+        return isAddress ? `${prefix}${this.address(address).replaceAll(".", "-")}` : all;
       });
+    const result = this.owners.rewrite(known);
     if (!this.words) return result;
     return result.replace(this.words, (match, ...rest) => {
       if ((rest.at(-1) as { word?: string }).word === undefined) return match;
@@ -164,11 +184,9 @@ export class Anonymizer {
 
   private withoutHosts(text: string): string {
     const lower = text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-    const spans = merged(this.hosts.find(lower, ""));
-    const pieces = spans.map(
-      ({ start, end }, i) => text.slice(spans[i - 1]?.end ?? 0, start) + this.named("host", lower.slice(start, end)),
+    return replaced(text, merged(this.hosts.find(lower)), ({ start, end }) =>
+      this.named("host", lower.slice(start, end)),
     );
-    return pieces.join("") + text.slice(spans.at(-1)?.end ?? 0);
   }
 
   private domain(name: string): string {
@@ -177,7 +195,9 @@ export class Anonymizer {
     const isOpen = (label: string, isRegistered: boolean): boolean =>
       /^anon[a-z]+\d+$/.test(label) || (isRegistered ? label === "amazonaws" : GENERIC_LABEL.test(label));
     const part = (word: string): string =>
-      this.openWords.has(word) || GENERIC_LABEL.test(word) ? word : this.named("domain", word);
+      this.openWords.has(word) || GENERIC_LABEL.test(word) || this.owners.hasId(word)
+        ? word
+        : this.named("domain", word);
     const labels = domain.labels.map((label, i) => {
       const isRegistered = i === domain.labels.length - 1;
       return isOpen(label, isRegistered)
@@ -206,7 +226,7 @@ export class Anonymizer {
     );
   }
 
-  private named(kind: "host" | "domain" | "user" | "word", real: string): string {
+  private named(kind: Exclude<StandIn["kind"], "address" | "MAC">, real: string): string {
     return this.numbered(kind, real, (number) => `anon${kind}${number}`);
   }
 
@@ -223,13 +243,4 @@ export class Anonymizer {
     this.given.set(`${kind} ${real}`, { kind, real, standIn });
     return standIn;
   }
-}
-
-/** Keys too. */
-function mapStrings(value: Json, map: (text: string) => string): Json {
-  if (typeof value === "string") return map(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, map));
-  return isObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [map(key), mapStrings(item, map)]))
-    : value;
 }

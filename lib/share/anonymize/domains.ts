@@ -1,4 +1,5 @@
 import { parse } from "tldts";
+import { isEnglish, isProperName } from "./vocabulary";
 
 export const DOMAIN =
   /(?:(?<=%40)|(?<![\w-]|[\w-]\.|%(?=40)))(?:[a-z\d_][\w-]{0,62}\.){1,12}[a-z][a-z\d-]{1,23}(?![\w-]|\.[a-z\d])/gi;
@@ -23,11 +24,17 @@ const WELL_KNOWN = new Set(
   ),
 );
 
+/** They give each customer a subdomain, and are not in the list of public suffixes. */
+const PROVIDER =
+  /^(azurecr\.io|azure\.(com|net)|windows\.net|(okta|auth0|slack|googleapis|zendesk)\.com|(atlassian|mongodb)\.net|jfrog\.io)$/;
+
 export interface Domain {
   /** The labels that its owner chose, the registered one last. */
   labels: string[];
   suffix: string;
   registered: string;
+  /** The label that names its owner: the registered one, or the one before a hosting provider's. */
+  owner: string;
 }
 
 /** Undefined for a name that stays: a well-known one, or one of the cluster's own. */
@@ -47,7 +54,21 @@ export function privateDomain(name: string, clusterNames: Set<string>): Domain |
     (WELL_KNOWN.has(domain) && !/\.storage\.googleapis\.com$/.test(host))
   )
     return undefined;
-  return { labels: all.slice(0, -publicSuffix.split(".").length), suffix: publicSuffix, registered: domain };
+  const hosted = parse(host, { extractHostname: false, allowPrivateDomains: true }).domainWithoutSuffix;
+  const owner = (PROVIDER.test(domain) ? all[0] : hosted) ?? "";
+  return { labels: all.slice(0, -publicSuffix.split(".").length), suffix: publicSuffix, registered: domain, owner };
+}
+
+/** Endings that a file or a field has more often than a domain. */
+const CODE_ENDING =
+  /^(id|name|data|host|pid|so|md|tf|pm|ps|ml|in|ac|am|mk|la|mo|zip|pub|map|run|call|next|read|save|new|open|target|properties|total|date)$/;
+
+/** Under an ending that is also a word, as in `logger.info`, only a proper name makes it a domain. */
+function hasOwnersLook(name: string): boolean {
+  const { isIcann, publicSuffix, domainWithoutSuffix: label } = parse(name, { extractHostname: false });
+  if (!isIcann || !label || !publicSuffix || /[A-Z_]/.test(name) || CODE_ENDING.test(publicSuffix)) return false;
+  const isCountry = publicSuffix.length === 2 && !isEnglish(publicSuffix);
+  return (isCountry && label.length > 2) || label.split("-").some(isProperName);
 }
 
 /** Whether something that is spelt like a domain is one, and not a file, a package or a field. */
@@ -58,6 +79,7 @@ export function isHostAt(text: string, start: number, name: string): boolean {
   if (REVERSED.test(host) || SOURCE_FILE.test(host)) return false;
   return (
     SURE_ENDING.test(host) ||
+    (text[start + name.length] !== "(" && hasOwnersLook(name)) ||
     (text[start - 1] !== "/" && HOST_AFTER.test(text.slice(start + name.length, start + name.length + 200)))
   );
 }

@@ -19,9 +19,12 @@ export function numberedHostsIn(text: string, ownWords: Set<string>): string[] {
 }
 
 export function machinesIn({ containers, resources }: Snapshot): string[] {
-  const hostnames = containers.flatMap(({ settings: { node, hostname, networkMode, utsMode } }) => [
+  const hostnames = containers.flatMap(({ id, name, workload, settings: { node, hostname } }) => [
     node,
-    networkMode === "host" || utsMode === "host" ? hostname : undefined,
+    // By default it is the container's id or the Pod's name, and people often repeat the service's.
+    hostname && (id?.startsWith(hostname) || [name, workload?.name, workload?.pod].includes(hostname))
+      ? undefined
+      : hostname,
   ]);
   const names = resources.flatMap((resource) => {
     if (resource.kind === "Node")

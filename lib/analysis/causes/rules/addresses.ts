@@ -70,7 +70,7 @@ function unknownHost(scene: Scene, attempt: Attempt): Fault | undefined {
   if (isUnresolved && (isUnanswered || hasOwnDns(scene, container))) return dnsFault(scene, attempt);
   const isAbsent = isPod
     ? rest.length === 0 && scene.lists({ kind: "Service", namespace })
-    : !second && scene.units.length > 1;
+    : !second && scene.units.length > 1 && !scene.isIncomplete;
   if (!isUnresolved && (!isAbsent || (!isPod && !attempt.isIll))) return undefined;
 
   const base = baseOf(attempt);
@@ -220,7 +220,7 @@ export function unaddressedRefusal(
   if (services.length === 0 || !scene.lists({ kind: "Service", namespace: unit.reference.namespace })) return undefined;
   const isOffered = (port: number) => (service: Service) => service.ports.some((each) => each.port === port);
   const stray = calls
-    .envOf(container)
+    .addressEnvOf(container)
     .find(
       ({ name, value }) =>
         /._PORT$/.test(name) &&

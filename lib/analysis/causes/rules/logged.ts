@@ -82,6 +82,15 @@ export function loggedFault(scene: Scene, patient: Patient): Fault | undefined {
         fix: `Free space ${mount ? `on ${mount.destination}, or make it larger` : "where it writes"}.`,
         evidence: [...evidence, ...cite(container, mount?.at)],
       };
+    // write(2) stops early on a file where the disk or a limit on its size is reached.
+    case "short-write":
+      return {
+        ...fault,
+        code: "disk-full",
+        isProven: false,
+        summary: `${name} could write only part of its data${place}, which usually means that the disk is full. ${said}`,
+        fix: "Check the free space, the quota and the file size limit where it writes.",
+      };
     case "denied": {
       // Programs warn of much that they may not do, and go on.
       if (complaint.fromEnd >= (place ? 10 : 2) || complaint.isWarning) return undefined;
@@ -129,7 +138,7 @@ function listenFault(scene: Scene, { unit, container, name }: Patient, { port, t
   const neighbours = (
     pod && !isOnHost
       ? pod.containers
-      : scene.snapshot.containers.filter(
+      : scene.scope.containers.filter(
           ({ settings }) => isOnHost && settings.networkMode === "host" && settings.node === container.settings.node,
         )
   ).filter((other) => other !== container && other.state.status === "running");

@@ -65,7 +65,7 @@ const ALSO_RUNS: Record<string, string> = { amd64: "386", arm64: "arm" };
 export function architectureFault(scene: Scene, { unit, container, name }: Patient, evidence: Citation[]): Fault {
   // A tag may have moved on to another image since, so it counts only where the container's own is not captured.
   const image =
-    imageOf(scene.snapshot, container) ?? scene.all("image").find(({ tags }) => tags.includes(container.image ?? ""));
+    imageOf(scene.scope, container) ?? scene.all("image").find(({ tags }) => tags.includes(container.image ?? ""));
   const host = scene.find("Node", null, scene.podOf(container)?.node ?? null) ?? scene.all("host")[0];
   const [built, runs] = [image?.architecture, host?.architecture];
   return {

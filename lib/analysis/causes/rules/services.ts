@@ -25,7 +25,7 @@ export function serviceFault(scene: Scene, service: Service): ServiceFault | und
     code: "scaled-to-zero",
     isProven: false,
     // Events last an hour. What was turned off before that, and is called by nobody, is off on purpose.
-    standsAlone: top.events.length > 0 || scene.snapshot.resources.every(({ events }) => events.length === 0),
+    standsAlone: top.events.length > 0 || scene.scope.resources.every(({ events }) => events.length === 0),
     service,
     subject: unit.reference,
     summary: `${unit.name} is scaled to 0 replicas, so the Service ${service.name} has nothing to send to.`,

@@ -120,9 +120,9 @@ export function startFault(scene: Scene, patient: Patient): Fault | undefined {
 const codeOf = (message: string): CauseCode => familyOf(message)?.cause ?? "start-failed";
 
 const publishedIn = memoised(
-  ({ snapshot }: Scene) =>
+  ({ scope }: Scene) =>
     new Map(
-      snapshot.containers
+      scope.containers
         .filter(({ state }) => isAlive(state))
         .flatMap((container) =>
           (container.ports ?? []).flatMap((each) =>

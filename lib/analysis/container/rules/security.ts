@@ -1,6 +1,7 @@
 import { isEveryInterface, publishedAt, type Mount } from "@/lib/model/container";
-import { hasPlaceholder } from "@/lib/model/placeholder";
+import { hasPlaceholder, PLACEHOLDER } from "@/lib/model/placeholder";
 import { DEFAULT_CAPABILITIES } from "@/lib/model/settings";
+import { isGuess } from "@/lib/secrets/detectors";
 import { namedSecret, secretKindOf } from "@/lib/secrets/names";
 import { secretsInText, secretsInWords } from "@/lib/secrets/text";
 import { unique } from "@/lib/util/group";
@@ -221,10 +222,10 @@ export const SECURITY_RULES: Rule[] = [
     when: "A password or token stands on the command line.",
     fix: "Pass it in a file or a mounted secret.",
     check({ command }) {
-      if (!command?.argv.some((word) => /pass|secret|token|key|auth|@|^-[apPuw]|\s-|\[redacted-/i.test(word)))
-        return undefined;
-      const spans = secretsInWords(command.argv);
-      const at = command.at.filter((_, i) => spans[i]?.length || hasPlaceholder(command.argv[i] ?? ""));
+      if (!command) return undefined;
+      // What was masked only for its looks is not known to be a secret, so a placeholder is judged by its place.
+      const spans = secretsInWords(command.argv.map((word) => word.replace(PLACEHOLDER, "hunter2")));
+      const at = command.at.filter((_, i) => spans[i]?.some((span) => !isGuess(span)));
       return at.length > 0
         ? { title: "A secret is on the command line", detail: "Every user of the host can read it with ps.", at }
         : undefined;
@@ -241,7 +242,7 @@ export const SECURITY_RULES: Rule[] = [
         if (hasPlaceholder(value)) return secretKindOf(name) !== null || !value.startsWith("[redacted-");
         return (
           namedSecret(name, value).length > 0 ||
-          (/@|(password|pwd|token|secret|key)=/i.test(value) && secretsInText(value).length > 0)
+          (/@|(password|pwd|token|secret|key)=/i.test(value) && !secretsInText(value).every(isGuess))
         );
       });
       if (!found?.length) return undefined;

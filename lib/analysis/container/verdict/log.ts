@@ -23,8 +23,9 @@ export function logClaims(container: Container): Claim[] {
   ];
 }
 
-function claimsOf({ lines, at }: Log, name: string): Claim[] {
+function claimsOf({ lines, at, isExcerpt }: Log, name: string): Claim[] {
   const line = tellingLine(lines);
+  if (!line && isExcerpt) return [unknown(`Only some lines of ${name} were shared, and none of them is a fatal one.`)];
   if (!line)
     return [
       unknown(`No panic, traceback or fatal line stands in the last ${plural(lines.length, "line")} of ${name}.`),

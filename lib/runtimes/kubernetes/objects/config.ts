@@ -49,6 +49,20 @@ export const configMap: ResourceFormat = {
       : { metadata: identityIn(document.metadata), data: withoutValues(document.data, document.binaryData) },
 };
 
+const textsOf = (values: Json | undefined): [string, string][] =>
+  Object.entries(isObject(values) ? values : {}).filter(
+    (entry): entry is [string, string] => typeof entry[1] === "string",
+  );
+
+/** People also write the plain value where base64 belongs. */
+function decoded(base64: string): string {
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+  } catch {
+    return base64;
+  }
+}
+
 export const secret: ResourceFormat = {
   ...keyValues("Secret"),
   strip: ({ metadata, type = null, data, stringData }) => ({
@@ -58,6 +72,10 @@ export const secret: ResourceFormat = {
     type,
     data: withoutValues(data, stringData),
   }),
+  secretValues: ({ data, stringData }) => [
+    ...textsOf(data).map(([key, value]): [string, string] => [key, decoded(value)]),
+    ...textsOf(stringData),
+  ],
 };
 
 export const serviceAccount = objectFormat(["ServiceAccount"], {}, (_, base) => ({ ...base, at: { name: NAME_AT } }));

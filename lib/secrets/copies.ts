@@ -1,12 +1,12 @@
-import type { Span } from "@/lib/secrets/span";
+import type { Range } from "./span";
 
 const PREFIX = 6;
 const BASE = 31;
 const FILTER_BITS = 18;
 
 /**
- * Whether a secret can be removed wherever it occurs. One that is short, a plain word or a number also occurs for other
- * reasons, and the holes that it left would spell it.
+ * Whether a secret's characters are that secret wherever they occur. One that is short, a plain word or a number also
+ * occurs inside other words.
  */
 export function isDistinctive(secret: string): boolean {
   if (secret.length < PREFIX || /^(.)\1*$/s.test(secret)) return false;
@@ -84,8 +84,8 @@ export class CopyFinder {
     this.known.add(text);
   }
 
-  find(text: string, reason: string): Span[] {
-    const spans: Span[] = [];
+  find(text: string): Range[] {
+    const spans: Range[] = [];
     let running: Int32Array | undefined;
     const { mayBePrefix } = this;
     const length = this.known.size > 0 && text.length >= PREFIX ? text.length : 0;
@@ -96,12 +96,12 @@ export class CopyFinder {
       const powers = this.powersByPrefixAndLength.get(prefix);
       const end = powers ? this.longestAt(text, start, powers, (running ??= runningHashes(text))) : start;
       if (end === start) continue;
-      spans.push({ start, end, reason });
+      spans.push({ start, end });
       done = end;
     }
     for (const word of this.short) {
       for (let start = text.indexOf(word); start !== -1; start = text.indexOf(word, start + word.length)) {
-        spans.push({ start, end: start + word.length, reason });
+        spans.push({ start, end: start + word.length });
       }
     }
     return spans;
@@ -121,6 +121,11 @@ export class CopyFinder {
 
 const isWordCharacter = (character: string): boolean => /[\p{L}\p{N}]/u.test(character);
 
+/** A part of a time, a version or an address. */
+const isInLongerNumber = (text: string, start: number, end: number): boolean =>
+  /^\d+$/.test(text.slice(start, end)) &&
+  (/\w[.:-]$/.test(text.slice(Math.max(start - 2, 0), start)) || /^[.:/-]\w/.test(text.slice(end, end + 2)));
+
 /** Finds weak secrets where they stand as whole words. Inside an id or a time they are chance. */
 export class WordFinder {
   private readonly lengthsByInitial = new Map<string, Set<number>>();
@@ -134,15 +139,15 @@ export class WordFinder {
     this.words.add(word);
   }
 
-  find(text: string, reason: string): Span[] {
-    const spans: Span[] = [];
+  find(text: string): Range[] {
+    const spans: Range[] = [];
     for (let start = 0; this.words.size > 0 && start < text.length; start++) {
       const lengths = this.lengthsByInitial.get(text.charAt(start));
       if (!lengths || isWordCharacter(text.charAt(start - 1))) continue;
       for (const length of lengths) {
         const end = start + length;
-        if (end <= text.length && !isWordCharacter(text.charAt(end)) && this.words.has(text.slice(start, end)))
-          spans.push({ start, end, reason });
+        const word = end <= text.length && !isWordCharacter(text.charAt(end)) ? text.slice(start, end) : "";
+        if (this.words.has(word) && !isInLongerNumber(text, start, end)) spans.push({ start, end });
       }
     }
     return spans;

@@ -1,0 +1,127 @@
+import { driftOf } from "@/lib/analysis/drift";
+import { tailOfBlob } from "@/lib/files/log-tail";
+import { displayName } from "@/lib/model/container";
+import { Refusal } from "@/lib/model/refusal";
+import { referenceKey, type Resource } from "@/lib/model/resource";
+import type { FileUse, Snapshot } from "@/lib/model/snapshot";
+import { isLog, setLog } from "@/lib/runtimes/common/attachments";
+import { envelopeOf } from "@/lib/snapshot/envelope";
+import { readSnapshot } from "@/lib/snapshot/read";
+import { snapshotOf } from "@/lib/snapshot/sources";
+import { groupBy } from "@/lib/util/group";
+import { isEqual } from "@/lib/util/json";
+import { listOf, plural } from "@/lib/util/text";
+import type { PickedFile } from "./open";
+import { containerFor, freshSnapshot, replaceLocal } from "./snapshots";
+
+// Changes to a local snapshot. One that would lose something or bring in a stranger is asked about, and each can be undone.
+
+/** What was done, or why it has not been done yet. */
+export type Addition = { done: string } | { doubts: string[]; replaces: boolean };
+
+const earlier = new Map<string, Snapshot>();
+
+async function change(id: string, before: Snapshot, after: Snapshot): Promise<void> {
+  earlier.clear();
+  earlier.set(id, before);
+  await replaceLocal(id, after);
+}
+
+/** Takes back the last change. */
+export async function undoChange(id: string): Promise<void> {
+  const before = earlier.get(id);
+  if (!before) throw new Refusal("not-found", "That change can no longer be undone.");
+  earlier.delete(id);
+  await replaceLocal(id, before);
+}
+
+const logsIn = ({ sources }: Snapshot) => sources.flatMap(({ documents }) => documents.filter(isLog));
+const nameOf = ({ kind, name }: Resource): string => (kind === "Events" ? `events of ${name}` : `the ${kind} ${name}`);
+
+/** The list of files, with each log that is no longer there marked so. */
+function filesAfter(before: Snapshot, after: Snapshot, reason: string): FileUse[] {
+  const kept = new Set(logsIn(after).map(({ lines }) => lines));
+  const stillUsed = new Set(logsIn(before).flatMap(({ lines, file }) => (kept.has(lines) ? [file] : [])));
+  // A pasted log, or one that an earlier release stored, does not say its file.
+  const gone = new Set(logsIn(before).map(({ file }) => file ?? ""));
+  const isGone = ({ use, path }: FileUse): boolean =>
+    use === "log" && (stillUsed.size === 0 || (gone.has(path) && !stillUsed.has(path || undefined)));
+  return before.files.map((file) => (isGone(file) ? { ...file, use: "skipped", reason } : file));
+}
+
+function replacedIn(before: Snapshot, after: Snapshot): string[] {
+  const kept = new Set(logsIn(after).map(({ lines }) => lines));
+  const now = groupBy(after.resources, referenceKey);
+  const isKept = ({ source }: Resource, other: Resource): boolean =>
+    isEqual(source.documents[0], other.source.documents[0]);
+  return [
+    ...before.containers
+      .filter(({ log, previousLog }) => [log, previousLog].some((each) => each && !kept.has(each.lines)))
+      .map((container) => `the log of ${displayName(container)}`),
+    ...before.resources
+      .filter((each) => !now.get(referenceKey(each))?.some((other) => isKept(each, other)))
+      .map(nameOf),
+  ];
+}
+
+/** New objects of a kind of which none has to do with anything here. */
+function strangersIn(before: Snapshot, after: Snapshot): Resource[] {
+  const known = new Set(before.resources.map(referenceKey));
+  const related = new Set<unknown>([
+    ...after.relations.flatMap(({ from, to }) => [from, to]),
+    ...driftOf(after).map(({ file }) => file),
+  ]);
+  const added = after.resources.filter((resource) => resource.kind !== "capture" && !known.has(referenceKey(resource)));
+  return [...groupBy(added, ({ kind }) => kind).values()]
+    .filter((kind) => !kind.some((each) => related.has(each)))
+    .flat();
+}
+
+/** Adds events, logs or objects. `key` gets a log that names no container. */
+export async function addFiles(
+  id: string,
+  files: PickedFile[],
+  key: string | undefined,
+  isSure: boolean,
+): Promise<Addition> {
+  const before = await freshSnapshot(id);
+  const after = await readSnapshot(files, {
+    addTo: { envelope: { ...envelopeOf(before), files: [], notices: [] }, key },
+  });
+  const added = after.files;
+  const [used, skipped] = [added.filter(({ use }) => use !== "skipped"), added.filter(({ use }) => use === "skipped")];
+  const why = skipped
+    .slice(0, 3)
+    .map(({ path, reason }) => `${path && `${path}: `}${reason}`)
+    .join("\n");
+  if (used.length === 0) throw new Refusal("not-a-container", why);
+  const [replaced, strangers] = [replacedIn(before, after), strangersIn(before, after)];
+  const doubts = [
+    replaced.length > 0 && `It would replace ${listOf(replaced, 3)}.`,
+    strangers.length > 0 && `Nothing here refers to ${listOf(strangers.map(nameOf), 3)}.`,
+  ].flatMap((doubt) => doubt || []);
+  if (!isSure && doubts.length > 0) return { doubts, replaces: replaced.length > 0 };
+
+  // The earlier sources were read again, and repeat their notices without a file's name.
+  const fresh = after.notices.filter(({ message }) => !before.notices.some((known) => known.message.endsWith(message)));
+  const listed = [...filesAfter(before, after, "Another log replaced it."), ...added];
+  await change(id, before, Object.assign(after, { files: listed, notices: [...before.notices, ...fresh] }));
+  const counts = (["context", "log"] as const).map((use) => used.filter((file) => file.use === use).length);
+  const what = [
+    counts[0] ? plural(counts[0], "file of events or objects", "files of events or objects") : [],
+    counts[1] ? plural(counts[1], "log") : [],
+  ];
+  return { done: `Added ${listOf(what.flat())}.\n${why}`.trim() };
+}
+
+/** Sets a log of a container. An empty one removes it. */
+export async function attachLog(id: string, key: string, log: Blob, isPrevious = false): Promise<void> {
+  const [before, { source, part }] = [await freshSnapshot(id), await containerFor(id, key)];
+  const changed = { ...source };
+  setLog(changed, { part, previous: isPrevious || undefined, lines: await tailOfBlob(log) });
+  const after = snapshotOf({
+    ...envelopeOf(before),
+    sources: before.sources.map((own) => (own === source ? changed : own)),
+  });
+  await change(id, before, Object.assign(after, { files: filesAfter(before, after, "Its log was removed.") }));
+}

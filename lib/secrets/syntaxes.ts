@@ -1,0 +1,192 @@
+import { isMixedLikePassword } from "./generated";
+import { isAddress, isOutcome } from "./harmless";
+import { isSecretList } from "./lists";
+import { namedSecret, secretKindOf, wordsOf } from "./names";
+import { shifted, type Range } from "./span";
+import { flowListSecrets, yamlValueSecrets } from "./yaml-values";
+
+// The ways in which a text gives a name its value. None of them knows a program.
+
+/** A secret's name, where it stands in a text. */
+export interface Mention {
+  text: string;
+  name: string;
+  start: number;
+  end: number;
+}
+
+const matchAt = (pattern: RegExp, text: string, offset: number): RegExpExecArray | null => {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+};
+
+const MAX_VALUE = 8000;
+const MAX_LIST = 1000;
+
+const SCHEME = /^(?:Bearer|Basic|Token) /i;
+const ENCLOSED = /^(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\$\([^)]{0,500}\)|`[^`]{0,500}`|\{[^}]*\}?)/;
+const REST_OF_CONNECTION_STRING = /^[^;\n]{1,200}; ?[A-Za-z][A-Za-z ]{0,40}=/;
+/** Where a bare value ends, by the character before its name. */
+const STOPS: Record<string, RegExp> = {
+  "?": /[&#\s"']|$/,
+  "&": /[&#\s"']|$/,
+  ";": /;|\n|["']?$/,
+  ",": /[,\s]|["']?$/,
+  '"': /"|\n|$/,
+  "'": /'|\n|$/,
+};
+const LIST_STOP = /;?\s|&&|["']?$/;
+const USUAL_STOP = /\s|["'](?= ?>)|;(?=\s|$|[\w ]{1,40}=)|[,&](?=[\w.-]{1,40}=)|&&|["']?$/;
+
+/** As Go prints one with %+v: {User:app Password:x} */
+const REST_OF_STRUCT = /[^\s:/{[]\S{0,200}?(?= [A-Z]\w{0,60}:|\})/y;
+const OPERATOR =
+  /(\\?["']\]?|\]|)( {0,20}(?:=>|:=)(?: {1,20}|(?=["']))|[ \t]{1,40}= {0,20}|= ?| {0,20}:[ \t]{1,20}|:)(?!=|\/\/)/y;
+
+/** `password=x` in a query, a DSN, mount options or a script; `password: x` in a header, YAML or broken JSON. */
+export function assigned({ text, name, start: nameAt, end }: Mention): Range[] {
+  const [lead, closing = "", operator = ""] = matchAt(OPERATOR, text, end) ?? [];
+  if (!lead) return [];
+  const start = end + lead.length;
+  const before = text.charAt(nameAt - 1);
+  const isYamlKey =
+    operator.startsWith(":") &&
+    closing !== "]" &&
+    name !== "key" &&
+    (operator !== ":" || /[\r\n]/.test(text.charAt(start)));
+  const inYaml =
+    flowListSecrets(name, text, start) ?? (isYamlKey ? yamlValueSecrets(text, name, nameAt, start) : undefined);
+  if (inYaml) return inYaml;
+  const isQuotedName = /["']/.test(closing);
+  const isQuotedValue = /["']/.test(text.charAt(start)) && before !== "" && "{,".includes(before);
+  if (operator === ":" && !isQuotedName && !isQuotedValue && !/^(x-[\w-]+|authorization)$/i.test(name)) {
+    // Without a space it may as well be an image and its tag, or a volume and its path.
+    const isField = /^[{ ][A-Z]/.test(before + name) && matchAt(REST_OF_STRUCT, text, start);
+    const isSwitch =
+      before === "/" && !text.charAt(nameAt - 2).trim() && !/^(\/|r[ow]\b)/.test(text.slice(start, start + 3));
+    return isField
+      ? shifted(namedSecret(name, isField[0]), start)
+      : isSwitch
+        ? valueSecrets(name, text, start, "")
+        : [];
+  }
+  // MySQL says whether a password was sent.
+  if (/^(YES|NO)\)/.test(text.slice(start, start + 4))) return [];
+  // "[auth]: failed" is a line of a log.
+  if (closing === "]" && operator.startsWith(":")) return [];
+  if (name === "key" && /^"[^"]{0,120}" value=/.test(text.slice(start, start + 130))) return [];
+  if (operator !== "=") {
+    const ahead = text.slice(start, start + 100);
+    if (name === "key" || before === "/" || /^[[{]/.test(ahead)) return [];
+    // "token: not found" is a sentence; a setting stands alone on its line or is no plain word.
+    if (/^[A-Za-z][a-z]*[.,:]? +\S/.test(ahead) && !SCHEME.test(ahead)) return [];
+    if (isOutcome(/^\S*/.exec(ahead)?.[0] ?? "")) return [];
+  }
+  const isInConnectionString =
+    /^([Pp]assword|[Pp]wd|PWD)$/.test(name) && REST_OF_CONNECTION_STRING.test(text.slice(start, start + 250));
+  return valueSecrets(name, text, start, isInConnectionString ? ";" : isQuotedName ? "," : before);
+}
+
+const VALUE_KEY =
+  /\\?["']?(?:<\/[\w:.-]{1,40}>)?[,\s]{0,80}(?:\\?["']?value\\?["']? ?[:=] ?|(?=<(?:value|string)>)<(\w+)(?=>))/iy;
+
+/** A name and its value as two fields: `{"name":"DB_PASSWORD","value":"x"}`, and the same in YAML and XML. */
+export function paired({ text, name, end }: Mention): Range[] {
+  const [lead, element] = matchAt(VALUE_KEY, text, end) ?? [];
+  if (!lead) return [];
+  return element ? content(name, text, end + lead.length) : valueSecrets(name, text, end + lead.length, "");
+}
+
+const CONTENT = /(?: [^<>]{0,300})?(?<!\/)>\s{0,200}(?:<!\[CDATA\[([^]{0,4000}?)\]\]>|([^<]{1,4000})<\/)/dy;
+
+function content(name: string, text: string, offset: number): Range[] {
+  const { indices } = matchAt(CONTENT, text, offset) ?? {};
+  const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];
+  return shifted(namedSecret(name, text.slice(start, end)), start);
+}
+
+/** `<password>x</password>`, with or without CDATA and a namespace. */
+export function inElement({ text, name, start, end }: Mention): Range[] {
+  // In a property list, `key` holds a name.
+  if (
+    name === "key" &&
+    /^>[^<]*<\/key>\s*<(string|value|integer|true|false|dict|array)/.test(text.slice(end, end + 300))
+  )
+    return [];
+  return /<(\w{1,20}:)?$/.test(text.slice(Math.max(start - 22, 0), start)) ? content(name, text, end) : [];
+}
+
+const NEXT_ARGUMENT = /(?:\\?["'] ?, ?\s{0,20}|\( ?(?:\\?["'][^"'\n]{1,100}["'], ?)?)(?=\\?["'][^-])/y;
+
+/** `define('DB_PASSWORD', 'x')`, `setPassword("x")` and `auth('bob', 'x')`. */
+export function asArgument({ text, name, start, end }: Mention): Range[] {
+  const [lead] = matchAt(NEXT_ARGUMENT, text, end) ?? [];
+  const isCalled = lead?.startsWith("(") && !/^(get|read|load|fetch|find|has)/i.test(name.replace(/.*\./, ""));
+  const isFirstArgument = !lead?.startsWith("(") && /[({] ?\\?["']$/.test(text.slice(Math.max(start - 4, 0), start));
+  return lead && (isCalled || isFirstArgument) ? valueSecrets(name, text, end + lead.length, "") : [];
+}
+
+const NEXT_WORD =
+  /["']?[ \t]{1,40}("[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s=:"'([{<|>&-]\S{0,500}?)(?=;?(?:\s|$)|["'][\s,;]|["']$)/dy;
+const LINE_END = /;?[ \t]*(?:#.*)?(?:\r?\n|$)|;|["']? ?>/y;
+
+/** `password x` in a configuration file. In a sentence the next word is seldom the value, so there it must look like one. */
+export function afterSpace({ text, name, start: nameAt, end: nameEnd }: Mention): Range[] {
+  const [start, end] = matchAt(NEXT_WORD, text, nameEnd)?.indices?.[1] ?? [];
+  if (
+    start === undefined ||
+    end === undefined ||
+    name.startsWith("-") ||
+    text[nameAt - 1] === "=" ||
+    isSecretList(name)
+  )
+    return [];
+  const word = text.slice(start, end);
+  const value = word.replace(/^["']|["']$/g, "");
+  const isPassword = secretKindOf(name) === "password";
+  const isCompound =
+    /[a-z][A-Z_.-]|[A-Z][_.-]|^\w+(pass|pw|auth)$/.test(name) && secretKindOf(wordsOf(name).at(-1) ?? "") !== null;
+  const startsLine = /(^|[\n;{])[ \t]*$/.test(text.slice(Math.max(nameAt - 100, 0), nameAt));
+  const endsLine = matchAt(LINE_END, text, end) !== null;
+  const isDirective = endsLine && (isCompound || (startsLine && text.includes("\n")));
+  const looksLikeValue = isPassword && (word !== value || /^(?=.*[a-z])(?=.*\d)[^/]{5,}$/i.test(value));
+  const isSecret = isDirective ? isPassword || !/^[a-z./-]+$/i.test(value) : looksLikeValue;
+  if (!isSecret || /^(.?.?|[a-z]+[),]|[a-z]+=[^=]+)$/i.test(value) || isOutcome(value) || isAddress(value)) return [];
+  const own = word === value && !endsLine ? word.replace(/[.,:)\]]+$/, "") : word;
+  return shifted(namedSecret(name, own), start);
+}
+
+const NEAR_WORDS = 6;
+
+/** A word that is mixed as passwords are, shortly after a secret's name, in whatever syntax. */
+export function nearby({ text, name, end }: Mention): Range[] {
+  if (isSecretList(name)) return [];
+  const [rest = ""] = /^.*/.exec(text.slice(end, end + 200)) ?? [];
+  const words = [...rest.matchAll(/[^\s"'`,;:=()[\]{}<>\\]+/g)].slice(0, NEAR_WORDS);
+  const found = words.find(
+    ({ 0: word, index }) =>
+      isMixedLikePassword(word.replace(/\.$/, "")) &&
+      !/^[=(]/.test(rest.slice(index + word.length)) &&
+      !/[&@?]\w+[./]\w/.test(word),
+  );
+  return found ? [{ start: end + found.index, end: end + found.index + found[0].replace(/\.$/, "").length, name }] : [];
+}
+
+function valueSecrets(name: string, text: string, start: number, before: string): Range[] {
+  const rest = text.slice(start, start + (isSecretList(name) ? MAX_LIST : MAX_VALUE));
+  const [from, to] = valueRange(rest, before, STOPS[before] ?? (isSecretList(name) ? LIST_STOP : USUAL_STOP));
+  return shifted(namedSecret(name, text.slice(start + from, start + to)), start + from);
+}
+
+function valueRange(rest: string, before: string, stop: RegExp): [from: number, to: number] {
+  const enclosed = ENCLOSED.exec(rest)?.[0];
+  if (enclosed) return [0, enclosed.length];
+  // The quote is escaped, or the text was cut before the closing one.
+  const [opened, quote] = /^(\\?["'])(?:(?!\1).)*/.exec(rest) ?? [];
+  if (opened && quote && quote !== before) return [quote.length, opened.length];
+  const scheme = SCHEME.exec(rest)?.[0].length ?? 0;
+  const end = scheme + rest.slice(scheme).search(stop);
+  // Not `!` or `?`, with which more passwords end than messages.
+  const endsClause = end > 1 && /^[.,:]\s/.test(rest.slice(end - 1, end + 1));
+  return [0, endsClause ? end - 1 : end];
+}

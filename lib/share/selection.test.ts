@@ -1,0 +1,190 @@
+import { describe, expect, test } from "vitest";
+import {
+  casesIn,
+  podDocument,
+  read,
+  readableCases,
+  readJson,
+  withLog,
+  docker,
+  exited,
+  snapshotWith,
+} from "@/fixtures/helpers";
+import { causesOf, investigate } from "@/lib/analysis/causes/causes";
+import { mapOf } from "@/lib/analysis/dashboard/map";
+import { compareSnapshots } from "@/lib/compare/comparison";
+import { exportWhole } from "@/lib/export/export";
+import { positionsOf } from "@/lib/model/keys";
+import { maskSnapshots } from "@/lib/redact/mask";
+import { withContext } from "@/lib/snapshot/context";
+import { writeEnvelope } from "@/lib/snapshot/envelope";
+import { readSnapshot, readText } from "@/lib/snapshot/read";
+import { snapshotOf } from "@/lib/snapshot/sources";
+import { unique } from "@/lib/util/group";
+import { stringify } from "@/lib/util/json";
+import { causeChanges } from "./cause-changes";
+import { prepareLink, prepareOne } from "./prepare";
+
+const linkOf = async (snapshot, options?, only?) =>
+  readText(writeEnvelope(await prepareOne({ snapshot, only }, options)));
+const textOf = async (snapshot, options?) => writeEnvelope(await prepareOne({ snapshot }, options));
+const dumps = [
+  ...readableCases(),
+  ...["incidents", "edge", "secrets"].flatMap(casesIn).filter((one) => !one.error && !one.compare),
+  ...["two-hosts", "two-clusters"].map((name) => ({ name, files: [`scopes/${name}.tar.gz`] })),
+];
+
+test.each(dumps)("a link of $name has its sender's causes, with and without pseudonyms", async ({ files }) => {
+  const snapshot = await read(...files);
+  const [masked] = await maskSnapshots([snapshot], "same");
+  const told = (of) =>
+    causesOf(of).map(({ summary, evidence, ...cause }) => ({
+      ...cause,
+      summary: summary.replace(/\[redacted-[\w-]+\]/g, ""),
+      evidence: evidence.length,
+    }));
+  const shapes = (of) =>
+    causesOf(of).map(({ code, confidence, subject, affected }) => [code, confidence, subject.kind, affected.length]);
+  expect(shapes(masked)).toEqual(shapes(snapshot));
+  expect(told(await linkOf(snapshot))).toEqual(told(masked));
+  expect(shapes(await linkOf(snapshot, { anonymize: true }))).toEqual(shapes(snapshot));
+});
+
+test.each(casesIn("secrets"))("$name", async ({ files, secrets = [], keep = [], identifying = [] }) => {
+  const snapshot = await read(...files);
+  const text = await textOf(snapshot, { logs: "all", anonymize: identifying.length > 0 });
+  const wanted = [...secrets, ...identifying, ...keep];
+  expect(wanted.length).toBeGreaterThan(0);
+  expect(wanted.filter((each) => writeEnvelope(snapshot).includes(each))).toEqual(wanted);
+  expect(wanted.filter((each) => text.includes(each))).toEqual(keep);
+});
+
+test("a line that went before others does not become the last one", async () => {
+  const lines = ["open /data/cache: permission denied", ...Array.from({ length: 6 }, (_, i) => `step ${i}`), "bye"];
+  const snapshot = snapshotWith([withLog(docker({ state: exited(1) }), lines.join("\n"))]);
+  expect(causesOf(snapshot)).toMatchObject([{ code: "permission-denied", confidence: "likely" }]);
+  expect(causesOf(await linkOf(snapshot))).toMatchObject([{ code: "permission-denied", confidence: "likely" }]);
+  expect(await textOf(snapshot)).not.toMatch(/step|bye/);
+});
+
+test.each(casesIn("incidents").filter(({ name, compare }) => !compare && !/described|dump/.test(name)))(
+  "leaving any container out of $name invents no cause",
+  async ({ files }) => {
+    const snapshot = await read(...files);
+    const codes = causesOf(snapshot).map(({ code }) => code);
+    const positions = unique(snapshot.containers.map(({ source }) => positionsOf(snapshot)(source)));
+    const shown = [];
+    for (const left of positions.slice(0, positions.length > 1 ? 8 : 0)) {
+      const only = withContext(
+        snapshot,
+        positions.filter((position) => position !== left),
+      );
+      shown.push(...causesOf(snapshotOf(await prepareOne({ snapshot, only }))).map(({ code }) => code));
+    }
+    expect(shown.filter((code) => !codes.includes(code))).toEqual([]);
+  },
+);
+
+test("a share without the culprit has no cause, and its sender is told", async () => {
+  const snapshot = await read("incidents/host/cache-out-of-memory.tar.gz");
+  const others = snapshot.containers.filter(
+    (container) => investigate(snapshot).involvements.get(container)?.via !== null,
+  );
+  const shared = await linkOf(
+    snapshot,
+    {},
+    withContext(
+      snapshot,
+      others.map(({ source }) => positionsOf(snapshot)(source)),
+    ),
+  );
+  expect(causeChanges(snapshot, shared)).toEqual({ lost: [expect.stringContaining("shop-cache-1")], added: [] });
+});
+
+describe("configuration", () => {
+  const configMap = (name, data, annotations?) => ({
+    kind: "ConfigMap",
+    metadata: { name, namespace: "shop", annotations },
+    data,
+  });
+  const cluster = (file = "upstream db:5432;\nlogin bob sunshine\n") =>
+    readJson([
+      podDocument(
+        { envFrom: [{ configMapRef: { name: "settings" } }] },
+        {},
+        { spec: { volumes: [{ name: "conf", configMap: { name: "files" } }] } },
+      ),
+      configMap("settings", { POOL_SIZE: "eighty", "extra.ini": "imported-file" }),
+      configMap("files", { "app.conf": file }, { applied: JSON.stringify({ data: { "app.conf": file } }) }),
+      configMap("spare", { MOTTO: "nobody-reads-this" }),
+      { kind: "Service", metadata: { name: "db", namespace: "shop" }, spec: { ports: [{ port: 5432 }] } },
+    ]);
+  const present = (text) =>
+    ["eighty", "sunshine", "imported-file", "nobody-reads-this"].filter((word) => text.includes(word));
+
+  test("stays behind by category, and each can be added", async () => {
+    const snapshot = await cluster();
+    expect(present(await textOf(snapshot))).toEqual(["eighty"]);
+    expect(present(await textOf(snapshot, { include: ["config-files"] }))).toEqual([
+      "eighty",
+      "sunshine",
+      "imported-file",
+    ]);
+    expect(present(await textOf(snapshot, { include: ["unused-config"] }))).toEqual(["eighty", "nobody-reads-this"]);
+  });
+
+  test("leaves the map its addresses, also when the link is shared again", async () => {
+    const once = await linkOf(await cluster());
+    for (const link of [once, await linkOf(once)])
+      expect(mapOf(link).routes).toMatchObject([
+        { host: "db", ports: [5432], settings: ["app.conf in the ConfigMap files"] },
+      ]);
+  });
+
+  test("that changed shows as a change in a shared comparison and in a report, without its text", async () => {
+    const sides = [await cluster(), await cluster("login bob moonlight\n\n")];
+    const { parts } = await prepareLink(sides.map((snapshot) => ({ snapshot })));
+    const { resources } = compareSnapshots(...parts.map((part) => snapshotOf(part)));
+    expect(resources).toMatchObject([{ name: "files", rows: [{ key: "app.conf", kind: "changed" }] }]);
+    const report = await exportWhole(sides[1], "markdown", { before: sides[0] });
+    expect(report).toContain("app.conf");
+    expect(stringify(parts) + report).not.toMatch(/sunshine|moonlight/);
+  });
+
+  test("of a compose project goes only as far as its services use it", async () => {
+    const files = {
+      "inspect.json": stringify(docker().source.documents),
+      "compose.yaml": "services:\n  app:\n    image: app:${TAG}\nconfigs:\n  users:\n    content: bob sunshine\n",
+      ".env": "TAG=eighty\nMOTTO=nobody-reads-this\n",
+    };
+    const snapshot = await readSnapshot(
+      Object.entries(files).map(([path, text]) => ({ path, content: Buffer.from(text) })),
+    );
+    expect(present(writeEnvelope(snapshot))).toHaveLength(3);
+    expect(present(await textOf(snapshot))).toEqual(["eighty"]);
+  });
+});
+
+test("of a Secret's values only those that the dump repeats are known, and they are masked and removed there", async () => {
+  const data = {
+    password: "sunshine",
+    user: "app",
+    host: "db.shop.svc",
+    unused: "Zq7xK9mWv4Lp",
+    url: "pg://u:tiger12@db/x",
+  };
+  const snapshot = await readJson([
+    podDocument({}, { state: { terminated: { exitCode: 1, message: "app: bad sunshine, tiger12 at db.shop.svc" } } }),
+    {
+      kind: "Secret",
+      metadata: { name: "db" },
+      data: Object.fromEntries(Object.entries(data).map(([key, value]) => [key, btoa(value)])),
+    },
+  ]);
+  expect(writeEnvelope(snapshot)).not.toContain(data.unused);
+  const stored = await readText(writeEnvelope(snapshot));
+  for (const text of [await textOf(stored), writeEnvelope((await maskSnapshots([stored]))[0])]) {
+    expect(text).toMatch(/app: bad \[redacted-[\w-]+\], \[redacted-[\w-]+\] at db\.shop\.svc/);
+    expect(text).not.toMatch(/sunshine|tiger12/);
+  }
+});

@@ -1,0 +1,45 @@
+import type { Source } from "@/lib/model/source";
+import { setRepeatedSecrets } from "@/lib/runtimes/common/attachments";
+import { CopyFinder, isDistinctive } from "@/lib/secrets/copies";
+import { isAddress, isHarmless, isPlainName } from "@/lib/secrets/harmless";
+import { secretKindOf } from "@/lib/secrets/names";
+import { PublicNames } from "@/lib/secrets/public-names";
+import { secretsInValue } from "@/lib/secrets/text";
+import { unique } from "@/lib/util/group";
+import { forEachText } from "@/lib/util/json";
+
+const MIN_LENGTH = 4;
+const MAX_LENGTH = 20_000;
+
+/** A Secret also holds hosts, users, ports and whole files. Of those only the passwords inside count. */
+function secretsOf([key, whole]: [string, string]): string[] {
+  const value = whole.trim();
+  if (value.length > MAX_LENGTH || isHarmless(value)) return [];
+  const inside = secretsInValue(key, value).map(({ start, end }) => value.slice(start, end));
+  const isSetting =
+    /\s/.test(value) ||
+    isAddress(value) ||
+    isPlainName(value) ||
+    (/^[a-z\d.-]+$/.test(value) && /(user|host|name|port|db|database)/i.test(key));
+  const isSecret = inside.length === 0 && !secretKindOf(key) && isDistinctive(value) && !isSetting;
+  return (isSecret ? [value] : inside).filter(({ length }) => length >= MIN_LENGTH);
+}
+
+/**
+ * A Secret's values are dropped as it is read, but a log or a message may repeat one. Each Secret keeps those that the
+ * dump holds anyway, so that they are masked and removed there.
+ */
+export function markRepeatedSecrets(dropped: Map<Source, [key: string, value: string][]>, sources: Source[]): void {
+  const candidates = [...dropped].map(([source, entries]) => ({ source, values: unique(entries.flatMap(secretsOf)) }));
+  if (candidates.every(({ values }) => values.length === 0)) return;
+  const documents = sources.flatMap((source) => source.documents);
+  const [names, finder, repeated] = [new PublicNames(documents), new CopyFinder(), new Set<string>()];
+  for (const { values } of candidates) for (const value of values) if (!names.hasWord(value)) finder.add(value);
+  forEachText(documents, (text) => {
+    for (const { start, end } of finder.find(text)) repeated.add(text.slice(start, end));
+  });
+  for (const { source, values } of candidates) {
+    const own = values.filter((value) => repeated.has(value));
+    if (own.length > 0) setRepeatedSecrets(source, own);
+  }
+}
