@@ -45,7 +45,7 @@ export async function commands({ files, folder, subjects, server }) {
   const other = join(folder, "other.json");
   writeFileSync(other, JSON.stringify(subjects.fleet(5000, "other").reverse(), null, 4));
   const rows = [
-    ["`redact`, 5,000", 3, "redact", files[5000]],
+    ["`redact`, 5,000", 4, "redact", files[5000]],
     ["`share`, 5,000", 3, "share", "--server", server.url, files[5000]],
     ["`diff`, two hosts of 5,000", 5, "diff", files[5000], other],
     ["a compose export, 5,000", 5, "export", "--format", "compose", files[5000]],

@@ -62,6 +62,31 @@ export async function compare({ subjects: { fleet, readSnapshot, comparisonJson 
   atMost("compare two hosts of 500, both already read, beside jsondiffpatch", ...times, "ms", 1);
 }
 
+/** Ten times the Pods and ten times the keys make ten times the input, and a hundred times the pairs of both. */
+export async function envFrom({ subjects: { cluster, readSnapshot, causesOf, prepareOne } }) {
+  const cost = (pods, keys) => {
+    const list = cluster(pods);
+    const data = Object.fromEntries(Array.from({ length: keys }, (_, i) => [`SETTING_${i}`, `value-${i}`]));
+    const own = list.items.filter(({ kind }) => kind === "Pod");
+    for (const pod of own) {
+      delete pod.metadata.ownerReferences;
+      pod.metadata.namespace = "all";
+      pod.spec.containers[0].envFrom = [{ configMapRef: { name: "settings" }, prefix: "APP_" }];
+    }
+    const metadata = { name: "settings", namespace: "all" };
+    const service = { kind: "Service", metadata, spec: { ports: [{ port: 80 }] } };
+    const content = Buffer.from(JSON.stringify([...own, service, { kind: "ConfigMap", metadata, data }]));
+    return () =>
+      timed(async () => {
+        const snapshot = await readSnapshot([{ path: "", content }]);
+        causesOf(snapshot);
+        await prepareOne({ snapshot });
+      });
+  };
+  const times = await medians(3, cost(10_000, 2000), cost(1000, 200));
+  atMost("read, judge and redact 10,000 Pods that import 2,000 keys, beside a tenth of each", ...times, "ms", 11);
+}
+
 const HOSTILE = [
   "a",
   " ",
@@ -87,6 +112,12 @@ const HOSTILE = [
   "login a ",
   "$(A)",
   "\npasswords: [a,",
+  "password a ",
+  "<token>",
+  "['a', ",
+  "[a b ",
+  "aB3xK9mQ2vLp/",
+  "Aa1!",
 ];
 
 /** A value ten times as long should take about ten times as long. Quadratic time would show as a hundred. */

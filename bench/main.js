@@ -10,7 +10,7 @@ import { startServer } from "../scripts/server-process.js";
 import { build, root } from "../scripts/setup.js";
 import { drop, dropCluster, permalink, size } from "./browser.js";
 import { commands, list, listYaml } from "./commands.js";
-import { compare, longValues, read, readCluster } from "./library.js";
+import { compare, envFrom, longValues, read, readCluster } from "./library.js";
 import { collection, latency, memory, throughput } from "./server.js";
 
 const BENCHMARKS = {
@@ -27,6 +27,7 @@ const BENCHMARKS = {
   latency,
   size,
   longValues,
+  envFrom,
   memory,
   collection,
 };

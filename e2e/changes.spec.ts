@@ -1,3 +1,4 @@
+import { crashLoopEntry } from "../lib/samples/samples";
 import { button, drop, expect, open, region, rows, test } from "./harness";
 
 const DUMP = "captured/docker/app-error/inspect.json";
@@ -11,7 +12,7 @@ async function usesOfFiles(page) {
 }
 
 test("a file that belongs to nothing here is asked about, and adding it can be undone", async ({ page }) => {
-  await open(page, DUMP);
+  await open(page, crashLoopEntry());
   await drop(page, "captured/other/image.json");
   await expect(toast(page)).toContainText(/Add this to the open snapshot\?.*Nothing here refers to the image/);
   await expect(page.getByText(/^2 files/)).toHaveCount(0);
@@ -27,11 +28,12 @@ test("a file that belongs to nothing here is asked about, and adding it can be u
 test("a second log replaces the first only when asked, and the list of files stays true", async ({ page }) => {
   await open(page, DUMP);
   await drop(page, log("first.log", "the first run"));
+  await button(page, "Use it as this container's log").click();
   await expect(region(page, "Log")).toContainText("the first run");
   await drop(page, log("second.log", "the second run"));
-  await expect(toast(page)).toContainText("It would replace the log of");
+  await expect(toast(page)).toContainText("Replace this container's log");
   await expect(region(page, "Log")).toContainText("the first run");
-  await button(page, "Replace").click();
+  await button(page, "Replace this container's log with it").click();
   await expect(region(page, "Log")).toContainText("the second run");
 
   await button(page, "Remove the log").click();
@@ -42,6 +44,18 @@ test("a second log replaces the first only when asked, and the list of files sta
   await button(page, "Remove the log").click();
   await expect(toast(page)).toContainText("Removed the log.");
   await expect(await usesOfFiles(page)).toHaveText([/Containers/, /replaced/, /second\.log.*removed/]);
+});
+
+test("a log that names a container which has one is asked about", async ({ page }) => {
+  await open(page, "incidents/host/wrong-password.tar.gz");
+  await drop(page, log("shop-worker-1.log", "FATAL: no space left on device"));
+  await expect(toast(page)).toContainText("It would replace the log of shop-worker-1.");
+  await expect(region(page, "Problems")).toContainText("NOAUTH");
+  await button(page, "Replace").click();
+  await expect(toast(page)).toContainText("Added 1 log.");
+  await expect(region(page, "Problems")).not.toContainText("NOAUTH");
+  await button(page, "Undo").click();
+  await expect(region(page, "Problems")).toContainText("NOAUTH");
 });
 
 test("two hosts in one archive stand apart, each with its cause", async ({ page }) => {

@@ -73,13 +73,13 @@ test("an anonymised link has the same cause and none of the names, and its maker
   );
   await button(teammate, "Link").click();
   await expect(teammate.getByText("Only its maker")).toBeVisible();
-  await expect(teammate.getByText("stand-ins")).toHaveCount(0);
+  await expect(teammate.getByText("pseudonyms")).toHaveCount(0);
 
   await page.goto(link);
   await button(page, "Link").click();
-  await page.getByText(/\d+ stand-ins/).click();
+  await page.getByText(/\d+ pseudonyms/).click();
   await page.getByLabel("Look up a value").fill(standIn);
-  await expect(rows(page, "Stand-ins")).toHaveText([`${standIn}node-2`]);
+  await expect(rows(page, "Pseudonyms")).toHaveText([`${standIn}node-2`]);
 });
 
 test("nothing of an encrypted link's dump or key reaches the server, and a changed byte is refused", async ({
@@ -158,7 +158,7 @@ test("the command line encrypts and anonymises too", async ({ page, server }) =>
     "--quoted-logs",
   ]);
   await page.goto(stdout.trim());
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("shop on anonhost1");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("anonname1 on anonhost1");
   await expect(region(page, "Problems")).toContainText("Credentials refused");
 });
 

@@ -26,28 +26,28 @@ export interface Secrets {
   holders: Set<string>;
 }
 
+/** What only looks like a secret is none if the dump calls something so. */
+export const withoutNames = (text: string, spans: readonly Secret[], publicNames: Secrets["publicNames"]): Secret[] =>
+  spans.filter((span) => !isGuess(span) || !publicNames().has(text.slice(span.start, span.end)));
+
 /** Searches sources for secrets. It remembers each text that it has seen, for the redaction that follows. */
 export class SecretFinder {
   readonly walker = new Walker();
+  private withoutTokens = new Set<string>();
 
-  private constructor(private readonly scan: Scanner) {}
+  private constructor(private readonly scanner: Scanner) {}
 
   static async load(): Promise<SecretFinder> {
     return new SecretFinder(await loadProviderScanner());
   }
 
-  /** All the secrets of a text: those that the walker found in it, and providers' tokens. */
-  secretsIn(text: string, found: readonly Secret[], publicNames: Secrets["publicNames"]): readonly Secret[] {
-    const tokens = isOpaqueId(text) ? NO_SPANS : this.scan(text);
-    if (found.length === 0) return tokens;
-    return [
-      ...tokens,
-      ...found.filter((span) => !isGuess(span) || !publicNames().has(text.slice(span.start, span.end))),
-    ];
+  /** Providers' tokens, which the walker does not look for. */
+  tokensIn(text: string): readonly Secret[] {
+    return isOpaqueId(text) || this.withoutTokens.has(text) ? NO_SPANS : this.scanner.scan(text);
   }
 
   find(sources: Source[]): Secrets {
-    const [holders, keys] = [new Set<string>(), new Set<string>()];
+    const [holders, keys, texts] = [new Set<string>(), new Set<string>(), new Set<string>()];
     const reasons = new Map<string, Reason>(
       sources.flatMap(repeatedSecretsIn).map((value) => [value, { rule: "kubernetes-secret" }]),
     );
@@ -59,19 +59,25 @@ export class SecretFinder {
       keys.add(key);
       return false;
     }
-    const visit: Visit = (text, found) => {
-      const spans = this.secretsIn(text, found, publicNames);
-      if (spans.length === 0) return text;
-      holders.add(text);
+    const note = (text: string, spans: readonly Secret[]): void => {
+      if (spans.length > 0) holders.add(text);
       for (const { start, end, rule, name } of merged(spans)) {
-        const secret = text.slice(start, end);
-        const known = reasons.get(secret);
-        if (!known || isGuess(known)) reasons.set(secret, { rule, name });
+        const known = reasons.get(text.slice(start, end));
+        if (!known || isGuess(known)) reasons.set(text.slice(start, end), { rule, name });
       }
+    };
+    const visit: Visit = (text, spans) => {
+      texts.add(text);
+      if (spans.length > 0) note(text, withoutNames(text, spans, publicNames));
       return text;
     };
     for (const document of [...documents, { words: assembledIn(sources) }])
       this.walker.walk(document, visit, { skipsKey, skipsUnnamed: isOpaqueId });
+    for (const text of this.scanner.holdersAmong(texts)) {
+      note(text, this.scanner.scan(text));
+      texts.delete(text);
+    }
+    this.withoutTokens = texts;
     return { reasons, publicNames, searched: new WeakSet(documents), holders };
   }
 }

@@ -7,7 +7,7 @@ import { secretsInText, type Secret } from "@/lib/secrets/text";
 import { once, remembering } from "@/lib/util/lazy";
 import { randomId } from "@/lib/util/random";
 import { escapeRegExp } from "@/lib/util/regexp";
-import type { Reason, SecretFinder, Secrets } from "./find";
+import { withoutNames, type Reason, type SecretFinder, type Secrets } from "./find";
 import { nameOf } from "./places";
 import type { Path } from "./walk";
 
@@ -126,12 +126,9 @@ export class Redactor {
 
   private replace(text: string, spans: readonly Secret[], owner: () => string, path: Path): string {
     const copies = this.findCopies(text, (wanted) => this.unmatchedTexts.delete(wanted));
-    const found = this.finder.secretsIn(text, spans, this.secrets.publicNames);
-    const isSure = (span: Secret): boolean => !isGuess(span) && span.rule !== "secretlint";
-    const all = [
-      ...found.filter(isSure),
-      ...outsidePlaceholders(text, [...found.filter((span) => !isSure(span)), ...copies]),
-    ];
+    const found = withoutNames(text, spans, this.secrets.publicNames);
+    const others = [...found.filter(isGuess), ...this.finder.tokensIn(text), ...copies];
+    const all = [...found.filter((span) => !isGuess(span)), ...outsidePlaceholders(text, others)];
     const weak = outsidePlaceholders(text, this.findWeakCopies(text));
     if (all.length + weak.length === 0) return text;
 

@@ -5,7 +5,7 @@ import { namesAnId } from "@/lib/secrets/generated";
 import { isHarmless } from "@/lib/secrets/harmless";
 import { secretKindOf } from "@/lib/secrets/names";
 import { coreOf, NO_SPANS } from "@/lib/secrets/span";
-import { isOpaqueId, secretsInText, secretsInValue, wordSearch, type Secret } from "@/lib/secrets/text";
+import { isOpaqueId, secretsInText, secretsInValue, secretsInWord, wordSearch, type Secret } from "@/lib/secrets/text";
 import { isObject, setMember, stringify, type Json, type JsonObject } from "@/lib/util/json";
 import { remembering } from "@/lib/util/lazy";
 import { ENV_LISTS, ENV_MAPS, FREE_FORM, IMAGE_KEYS, LEADS, NAMING_KEYS } from "./places";
@@ -34,6 +34,7 @@ export class Walker {
   private readonly path: Path = [];
   private readonly inAnyText = remembering(secretsInText);
   private readonly inId = remembering((text) => secretsInText(text, "id"));
+  private readonly inWord = remembering(secretsInWord);
   private readonly isIdName = remembering(namesAnId);
   private readonly inText = (text: string, name = ""): Secret[] =>
     isOpaqueId(text) ? [] : this.isIdName(name) ? this.inId(text) : this.inAnyText(text);
@@ -170,14 +171,14 @@ export class Walker {
     return rewritten.some((item, i) => item !== items[i]) ? rewritten : items;
   }
 
-  private searchOf(words: string[], lead: Json | undefined): (position: number) => Secret[] {
+  private searchOf(words: string[], lead: Json | undefined): (position: number) => readonly Secret[] {
     if (this.path.at(-1) === "lines") return logSearch(words, this.inText);
     const before = (Array.isArray(lead) ? lead : [lead]).filter((word) => typeof word === "string");
-    const search = wordSearch(before.concat(words), this.inText);
+    const search = wordSearch(before.concat(words), this.inWord);
     return (position) => search(before.length + position);
   }
 
-  private word(word: string, listName: string, spans: Secret[], isHidden: boolean, visit: Visit): string {
+  private word(word: string, listName: string, spans: readonly Secret[], isHidden: boolean, visit: Visit): string {
     const valueStart = word.indexOf("=", word.startsWith("--env=") ? 6 : 0) + 1;
     if (isHidden && valueStart > 0) return this.hidden(word, valueStart, visit);
     const listKind = spans.length === 0 && this.isSecretName(listName) ? secretKindOf(listName) : null;

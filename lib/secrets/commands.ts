@@ -54,6 +54,7 @@ const programOf = (word: string): string => word.slice(word.lastIndexOf("/") + 1
 
 /** The secrets in each word of a command line that are known by their position in a known command. */
 export function argumentSecrets(words: string[]): Range[][] {
+  if (!words.some((word) => word === "|" || BY_PROGRAM.has(programOf(word)))) return [];
   let expected: Argument[] = [];
   let programAt = 0;
   return words.map((word, i) => {

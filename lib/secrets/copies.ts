@@ -2,7 +2,7 @@ import type { Range } from "./span";
 
 const PREFIX = 6;
 const BASE = 31;
-const FILTER_BITS = 18;
+const FILTER_BITS = 20;
 
 /**
  * Whether a secret's characters are that secret wherever they occur. One that is short, a plain word or a number also

@@ -27,7 +27,7 @@ describe.each(DETECTORS)("$id", ({ id, examples }) => {
 });
 
 test("no detector finds anything in a text that the shortcut skips", async () => {
-  const scan = await loadProviderScanner();
+  const { scan } = await loadProviderScanner();
   // fast-check knows no lookahead.
   const skipped = fc.oneof(
     fc.stringMatching(new RegExp(OPAQUE_ID.source.replace("(?!(?:web)?hook)", ""))),
@@ -38,6 +38,26 @@ test("no detector finds anything in a text that the shortcut skips", async () =>
     expect([...secretsInText(text), ...scan(text)]).toEqual([]);
   });
   fc.assert(property, seeded(3000));
+});
+
+test("a provider's token is found among other texts exactly if it is found alone", async () => {
+  const { scan, holdersAmong } = await loadProviderScanner();
+  const body = (length) => "aB3".repeat(length).slice(0, length);
+  const tokens = [
+    `ghp_${body(36)}`,
+    `npm_${body(36)}`,
+    "xoxb-1234-Zq8xK2mP",
+    `shpat_${body(32)}`,
+    `lin_api_${body(40)}`,
+  ];
+  expect(holdersAmong(tokens)).toEqual(tokens);
+  const texts = fc.array(fc.oneof(fc.string({ maxLength: 1500, size: "max" }), fc.constantFrom(...tokens)), {
+    maxLength: 12,
+  });
+  fc.assert(
+    fc.property(texts, (all) => void expect(holdersAmong(all)).toEqual(all.filter((text) => scan(text).length > 0))),
+    seeded(200),
+  );
 });
 
 test("a qualifier does not change what a name is", () => {

@@ -141,18 +141,28 @@ export const DETECTORS = [
     examples: ["GET /callback?code=«4f9a1c77»&state=1"],
   },
   {
+    id: "go-dsn",
+    title: "Password in a connection string",
+    pattern: /@(?=(?:tcp|unix)\()(?<=(?<![^\s"'=])[\w.-]{1,100}:(?!\/\/)(\S{1,200})@)/dg,
+    examples: ["root:«a/b:c@d»@tcp(db:3306)/shop"],
+  },
+  {
     id: "dsn",
     title: "Password in a connection string",
-    pattern:
-      /(?:(?<![\w./@-])[\w.-]{1,100}:(?=[^\s:/]{1,200}@(?:\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/)))|(?<![^\s"'=])[\w.-]{1,100}:(?!\/\/)(?=\S{1,200}@(?:tcp|unix)\())(\S{1,200}(?=@(?:tcp|unix)\()|[^\s:/]{1,200}(?=@))/dg,
-    examples: ["root:«a/b:c@d»@tcp(db:3306)/shop", "app:«hunter2»@db:5432"],
+    pattern: /@(?=\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))(?<=(?<![\w./@-])[\w.-]{1,100}:([^\s:/]{1,200})@)/dg,
+    examples: ["app:«hunter2»@db:5432"],
   },
   {
     id: "oracle-login",
     title: "Password in a connection string",
-    pattern:
-      /(?:jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/|(?<![^\s"'=])\w{1,100}\/(?=[^\s@/]{1,200}@(?:\/\/[\w.-]|[\w.-]{1,200}:\d{4}[/:])))([^\s@]{1,200})@/dg,
+    pattern: /@(?=\/\/[\w.-]|[\w.-]{1,200}:\d{4}[/:])(?<=(?<![^\s"'=])\w{1,100}\/([^\s@/]{1,200})@)/dg,
     examples: ["scott/«tiger»@//db:1521/XE"],
+  },
+  {
+    id: "oracle-jdbc",
+    title: "Password in a connection string",
+    pattern: /jdbc:oracle:\w{1,10}:[\w$#]{1,100}\/([^\s@]{1,200})@/dg,
+    examples: ["jdbc:oracle:thin:scott/«tiger»@XE"],
   },
   {
     id: "openssl-pass",
@@ -182,7 +192,7 @@ export const DETECTORS = [
   {
     id: "pgpass",
     title: "Password in .pgpass",
-    pattern: /(?<![^\s"'])[\w.*-]{1,100}:(?:\d{4,5}|\*):(?:[a-z_*][\w.*-]{0,100}:){2}([^\s"':]{1,200})/dg,
+    pattern: /:(?<=(?<![^\s"'])[\w.*-]{1,100}:)(?:\d{4,5}|\*):(?:[a-z_*][\w.*-]{0,100}:){2}([^\s"':]{1,200})/dg,
     examples: ["db:5432:*:app:«hunter2»"],
   },
   {

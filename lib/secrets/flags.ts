@@ -58,6 +58,7 @@ const flagsOf = (program: string): ToolFlags | undefined =>
 
 /** The secrets in each word of a command line that are known by the flag before it or in it. */
 export function flagSecrets(words: string[]): Range[][] {
+  if (!words.some((word) => word.startsWith("-"))) return [];
   const isLogin = words.some((word) => USER_FLAG.test(word)) && !words.some((word) => ENGINE.test(word));
   const unknown: ToolFlags = isLogin ? { beside: /^-[pPwW]$/ } : {};
   let tool = unknown;

@@ -1,3 +1,4 @@
+import { matchesIn } from "@/lib/util/regexp";
 import { isHarmless } from "./harmless";
 import { wordsOf } from "./names";
 import { coreOf, outside, type Range } from "./span";
@@ -62,7 +63,7 @@ function isRandomInBothCases(token: string): boolean {
 }
 
 function isRandomInOneCase(part: string): boolean {
-  if (/^[\da-f]+$/i.test(part)) return part.length >= 20 && /[a-f].*\d|\d.*[a-f]/i.test(part) && isVaried(part);
+  if (/^[\da-f]+$/i.test(part)) return part.length >= 20 && /\d/.test(part) && /[a-f]/i.test(part) && isVaried(part);
   if (part.length < 16 || !/^([a-z\d]+|[A-Z\d]+)$/.test(part) || /^0x|\d{8}/.test(part)) return false;
   const pairs = part.toLowerCase().match(/(?=[a-z]{2})./g)?.length ?? 0;
   let unusual = 0;
@@ -91,7 +92,7 @@ function standsAsId(text: string, start: number, end: number, name: string): boo
 }
 
 function randomParts(text: string, whole: string, at: number, name: string): Range[] {
-  if (NAME_WITH_HASH.test(whole)) return [];
+  if (!/[A-Z]|[a-z\d]{16}/.test(whole) || NAME_WITH_HASH.test(whole)) return [];
   const token = whole.replace(KNOWN_ID, (id) => "-".repeat(id.length));
   const rangeOf = ({ 0: part, index }: RegExpExecArray, offset: number): Range => ({
     start: offset + index,
@@ -100,9 +101,9 @@ function randomParts(text: string, whole: string, at: number, name: string): Ran
   // Base64 has slashes too, but no words between them.
   const isPath = token.includes("/") && token.split("/").some((part) => part.length >= 3 && readability(part) === 1);
   if (!isPath && isRandomInBothCases(token)) return [{ start: at, end: at + token.length }];
-  return [...token.matchAll(/[^/]{12,}/g)].flatMap((segment) => {
+  return matchesIn(token, /[^/]{12,}/g).flatMap((segment) => {
     if (isPath && isRandomInBothCases(segment[0])) return rangeOf(segment, at);
-    const parts = [...segment[0].matchAll(/[A-Za-z\d]{12,}/g)];
+    const parts = matchesIn(segment[0], /[A-Za-z\d]{12,}/g);
     const inBothCases = parts.filter(([part]) => isRandomInBothCases(part));
     const inOneCase = parts.filter(([part]) => isRandomInOneCase(part));
     const isId = inOneCase.length > 0 && standsAsId(text, at, at + token.length, name);
@@ -112,16 +113,13 @@ function randomParts(text: string, whole: string, at: number, name: string): Ran
 
 /** Random strings anywhere in a text. `name` is what the whole text is called. */
 export function randomTokens(text: string, name = ""): Range[] {
-  const ranges: Range[] = [];
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text))
-    for (const range of randomParts(text, match[0], match.index, name)) ranges.push(range);
+  const ranges = matchesIn(text, TOKEN).flatMap(({ 0: token, index }) => randomParts(text, token, index, name));
   return outsidePublicKeys(text, ranges);
 }
 
 function outsidePublicKeys(text: string, ranges: Range[]): Range[] {
   if (ranges.length === 0) return ranges;
-  const publicKeys = [...text.matchAll(PUBLIC_KEY)].map(({ 0: key, index }) => ({
+  const publicKeys = matchesIn(text, PUBLIC_KEY).map(({ 0: key, index }) => ({
     start: index,
     end: index + key.length,
   }));
@@ -130,17 +128,14 @@ function outsidePublicKeys(text: string, ranges: Range[]): Range[] {
 
 /** A whole value that no token of it gives away: random with punctuation, or as long as a digest under another name. */
 export function randomValue(name: string, value: string): Range[] {
+  if (value.length < 10 || value.length > 200) return [];
   const range = coreOf(value);
   const core = value.slice(range.start, range.end);
-  if (core.length < 10 || core.length > 200 || /\s/.test(core) || isHarmless(core)) return [];
   if (/^(0x)?[\da-f]{64}$/i.test(core)) return /^(-|[A-Z\d_]+$)/.test(name) && !namesAnId(name) ? [range] : [];
+  if (!/[!@#$%^&*?~|<>]/.test(core) || !/[A-Z]/.test(core) || /\s/.test(core) || SYNTAX.test(core) || isHarmless(core))
+    return [];
   const letters = core.replace(/[\W_]/g, "");
-  const isRandom =
-    /[!@#$%^&*?~|<>]/.test(core) &&
-    /[A-Z]/.test(core) &&
-    caseChangesIn(letters) * 7 >= Math.max(letters.length, 14) &&
-    readability(core) < 0.6;
-  return isRandom && !SYNTAX.test(core) ? [range] : [];
+  return caseChangesIn(letters) * 7 >= Math.max(letters.length, 14) && readability(core) < 0.6 ? [range] : [];
 }
 
 /** Mixes kinds of characters as a password policy asks, and as no word, class name or Kubernetes name does. */
@@ -163,9 +158,7 @@ const NUMBERED_THING =
 /** `Winter-2024!`, `P@ssw0rd123`: a capital first, and digits or a mark last. It is how most people meet a password policy. */
 export function chosenPasswords(text: string): Range[] {
   const ranges: Range[] = [];
-  CAPITALISED.lastIndex = 0;
-  for (let match = CAPITALISED.exec(text); match; match = CAPITALISED.exec(text)) {
-    const { 0: word, index } = match;
+  for (const { 0: word, index } of matchesIn(text, CAPITALISED)) {
     const hasMark = /\d/.test(word) && /[!@#%^&*]/.test(word);
     const hasSwaps = count(word, /[a-z][013457][a-z]/gi) >= 2;
     const endsInNumber = word.length >= 10 && /[a-z][_-]?\d{2,6}$/.test(word);

@@ -108,6 +108,7 @@ const ACCOUNT_WORD = /^(auth|basicauth|login|account|admin|userinfo|userpass)$/;
 
 /** `bob:x` under a name that speaks of logging in, such as `BASIC_AUTH_USER_INFO` or `--login`. */
 export function accountPassword(name: string, value: string): Range[] {
+  if (!value.includes(":")) return [];
   const { start, end } = coreOf(value);
   const [, user, password = ""] =
     /^([\w.@-]{1,100}):(?!\/|\d{1,5}(?:$|[/,]))([^\s:]{3,200})$/.exec(value.slice(start, end)) ?? [];

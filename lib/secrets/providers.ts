@@ -19,7 +19,11 @@ interface Rule {
   ): { file?(source: { content: string }): void };
 }
 
-export type Scanner = (text: string) => readonly Secret[];
+export interface Scanner {
+  scan: (text: string) => readonly Secret[];
+  /** Those of many texts in which `scan` finds something. */
+  holdersAmong: (texts: Iterable<string>) => string[];
+}
 
 /**
  * Secretlint's rules for providers' tokens. They are run directly, because its engine is asynchronous and keeps a
@@ -39,12 +43,35 @@ export async function loadProviderScanner(): Promise<Scanner> {
       };
       return rule.create({ createTranslator: () => () => ({}), report }, {});
     });
-  return remembering((text) => {
+  const search = (text: string): Secret[] => {
     spans = [];
     for (offset = 0; offset === 0 || offset + WINDOW / 4 < text.length; offset += (WINDOW * 3) / 4) {
       content = text.slice(offset, offset + WINDOW);
       for (const handler of handlers) handler.file?.({ content });
     }
     return spans;
-  });
+  };
+  const scan = remembering(search);
+  return {
+    scan,
+    // Each call of a rule costs more than a short text does, and nearly all texts hold nothing.
+    holdersAmong: (texts) =>
+      batchesOf(texts).flatMap((batch) =>
+        search(batch.join("\n")).length > 0 ? batch.filter((text) => scan(text).length > 0) : [],
+      ),
+  };
+}
+
+function batchesOf(texts: Iterable<string>): string[][] {
+  const batches: string[][] = [];
+  let length = Infinity;
+  for (const text of texts) {
+    if (length + text.length > WINDOW) {
+      batches.push([]);
+      length = 0;
+    }
+    batches.at(-1)?.push(text);
+    length += text.length + 1;
+  }
+  return batches;
 }

@@ -1,3 +1,4 @@
+import { matchesIn } from "@/lib/util/regexp";
 import { edgesOf } from "@/lib/util/text";
 
 /** A stretch of a text. */
@@ -25,13 +26,10 @@ export function foundBy<Rule extends string>(rule: Rule, ranges: readonly Range[
 
 /** What the last group of a pattern with the flags `d` and `g` matches. */
 export function captured(pattern: RegExp, text: string): Range[] {
-  const ranges: Range[] = [];
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const [start, end] = match.indices?.at(-1) ?? [0, 0];
-    ranges.push({ start, end });
-  }
-  return ranges;
+  return matchesIn(text, pattern).map(({ indices }) => {
+    const [start, end] = indices?.at(-1) ?? [0, 0];
+    return { start, end };
+  });
 }
 
 /** In order, with those that overlap joined. Of equal ones, the first is kept. */

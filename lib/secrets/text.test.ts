@@ -5,7 +5,7 @@ import { merged } from "./span";
 import { secretsInText, secretsInWords } from "./text";
 
 const SECRET = "Zq7xK9mWv4Lp";
-const scan = await loadProviderScanner();
+const { scan } = await loadProviderScanner();
 
 /** In the cases, § is a secret and «…» marks any other text that must go. */
 const spelt = (example: string): string => example.replaceAll("§", `«${SECRET}»`);

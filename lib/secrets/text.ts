@@ -1,9 +1,10 @@
 import { once } from "@/lib/util/lazy";
+import { matchesIn } from "@/lib/util/regexp";
 import { DETECTORS, isGuess, type Detector, type RuleId } from "./detectors";
 import { isHarmless } from "./harmless";
 import { isSecretList } from "./lists";
 import { secretKindOf } from "./names";
-import { captured, foundBy, outside, shifted, type Span } from "./span";
+import { captured, foundBy, NO_SPANS, outside, shifted, type Span } from "./span";
 
 // Runs the table of detectors over a text, a named value or a list of words.
 
@@ -23,23 +24,25 @@ const [PATTERNS, IN_TEXT, IN_VALUE, IN_WORDS, AFTER_NAME] = [
   having("afterName"),
 ];
 
-const NAME = /(?<![\w.-])[\w.-]{2,120}/g;
+/** With a letter that no number has, not even in hexadecimal. */
+const NAME = /(?<![\w.-])(?=[\da-f_.-]{0,119}[g-z])[\w.-]{2,120}/gi;
 const SHELL_WORD = /&&|\|\||[;|\n]|(?:[^\s;|"'\\&]|&(?!&)|\\[^]|"(?:[^"\\]|\\[^]){0,4000}"|'[^']{0,4000}'){1,4000}/g;
 /** A command that a program printed as a list: `['a', '-b']`, or Go's `[a -b]`. */
 const PRINTED_LIST = /\[(?:\s{0,20}[bu]?\\?["'][^\n]{0,4000}?["']\s{0,20}|[\w./-]{1,200} [^\n[\]]{1,4000})\]/g;
 const LIST_ITEM = /\\?(["'])(.*?)\\?\1|(?![bu]["'])[^\s,[\]"']+/dg;
 const SUBSTITUTION = /^(\$\([^)]+\)|`[^`]+`)/;
 const ONE_URL = /^["']?[a-z][\w+.:-]{0,40}:\/\/[^\s"';/]{1,2000}(\/[^\s"',;|]{0,2000})?["']?\s{0,20}$/i;
+const SCRIPT_FLAG = /^(-[a-z]*c|CMD-SHELL|\/c|-command)$/i;
 const MAX_NESTING = 3;
 
-const ID = String.raw`(?:sha256:)?[\da-f]{64}|[\da-f]{12}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+const ID = String.raw`(?:sha256:)?[\da-f]{64}|[\da-f]{40}|[\da-f]{1,19}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 const TIME_OR_ADDRESS = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|[\d.]{1,20}|(?:[\da-f]{2}:){5}[\da-f]{2}`;
 const ENGINE_PATH = String.raw`/(?:var/lib|var/run|proc|sys)(?:/(?!(?:web)?hook)(?:[\da-f]{14,64}(?:-init|-json\.log)?|[a-z_]{1,13}\d?)){1,8}(?:\.conf)?`;
 export const OPAQUE_ID = new RegExp(`^(?:${ID}|${TIME_OR_ADDRESS}|${ENGINE_PATH})$`);
 
 /**
- * Most texts of a dump are ids, times and an engine's paths, and only a name can make one of those a secret. This is the
- * one shortcut in front of the detectors, and a property test holds that they find nothing in what it skips.
+ * Most texts of a dump are ids, times and an engine's paths, and only a name can make one of those a secret. A
+ * property test holds that the detectors find nothing in what it skips.
  */
 export const isOpaqueId = (text: string): boolean => text.length < 5 || OPAQUE_ID.test(text);
 
@@ -83,9 +86,12 @@ function mentionedSecrets(text: string): Secret[] {
   return spans;
 }
 
+const unlessOpaque = (text: string, name?: string): Secret[] => (isOpaqueId(text) ? [] : secretsInText(text, name));
+
 /** The secrets in a variable's, a label's or a field's value. */
-export function secretsInValue(name: string, value: string, inText = secretsInText): Secret[] {
-  const own = IN_VALUE.flatMap(({ id, look }) => foundBy(id, look(name, value)));
+export function secretsInValue(name: string, value: string, inText = unlessOpaque): Secret[] {
+  const own: Secret[] = [];
+  for (const { id, look } of IN_VALUE) for (const range of look(name, value)) own.push({ ...range, rule: id });
   const [first] = own;
   if (!first) return inText(value, name);
   // A connection string looks random for its password, and only that need go.
@@ -99,37 +105,44 @@ export function secretsInValue(name: string, value: string, inText = secretsInTe
   return hasPassword ? inner : [first];
 }
 
+/** The secrets in one word of a list, whatever stands around it: `NAME=value`, or an argument. */
+export function secretsInWord(word: string): readonly Secret[] {
+  const [lead, name] = /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word) ?? [];
+  const isEntry = lead && name && !name.includes("://");
+  const spans = isEntry
+    ? shifted(secretsInValue(name, word.slice(lead.length)), lead.length)
+    : secretsInValue("", word);
+  // Most words hold none, and each is remembered.
+  return spans.length > 0 ? spans : NO_SPANS;
+}
+
 /** The secrets in each word of a list: a command line, or `NAME=value` entries. */
-export function secretsInWords(words: string[]): Secret[][] {
-  const secretsAt = wordSearch(words, secretsInText);
+export function secretsInWords(words: string[]): (readonly Secret[])[] {
+  const secretsAt = wordSearch(words, secretsInWord);
   return words.map((_, i) => secretsAt(i));
 }
 
-/** The same, one word at a time, for a caller that needs few of them or remembers texts. */
-export function wordSearch(words: string[], inText: typeof secretsInText): (position: number) => Secret[] {
+/** The same, one word at a time, for a caller that needs few of them or remembers words. */
+export function wordSearch(words: string[], inWord: typeof secretsInWord): (position: number) => readonly Secret[] {
   const byPlace = once(() => commandSecrets(words));
   return (i) => {
     const [word = "", previous = "", placed] = [words[i], words[i - 1], byPlace()[i]];
     // A flag's name may tell only one of the secrets in a URL.
-    if (placed?.length) return word.includes("://") ? [...placed, ...inText(word)] : placed;
-    if (/^(-[a-z]*c|CMD-SHELL|\/c|-command)$/i.test(previous) && /\s/.test(word)) return inText(word);
-    const [lead, name] = /^(?:--env=|-e(?=[A-Z]))?(\w[^\s=]{0,200})=/.exec(word) ?? [];
-    if (lead && name && !name.includes("://"))
-      return shifted(secretsInValue(name, word.slice(lead.length), inText), lead.length);
-    return secretsInValue("", word, (text) => inText(text, previous.startsWith("-") ? previous : undefined));
+    if (placed?.length) return word.includes("://") ? withoutIdleGuesses([...placed, ...secretsInText(word)]) : placed;
+    if (SCRIPT_FLAG.test(previous) && /\s/.test(word)) return secretsInText(word);
+    return /^--[\w.-]+$/.test(previous) && !/^-|=/.test(word) ? secretsInValue(previous, word) : inWord(word);
   };
 }
 
 function commandSecrets(words: string[]): Secret[][] {
-  const found = IN_WORDS.map(({ id, look }) => ({ id, ranges: look(words) }));
-  return words.map((_, i) => {
-    const { id, ranges } = found.find(({ ranges }) => ranges[i]?.length) ?? {};
-    return id ? foundBy(id, ranges?.[i] ?? []) : [];
-  });
+  const spans: Secret[][] = [];
+  for (const { id, look } of IN_WORDS)
+    for (const [i, ranges] of look(words).entries()) if (ranges.length > 0) spans[i] ??= foundBy(id, ranges);
+  return spans;
 }
 
 function scriptSecrets(text: string, nesting: number): Secret[] {
-  const words = [...text.matchAll(SHELL_WORD)]
+  const words = matchesIn(text, SHELL_WORD)
     .filter(([word]) => word !== "\\\n")
     .map(({ 0: word, index }) => {
       const isQuoted = /^("[^"]*"|'[^']*')$/.test(word);
@@ -147,8 +160,8 @@ function scriptSecrets(text: string, nesting: number): Secret[] {
 
 function printedListSecrets(text: string): Secret[] {
   if (!text.includes("]")) return [];
-  return [...text.matchAll(PRINTED_LIST)].flatMap(({ 0: list, index }) => {
-    const items = [...list.matchAll(LIST_ITEM)].map((item) => ({
+  return matchesIn(text, PRINTED_LIST).flatMap(({ 0: list, index }) => {
+    const items = matchesIn(list, LIST_ITEM).map((item) => ({
       word: item[2] ?? item[0],
       offset: index + (item.indices?.[2]?.[0] ?? item.index),
     }));

@@ -6,5 +6,7 @@ export function describeFault(error: unknown): string {
     .replace(error.message, "")
     .split("\n")
     .filter((line) => /^\s+at /.test(line));
-  return [error.name, ...frames.slice(0, 8)].join("\n");
+  return [[error.name, (error as NodeJS.ErrnoException).code].filter(Boolean).join(" "), ...frames.slice(0, 8)].join(
+    "\n",
+  );
 }

@@ -23,7 +23,7 @@ import { Notices } from "./notices";
 import { recase } from "./recase";
 import { refuseDocument, refuseFolder, refuseLog, refuseText } from "./refusals";
 import { markRepeatedSecrets } from "./repeated-secrets";
-import { namesakesIn, repeatsIn, scopeFinder } from "./scopes";
+import { namesakesIn, repeatedFiles, scopeFinder } from "./scopes";
 import { readSource, snapshotOf } from "./sources";
 import { wrappedDumps } from "./wrapped-dumps";
 
@@ -222,8 +222,9 @@ export class Assembly implements Pile {
     const scopeOf = scopeFinder(this.candidates, namesakes);
     for (const { origin } of [...this.candidates, ...[...this.companions.values()].flat(), ...this.logs])
       origin.scope ??= scopeOf(origin);
-    for (const repeat of repeatsIn(namesakes)) this.drop(repeat);
-    this.candidates = this.candidates.filter((candidate) => !this.dropped.has(candidate));
+    const repeats = repeatedFiles(this.candidates, namesakes);
+    for (const candidate of this.candidates) if (repeats.has(candidate.origin)) this.drop(candidate);
+    this.candidates = this.candidates.filter(({ origin }) => !repeats.has(origin));
   }
 
   private passOver(origin: Origin, refusal: Refusal, reason = refusal.message): void {

@@ -81,14 +81,18 @@ export function scopeFinder(
     names.size === 0 ? undefined : names.get(prefixesOf(origin).findLast((each) => names.has(each)) ?? "");
 }
 
-/** The later of each two that are the same to the letter, as when one dump was saved twice. */
-export function repeatsIn(namesakes: Twin[][]): Candidate[] {
-  return namesakes.flatMap((twins) =>
-    [
-      ...groupBy(
-        twins.map(({ candidate }) => candidate),
-        ({ origin }) => origin.scope,
-      ).values(),
-    ].flatMap(([first, ...others]) => others.filter(({ source }) => isEqual(source, first.source))),
+/** The files that only repeat an earlier one, as when a dump was saved twice. */
+export function repeatedFiles(candidates: readonly Candidate[], namesakes: Twin[][]): Set<Origin> {
+  const repeats = new Set(
+    namesakes.flatMap((twins) =>
+      [
+        ...groupBy(
+          twins.map(({ candidate }) => candidate),
+          ({ origin }) => origin.scope,
+        ).values(),
+      ].flatMap(([first, ...others]) => others.filter(({ source }) => isEqual(source, first.source))),
+    ),
   );
+  const files = groupBy(repeats.size > 0 ? candidates : [], ({ origin }) => origin);
+  return new Set([...files].filter(([, own]) => own.every((each) => repeats.has(each))).map(([origin]) => origin));
 }
