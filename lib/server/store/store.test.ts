@@ -223,6 +223,7 @@ describe("the SQLite file", () => {
     ]);
     expect(JSON.parse(unpack(await snapshots.packedSummaries(row)))).toMatchObject([{ verdict: "oom-killed" }]);
     expect(await collections.observations(collection, "shop/web")).toHaveLength(1);
+    await add(snapshots, { dump: await dumpNamed("a"), expiresAt: null });
     await snapshots.delete(snapshot, deleteToken);
   });
 });
