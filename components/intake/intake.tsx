@@ -2,7 +2,7 @@ import { useLatest } from "@/components/hooks/use-latest";
 import { engine, stopEngine, warmEngine } from "@/lib/browser/engine";
 import { pickedFiles } from "@/lib/browser/files";
 import { askToKeepLibrary, removeItem } from "@/lib/browser/library";
-import { confirmLinks } from "@/lib/browser/links";
+import { followUploads } from "@/lib/browser/links";
 import { comparePath } from "@/lib/browser/paths";
 import { pathOf } from "@/lib/browser/place";
 import type { PickedFile } from "@/lib/browser/worker/open";
@@ -83,7 +83,7 @@ export function IntakeProvider({ children }: { children: ReactNode }): ReactElem
   const [message, setMessage] = useState<Message>();
   useEffect(() => {
     warmEngine();
-    confirmLinks().catch(() => undefined);
+    followUploads().catch(() => undefined);
   }, []);
   // An offer to add or to undo is about the page that it was made on.
   const pathname = usePathname();

@@ -49,12 +49,19 @@ export function MessageToast({
         </p>
       ))}
       {action && (
-        <button
-          className={kind === "question" ? "button button-primary" : "link min-h-6"}
-          onClick={() => onAct(action.run)}
-        >
-          {action.label}
-        </button>
+        <div className="flex flex-wrap gap-2">
+          <button
+            className={kind === "question" ? "button button-primary" : "link min-h-6"}
+            onClick={() => onAct(action.run)}
+          >
+            {action.label}
+          </button>
+          {kind === "question" && (
+            <button className="button" onClick={onClose}>
+              Cancel
+            </button>
+          )}
+        </div>
       )}
     </Toast>
   );

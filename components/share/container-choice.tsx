@@ -21,10 +21,9 @@ export function ContainerChoice({
   const [query, setQuery] = useState("");
   const all = [...groupBy(summaries, ({ key }) => positionIn(key))].map(([source, [first, ...rest]]) => {
     const pod = first.workload?.pod;
-    return {
-      source,
-      label: rest.length > 0 ? `${pod} (${rest.length + 1} containers)` : pod ? `${pod}/${first.title}` : first.title,
-    };
+    const name =
+      rest.length > 0 ? `${pod} (${rest.length + 1} containers)` : pod ? `${pod}/${first.title}` : first.title;
+    return { source, label: first.scope ? `${name} in ${first.scope}` : name };
   });
   const matching = all.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()));
   const matchingSources = matching.map(({ source }) => source);

@@ -1,9 +1,10 @@
 import { Check, Segmented } from "@/components/ui/controls";
 import { ScrollBox } from "@/components/ui/scroll-box";
+import { Callout } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import type { SharePreview } from "@/lib/browser/worker/sharing";
 import type { Category } from "@/lib/share/choices";
-import { lowerFirst, plural } from "@/lib/util/text";
+import { listOf, lowerFirst, plural } from "@/lib/util/text";
 import type { ReactElement, ReactNode } from "react";
 import { toggled, type Choices } from "./choices";
 
@@ -19,11 +20,15 @@ interface Props {
 }
 
 /** What no view or cause needs, by category, each of which can be added. */
-export function LeftBehind({ preview: { omitted, hasLogs, quotedLines }, choices, onChange }: Props): ReactNode {
+export function LeftBehind({
+  preview: { omitted, omittedChanges, hasLogs, quotedLines },
+  choices,
+  onChange,
+}: Props): ReactNode {
   if (omitted.length === 0 && !hasLogs) return null;
   return (
     <section aria-label="What stays behind" className="flex flex-col gap-1.5">
-      <h3 className="font-semibold">Stays behind unless you include it</h3>
+      <h3 className="font-semibold">What stays behind</h3>
       <div className="divide-y rounded-lg border">
         {omitted.map(({ category, labels, count }) => (
           <div key={category} className="flex flex-wrap items-center gap-x-3 px-3 py-1.5">
@@ -32,13 +37,20 @@ export function LeftBehind({ preview: { omitted, hasLogs, quotedLines }, choices
               checked={choices.include.includes(category)}
               onChange={(isOn) => onChange({ include: toggled(choices.include, category, isOn) })}
             />
-            <span className="min-w-40 flex-1 truncate text-xs text-muted" title={labels.join("\n")}>
+            <span className="line-clamp-2 min-w-40 flex-1 text-xs wrap-anywhere text-muted" title={labels.join("\n")}>
               <Inline text={labels.join(", ")} />
             </span>
           </div>
         ))}
         {hasLogs && <Logs value={choices.logs} lines={quotedLines} onChange={(logs) => onChange({ logs })} />}
       </div>
+      {omittedChanges.length > 0 && (
+        <Callout tone="warn">
+          <p>
+            <Inline text={`The reader will see that ${listOf(omittedChanges, 3)} changed, but not how.`} />
+          </p>
+        </Callout>
+      )}
     </section>
   );
 }

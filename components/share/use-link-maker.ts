@@ -2,10 +2,11 @@ import { useEffect, useRef, useState } from "react";
 import { uploadOf, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { engine } from "@/lib/browser/engine";
-import { askToKeepLibrary, changeItem, removeItem, type LibraryItem } from "@/lib/browser/library";
-import { deleteLink, eraseLink } from "@/lib/browser/links";
+import { askToKeepLibrary, changeItem, removeItem, updateItem, type LibraryItem } from "@/lib/browser/library";
+import { deleteLink, followUpload } from "@/lib/browser/links";
 import { startUpload } from "@/lib/browser/upload";
 import type { SharePart } from "@/lib/browser/worker/sharing";
+import { Refusal } from "@/lib/model/refusal";
 import type { StandIn } from "@/lib/share/anonymize/anonymizer";
 import type { LinkOptions } from "@/lib/share/choices";
 
@@ -48,14 +49,23 @@ export function useLinkMaker(): {
       ...uploadOf(uploads, { ...options, deleteToken: item.deleteToken, keepsSecrets: Boolean(choices.keep?.length) }),
       setSent,
     );
-    state.current.cancel = upload.cancel;
+    state.current.cancel = () => {
+      upload.cancel();
+      void updateItem(item.id, { isCancelled: true }).catch(() => undefined);
+    };
     const created = await upload.answer
-      .catch(async (error: unknown) => {
-        // The last byte may have gone before the browser said so.
-        if (state.current.isClosed) await eraseLink(item).catch(() => undefined);
+      .catch((error: unknown) => {
+        const isRefused = error instanceof Refusal && error.code !== "unavailable";
+        // Otherwise the last byte may have gone, whatever the browser says.
+        (isRefused ? removeItem(item.id) : followUpload({ ...item, isCancelled: state.current.isClosed })).catch(
+          () => undefined,
+        );
         throw error;
       })
-      .finally(() => setSent(undefined));
+      .finally(() => {
+        state.current.cancel = undefined;
+        setSent(undefined);
+      });
     const isRemembered = await remember({ expiresAt: created.expiresAt });
     askToKeepLibrary();
     if (state.current.isClosed) return void (await deleteLink(item));

@@ -6,9 +6,10 @@ import type { PickedFile } from "@/lib/browser/worker/open";
 export function undoable(id: string, text: string, refresh: () => void): Message {
   refresh();
   const undo = async (): Promise<Message> => {
-    await engine("undoChange", id);
+    const hasEarlier = await engine("undoChange", id);
     refresh();
-    return { kind: "note", text: "Undone." };
+    const action = hasEarlier ? { label: "Undo the change before", run: undo } : undefined;
+    return { kind: "note", text: "Undone.", isOfPage: true, action };
   };
   return { kind: "note", text, isOfPage: true, action: { label: "Undo", run: undo } };
 }

@@ -1,6 +1,7 @@
 import { displayName, hasEnded, readinessOf, type Container, type Status, type Workload } from "@/lib/model/container";
 import { withoutLogin } from "@/lib/model/image";
 import { keysOf } from "@/lib/model/keys";
+import { scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Instant } from "@/lib/util/time";
 import { countFindings } from "./container/findings";
@@ -21,6 +22,8 @@ export interface Summary {
   format: string;
   formatLabel: string;
   workload: Workload | null;
+  /** Its host or cluster, where the snapshot has several. */
+  scope?: string;
   status: Status | null;
   /** Whether it passes as ready for traffic, where that is asked of it. */
   ready: boolean | null;
@@ -42,7 +45,7 @@ export interface CountedSummary extends Summary {
 
 export function summaryOf(container: Container, key: string): Summary {
   const { id, name, image, traits, workload, state } = container;
-  const { code, headline } = outcomeOf(container);
+  const [{ code, headline }, scope] = [outcomeOf(container), scopeOf(container)];
   return {
     key,
     id,
@@ -52,6 +55,7 @@ export function summaryOf(container: Container, key: string): Summary {
     format: traits.format,
     formatLabel: traits.label,
     workload,
+    ...(scope !== undefined && { scope }),
     status: state.status,
     ready: readinessOf(container),
     exitCode: hasEnded(state) || state.exitCode ? state.exitCode : null,

@@ -18,7 +18,17 @@ const envelope = z.object({
   files: z.array(schemas.fileUse).optional(),
   sources: z.array(z.unknown()),
 });
-const source = z.object({ documents: z.array(z.unknown()), cutAt: z.string().optional() });
+const source = z.object({
+  documents: z.array(z.unknown()),
+  cutAt: z.string().optional(),
+  scope: z.string().optional(),
+});
+const CHOSEN_TOKEN = {
+  name: "X-Delete-Token",
+  in: "header",
+  description: "A random token of your own, in place of one from the server.",
+  schema: { type: "string", minLength: 32, maxLength: 200 },
+};
 const deletion = { token: "X-Delete-Token", status: 204, answer: null } as const;
 const extension = { query: expiryQuery, token: "X-Delete-Token", answer: schemas.extended } as const;
 const sharing = { query: shareQuery, parts: ["file"], status: 201, answer: schemas.createdSnapshot };
@@ -142,6 +152,7 @@ function operationOf(
       schema,
     })),
     ...(token ? [{ name: token, in: "header", required: true, schema: { type: "string" } }] : []),
+    ...(query === shareQuery ? [CHOSEN_TOKEN] : []),
   ];
   const form = {
     type: "object",

@@ -192,6 +192,7 @@ export const summary = z.object({
   format,
   formatLabel: z.string(),
   workload,
+  scope: z.string().optional(),
   status,
   ready: z.boolean().nullable(),
   exitCode: z.number().nullable(),

@@ -27,6 +27,8 @@ export interface LibraryItem {
   deleteToken?: string;
   /** Its upload began, and the server's answer has not come. It may exist or not. */
   isUnconfirmed?: boolean;
+  /** An unconfirmed link that is to be deleted if it turns up. */
+  isCancelled?: boolean;
   addToken?: string;
   /** The local snapshot that a link was made from. */
   madeFrom?: string;
@@ -34,7 +36,7 @@ export interface LibraryItem {
   pins?: Pin[];
   /** That of an encrypted link. */
   key?: string;
-  /** What an anonymised link's stand-ins stand for. Only its maker has it. */
+  /** What an anonymised link's pseudonyms stand for. Only its maker has it. */
   mapping?: StandIn[];
   /** The ids of the two sides, if this is a comparison's link. */
   comparison?: string[] | null;

@@ -7,15 +7,13 @@ type Link = Pick<LibraryItem, "id" | "kind" | "deleteToken">;
 
 const pathOf = ({ kind, id }: Link): string => `v1/${kind === "collection" ? "collections" : "snapshots"}/${id}`;
 
-/** On the server only. */
-export const eraseLink = (item: Link): Promise<Response> =>
-  call("", pathOf(item), { method: "DELETE", headers: { "x-delete-token": item.deleteToken } });
-
 export async function deleteLink(item: Link): Promise<void> {
-  await eraseLink(item).catch((error: unknown) => {
-    const isGoneAlready = error instanceof Refusal && error.code === "not-found";
-    if (!isGoneAlready) throw error;
-  });
+  await call("", pathOf(item), { method: "DELETE", headers: { "x-delete-token": item.deleteToken } }).catch(
+    (error: unknown) => {
+      const isGoneAlready = error instanceof Refusal && error.code === "not-found";
+      if (!isGoneAlready) throw error;
+    },
+  );
   await removeItem(item.id);
 }
 
@@ -26,7 +24,7 @@ const UPLOAD_OVER_MS = 30 * 60_000;
 async function confirm(item: LibraryItem): Promise<boolean> {
   try {
     const { expiresAt } = await callJson<{ expiresAt: string | null }>("", `${pathOf(item)}/index`);
-    await updateItem(item.id, { isUnconfirmed: false, expiresAt });
+    await (item.isCancelled ? deleteLink(item) : updateItem(item.id, { isUnconfirmed: false, expiresAt }));
     return true;
   } catch (error) {
     const wasNeverStored =
@@ -36,13 +34,15 @@ async function confirm(item: LibraryItem): Promise<boolean> {
   }
 }
 
-/** Asks after uploads that were never answered. One that was stored all the same joins the library, where it can be deleted. */
-export async function confirmLinks(): Promise<void> {
-  const follow = async (item: LibraryItem): Promise<void> => {
-    for (let pause = 1000; !(await confirm(item)) && pause < UPLOAD_OVER_MS; pause *= 2)
-      await new Promise((resolve) => setTimeout(resolve, pause));
-  };
-  await Promise.all((await listItems()).filter(({ isUnconfirmed }) => isUnconfirmed).map(follow));
+/** Asks after an upload that was never answered. If it was stored all the same, it is deleted or joins the library. */
+export async function followUpload(item: LibraryItem): Promise<void> {
+  for (let pause = 1000; !(await confirm(item)) && pause < UPLOAD_OVER_MS; pause *= 2)
+    await new Promise((resolve) => setTimeout(resolve, pause));
+}
+
+/** Those that an earlier page left. */
+export async function followUploads(): Promise<void> {
+  await Promise.all((await listItems()).filter(({ isUnconfirmed }) => isUnconfirmed).map(followUpload));
 }
 
 export async function setExpiry(item: LibraryItem, expires: Expiry): Promise<void> {

@@ -47,10 +47,16 @@ export function gunzip(chunks: Chunks, note: Note): Chunks {
 
 export async function* untar(chunks: Chunks, intake: Intake, note: Note): AsyncGenerator<Entry> {
   const iterator = chunks[Symbol.asyncIterator]();
+  let isHandingOn = false;
   const input = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const next = await iterator.next();
-      if (next.done) return controller.close();
+      if (next.done) {
+        // The decoder throws away the entries that it holds when it sees a cut, so the end waits until those are taken.
+        do await new Promise((resolve) => setTimeout(resolve));
+        while (isHandingOn);
+        return controller.close();
+      }
       // Counted here, because the decoder takes in long names and padding without ever showing them as entries.
       intake.budget.skip(next.value.length);
       controller.enqueue(next.value);
@@ -67,12 +73,16 @@ export async function* untar(chunks: Chunks, intake: Intake, note: Note): AsyncG
       }
       const entry = header.type === "file" ? collector.end() : undefined;
       collector = undefined;
+      isHandingOn = true;
       if (entry) yield entry;
+      isHandingOn = false;
     }
   } catch (error) {
     noteDamage(error, "tar archive", note);
     const cut = collector?.end();
     if (cut) yield cut;
+  } finally {
+    isHandingOn = false;
   }
 }
 

@@ -10,11 +10,18 @@ export interface Scope extends Pick<Snapshot, "containers" | "resources"> {
 
 export const scopeOf = ({ source }: { source: Source }): string | undefined => (source.within?.source ?? source).scope;
 
+/** Each scope indexes what it shares, so a fleet of hosts shares nothing. */
+const MAX_SHARING = 20;
+
 /** Most snapshots are one scope. Objects that came beside several, with no containers of their own, belong to each. */
 export const scopesIn = memoised(({ containers, resources }: Pick<Snapshot, "containers" | "resources">): Scope[] => {
   const [ofContainers, ofResources] = [groupBy(containers, scopeOf), groupBy(resources, scopeOf)];
-  const common = ofContainers.has(undefined) ? [] : (ofResources.get(undefined) ?? []);
-  const names = new Set([...ofContainers.keys(), ...[...ofResources.keys()].filter((name) => name !== undefined)]);
+  const isShared = !ofContainers.has(undefined) && ofContainers.size <= MAX_SHARING;
+  const common = (isShared && ofResources.get(undefined)) || [];
+  const names = new Set([
+    ...ofContainers.keys(),
+    ...[...ofResources.keys()].filter((name) => name !== undefined || !isShared),
+  ]);
   if (names.size < 2) return [{ name: [...names][0], containers, resources }];
   return [...names].map((name) => ({
     name,

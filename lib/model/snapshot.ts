@@ -34,9 +34,13 @@ export interface Snapshot {
 
 export const isContainer = (entity: Entity): entity is Container => "traits" in entity;
 
-/** When the snapshot was made, if something in it says so. */
+/** When the snapshot was made, if something in it says so. Of several captures, the last. */
 export function captureTime({ resources }: Pick<Snapshot, "resources">): Instant | undefined {
-  return ofKind(resources, "capture")[0]?.time ?? ofKind(resources, "host")[0]?.time ?? undefined;
+  const latestOf = (kind: "capture" | "host"): Instant | undefined =>
+    ofKind(resources, kind)
+      .flatMap(({ time }) => time ?? [])
+      .sort((a, b) => Date.parse(b) - Date.parse(a))[0];
+  return latestOf("capture") ?? latestOf("host");
 }
 
 export const PARTIAL_SHARE: Notice = {

@@ -1,3 +1,4 @@
+import { groupLabel } from "@/lib/model/scopes";
 import type { Source } from "@/lib/model/source";
 import { RUNTIMES } from "@/lib/runtimes/registry";
 
@@ -16,9 +17,9 @@ export const NAMING_KEYS = new Set(ALL.flatMap(({ namingKeys }) => namingKeys ??
 export const LEADS = new Map(ALL.flatMap(({ leads }) => Object.entries(leads ?? {})));
 export const IMAGE_KEYS = ALL.flatMap(({ imageKeys }) => imageKeys ?? []);
 
-export function nameOf({ documents: [document = {}] }: Source): string {
+export function nameOf({ documents: [document = {}], scope }: Source): string {
   const name = ALL.map(({ name }) => name?.(document)).find((each) => typeof each === "string");
-  return name?.replace(/^\//, "").slice(0, 40) ?? "";
+  return groupLabel(scope, name?.replace(/^\//, "").slice(0, 40)) ?? "";
 }
 
 export function assembledIn(sources: Source[]): string[][] {

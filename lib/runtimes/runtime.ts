@@ -21,8 +21,8 @@ export interface Runtime {
   recognisers?: Recogniser[];
   /** Joins the companions that its recognisers set aside to their sources, once every file is read. */
   join?(pile: Pile, companions: Companion[]): void;
-  /** A `name` that only one thing of a host or a cluster has at a time, and the `id` that tells two such things apart. */
-  identify?(document: JsonObject): { name: string; id: string | undefined } | undefined;
+  /** A `name` that only one thing of a host or a cluster has at a time, the `id` that tells two such things apart, and what tells its runs apart. */
+  identify?(document: JsonObject): { name: string; id: string | undefined; run?: string } | undefined;
   /** Whether a document lacks what its tool always prints last. YAML that is cut at a line's end is still valid. */
   lacksEnd?(document: JsonObject): boolean;
   /** Schemas of parts, whose keys may come in another letter case. Those of the formats are tried too. */

@@ -112,6 +112,8 @@ test.each([
 
 test.each([
   "Error: cannot load secret: ECONNREFUSED 10.96.0.12:8200",
+  "Error loading credentials: NoCredentialProviders",
+  "invalid client secret: AADSTS7000215 is what it says",
   "reading the token: java.io.FileNotFoundException",
   "login failed\npassword expired\n",
   "password authentication failed for user app2",

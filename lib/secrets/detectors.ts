@@ -1,6 +1,6 @@
 import { argumentSecrets } from "./commands";
 import { flagSecrets } from "./flags";
-import { chosenPasswords, randomTokens, randomValue } from "./generated";
+import { chosenPasswords, passwordsAfterUsers, randomTokens, randomValue } from "./generated";
 import { accountPassword, namedSecret } from "./names";
 import type { Range } from "./span";
 import { afterSpace, asArgument, assigned, inElement, nearby, paired, type Mention } from "./syntaxes";
@@ -110,8 +110,8 @@ export const DETECTORS = [
   {
     id: "authorization",
     title: "Authorization header",
-    pattern: /\b(?:Bearer|Basic) {1,5}((?=[\w.~+/=-]{0,200}[\d_=-])[\w.~+/=-]{8,8000})/dg,
-    examples: ["sent Bearer «abc123def»"],
+    pattern: /\b(?:Bearer|Basic|Token(?= \w{20})) {1,5}((?=[\w.~+/=-]{0,200}[\d_=-])[\w.~+/=-]{8,8000})/dg,
+    examples: ["sent Bearer «abc123def»", `sent "Token «${"0f1e2d3c".repeat(5)}»"`],
   },
   {
     id: "password-hash",
@@ -149,8 +149,9 @@ export const DETECTORS = [
   {
     id: "dsn",
     title: "Password in a connection string",
-    pattern: /@(?=\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))(?<=(?<![\w./@-])[\w.-]{1,100}:([^\s:/]{1,200})@)/dg,
-    examples: ["app:«hunter2»@db:5432"],
+    pattern:
+      /@(?=\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))(?<=(?:(?<![\w./@-])|(?<=\w\/\/))[\w.-]{1,100}:([^\s:/]{1,200})@)/dg,
+    examples: ["app:«hunter2»@db:5432", "postgres//app:«hunter2»@db/shop"],
   },
   {
     id: "oracle-login",
@@ -207,14 +208,22 @@ export const DETECTORS = [
     title: "Looks generated",
     isGuess: true,
     inValue: randomValue,
-    examples: ["MAIL=«x7$Kp!2m#Qz9»", `SIGNER=«${"0f1e2d3c4b5a6978".repeat(4)}»`],
+    examples: [
+      "MAIL=«x7$Kp!2m#Qz9»",
+      "MAIL=«3f2b8c1e-77aa-4c59-9d10-5be2a41c9f03»",
+      `SIGNER=«${"0f1e2d3c4b5a6978".repeat(4)}»`,
+    ],
   },
   {
     id: "random-token",
     title: "Looks generated",
     isGuess: true,
     inText: randomTokens,
-    examples: ["sent «q7XkP2mZv9RtLw4B» twice", "using «0f1e2d3c4b5a69788796a5b4c3d2e1f0»"],
+    examples: [
+      "sent «q7XkP2mZv9RtLw4B» twice",
+      "using «0f1e2d3c4b5a69788796a5b4c3d2e1f0»",
+      "rtmp://live.lan/in/«7qx2-zk4v-p9wj-3fhy»",
+    ],
   },
   {
     id: "chosen-password",
@@ -222,6 +231,13 @@ export const DETECTORS = [
     isGuess: true,
     inText: chosenPasswords,
     examples: ["connect('db', 'app', '«Autumn2031!»')", "tried «C0rrectH0rse»"],
+  },
+  {
+    id: "after-user",
+    title: "Looks like a user's password",
+    isGuess: true,
+    inText: passwordsAfterUsers,
+    examples: ["start bob:«upL0ad»:1001"],
   },
 ] as const satisfies Detector[];
 

@@ -1,7 +1,7 @@
 import { matchesIn } from "@/lib/util/regexp";
 import { isHarmless } from "./harmless";
 import { wordsOf } from "./names";
-import { coreOf, outside, type Range } from "./span";
+import { captured, coreOf, outside, type Range } from "./span";
 
 // What gives a secret away when nothing names it: a generator made it, or a person did, to satisfy a password policy.
 
@@ -19,10 +19,13 @@ const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const TOKEN = /(?<![\w+/-])[\w+/-]{12,}={0,2}/g;
 const KNOWN_ID =
   /[\da-f]{8}([_-])[\da-f]{4}\1[\da-f]{4}\1[\da-f]{4}\1[\da-f]{12}|(?<![a-z\d])(?:(?:0x)?[\da-f]{40}|[\da-f]{64})(?![a-z\d])/gi;
+const LIKE_AN_ID = new RegExp(`^(?:0x)?(?:${KNOWN_ID.source})$`, "i");
+/** As licence and stream keys are written. */
+const GROUPS = /^[a-z\d]{4,6}(-[a-z\d]{4,6}){3,}$/i;
 /** As in `rendered-worker-…`, which an operator named after a hash. */
 const NAME_WITH_HASH = /^(?!.*(key|token|secret|pass|live|test))([a-z]{4,}-){2,}[\da-f]+$/;
 const ID_WORD =
-  /^(ids?|[gu]?uid|uuid|hash|digest|sha\d*|sha\d+sum|md5|checksum|sum|fingerprint|thumbprint|etag|serial|commit|rev|revision|version|release|build|trace|traceparent|span|request|container|sandbox|image|layer|volume|task|node|pod)$/;
+  /^(ids?|[gu]?uid|uuid|hash|digest|sha\d*|sha\d+sum|md5|checksum|sum|fingerprint|thumbprint|etag|serial|commit|rev|revision|version|release|build|trace|traceparent|span|request|container|sandbox|image|layer|volume|task|node|pod|git|ref|tag|source|vcs|deploy|deployment|run|job|instance|cluster|machine|device|host|tenant|subscription|client|account|project|org|organization|workspace|namespace|zone|user|customer|group|correlation|disk|peer|gpg|pgp|public|pub)$/;
 const NAME_BEFORE = /([\w./-]{2,60})\\?["']? ?[=: ] ?\\?["']?$/;
 const PUBLIC_KEY =
   /-----BEGIN (?:[A-Z]+ )?(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[\w\s+/=\\]*|\b(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w{1,10}) \S+|\b(?:sha\d{3}[-:]|SHA256:|h1:)[\w+/=-]+/g;
@@ -82,7 +85,8 @@ function standsAsId(text: string, start: number, end: number, name: string): boo
   const before = text.slice(Math.max(start - 200, 0), start);
   const word = before.slice(before.search(/[^\s"'=]*$/)) + text.charAt(start);
   const isInHost = /^(\.[a-z][a-z\d-]*){2}/.test(text.slice(end, end + 130));
-  const isInPath = !/https?:\/\//.test(word) && (word.includes("/") || /^[\w-]*\//.test(text.slice(start, end + 1)));
+  const isInPath =
+    !/(?<!file|s3|gs|unix):\/\//.test(word) && (word.includes("/") || /^[\w-]*\//.test(text.slice(start, end + 1)));
   const segmentBefore = /([a-z]+)\/[\da-f]+$/.exec(text.slice(start, end))?.[1];
   return (
     isInHost ||
@@ -92,7 +96,7 @@ function standsAsId(text: string, start: number, end: number, name: string): boo
 }
 
 function randomParts(text: string, whole: string, at: number, name: string): Range[] {
-  if (!/[A-Z]|[a-z\d]{16}/.test(whole) || NAME_WITH_HASH.test(whole)) return [];
+  if (!/[A-Z]|[a-z\d]{16}|(-[a-z\d]{4,6}){3}/.test(whole) || NAME_WITH_HASH.test(whole)) return [];
   const token = whole.replace(KNOWN_ID, (id) => "-".repeat(id.length));
   const rangeOf = ({ 0: part, index }: RegExpExecArray, offset: number): Range => ({
     start: offset + index,
@@ -103,6 +107,13 @@ function randomParts(text: string, whole: string, at: number, name: string): Ran
   if (!isPath && isRandomInBothCases(token)) return [{ start: at, end: at + token.length }];
   return matchesIn(token, /[^/]{12,}/g).flatMap((segment) => {
     if (isPath && isRandomInBothCases(segment[0])) return rangeOf(segment, at);
+    const groups = GROUPS.test(segment[0]) ? segment[0].split("-") : [];
+    if (
+      groups.length > 0 &&
+      groups.every(({ length }) => length === groups[0]?.length) &&
+      isRandomInOneCase(groups.join(""))
+    )
+      return rangeOf(segment, at);
     const parts = matchesIn(segment[0], /[A-Za-z\d]{12,}/g);
     const inBothCases = parts.filter(([part]) => isRandomInBothCases(part));
     const inOneCase = parts.filter(([part]) => isRandomInOneCase(part));
@@ -126,12 +137,12 @@ function outsidePublicKeys(text: string, ranges: Range[]): Range[] {
   return outside(publicKeys, ranges);
 }
 
-/** A whole value that no token of it gives away: random with punctuation, or as long as a digest under another name. */
+/** A whole value that no token of it gives away: random with punctuation, or shaped as an id in a variable that names none. */
 export function randomValue(name: string, value: string): Range[] {
   if (value.length < 10 || value.length > 200) return [];
   const range = coreOf(value);
   const core = value.slice(range.start, range.end);
-  if (/^(0x)?[\da-f]{64}$/i.test(core)) return /^(-|[A-Z\d_]+$)/.test(name) && !namesAnId(name) ? [range] : [];
+  if (LIKE_AN_ID.test(core)) return /^(-|[A-Z\d_]+$)/.test(name) && !namesAnId(name) ? [range] : [];
   if (!/[!@#$%^&*?~|<>]/.test(core) || !/[A-Z]/.test(core) || /\s/.test(core) || SYNTAX.test(core) || isHarmless(core))
     return [];
   const letters = core.replace(/[\W_]/g, "");
@@ -150,6 +161,18 @@ export function isMixedLikePassword(word: string): boolean {
   const kinds = [/[a-z]/, /[A-Z]/, /\d/, /[!@#$%^&*+?~]/].filter((kind) => kind.test(word));
   return kinds.length >= 3 && /\d[a-z]|\d$|[!@#$%^&*+?~]/.test(word);
 }
+
+const AFTER_USER =
+  /:(?<=(?<![^\s"'=,])[a-z][\w.-]{0,40}:)(?=[^\s:]{0,40}[a-z])(?=[^\s:]{0,40}[A-Z])(?=[^\s:]{0,40}\d)([\w!#$%^&*+-]{6,40})(?=[:,\s"']|$)/dg;
+
+/** `bob:Upl0ads`, as many programs take an account. */
+export const passwordsAfterUsers = (text: string): Range[] =>
+  outsidePublicKeys(text, captured(AFTER_USER, text)).filter(({ start, end }) => {
+    const word = text.slice(start, end);
+    return (
+      /\d[a-z]|[a-z]\d+$|[!#$%^&*]/.test(word) && !NUMBERED_THING.test(word) && !/^[vV]?\d|\d[KMGT]i?B?$/.test(word)
+    );
+  });
 
 const CAPITALISED = /(?<![\w.@#$%&*+/\\[-])[A-Z][a-z\d@$][\w!@#$%^&*+-]{6,60}(?![\w/\\(@$]|\.\w)/g;
 const NUMBERED_THING =

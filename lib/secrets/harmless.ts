@@ -34,6 +34,7 @@ const SETTINGS: [words: RegExp, value: RegExp][] = [
   [/\b(redis|queue|stream) key$/, /^[a-z_]{1,20}([:.-][a-z_]{1,20})+$/],
   [/\bsecrets$/, /^[a-z]+(-[a-z]+)+(-\d{1,3})?(,[a-z]+(-[a-z]+)+(-\d{1,3})?)*\]?$/],
   [/^(key|secret)$/, /^[a-z]+(-[a-z]+)*\/[a-z][a-z\d]{0,19}(-[a-z\d]{1,12})*$/],
+  [/\bsecret\b/, /^[a-z]+(\/[a-z]+(-[a-z]+)*){2,}$/],
   [/^salt master$/, /^[\d.]{7,15}$/],
   [/^checksum /, /^[\da-f]{32,128}$/],
   [/\blicen[sc]e$/, /^([A-Za-z -]{1,16}|[A-Za-z -]{2,16}[\d.]{1,5}[A-Za-z+-]*|https?:\/\/[\w./-]+)$/],

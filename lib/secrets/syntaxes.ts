@@ -40,6 +40,8 @@ const USUAL_STOP = /\s|["'](?= ?>)|;(?=\s|$|[\w ]{1,40}=)|[,&](?=[\w.-]{1,40}=)|
 
 /** As Go prints one with %+v: {User:app Password:x} */
 const REST_OF_STRUCT = /[^\s:/{[]\S{0,200}?(?= [A-Z]\w{0,60}:|\})/y;
+/** `NoCredentialProviders`, `AADSTS7000215` or `ORA-01017`. */
+const ERROR_CODE = /^(([A-Z][a-z]+){2,}|[A-Z]{2,8}-?\d{3,8})[.,:;]?$/;
 const OPERATOR =
   /(\\?["']\]?|\]|)( {0,20}(?:=>|:=)(?: {1,20}|(?=["']))|[ \t]{1,40}= {0,20}|= ?| {0,20}:[ \t]{1,20}|:)(?!=|\/\/)/y;
 
@@ -80,7 +82,9 @@ export function assigned({ text, name, start: nameAt, end }: Mention): Range[] {
     if (name === "key" || before === "/" || /^[[{]/.test(ahead)) return [];
     // "token: not found" is a sentence; a setting stands alone on its line or is no plain word.
     if (/^[A-Za-z][a-z]*[.,:]? +\S/.test(ahead) && !SCHEME.test(ahead)) return [];
-    if (isOutcome(/^\S*/.exec(ahead)?.[0] ?? "")) return [];
+    const [word = ""] = /^\S*/.exec(ahead) ?? [];
+    const isInSentence = /[a-z] $/.test(text.slice(Math.max(nameAt - 2, 0), nameAt)) && secretKindOf(name) === "secret";
+    if (isOutcome(word) || (isInSentence && ERROR_CODE.test(word))) return [];
   }
   const isInConnectionString =
     /^([Pp]assword|[Pp]wd|PWD)$/.test(name) && REST_OF_CONNECTION_STRING.test(text.slice(start, start + 250));
@@ -149,7 +153,10 @@ export function afterSpace({ text, name, start: nameAt, end: nameEnd }: Mention)
   const startsLine = /(^|[\n;{])[ \t]*$/.test(text.slice(Math.max(nameAt - 100, 0), nameAt));
   const endsLine = matchAt(LINE_END, text, end) !== null;
   const isDirective = endsLine && (isCompound || (startsLine && text.includes("\n")));
-  const looksLikeValue = isPassword && (word !== value || /^(?=.*[a-z])(?=.*\d)[^/]{5,}$/i.test(value));
+  const looksLikeValue = isPassword
+    ? word !== value || /^(?=.*[a-z])(?=.*\d)[^/]{5,}$/i.test(value)
+    : /^[\da-f-]{32,}[.,:]?$/i.test(value) &&
+      (name !== "key" || /api $/i.test(text.slice(Math.max(nameAt - 4, 0), nameAt)));
   const isSecret = isDirective ? isPassword || !/^[a-z./-]+$/i.test(value) : looksLikeValue;
   if (!isSecret || /^(.?.?|[a-z]+[),]|[a-z]+=[^=]+)$/i.test(value) || isOutcome(value) || isAddress(value)) return [];
   const own = word === value && !endsLine ? word.replace(/[.,:)\]]+$/, "") : word;

@@ -29,7 +29,7 @@ export async function startServices(settings: ServerSettings, scriptFolder: stri
   }
 
   const log = pino({ level: settings.logLevel, base: undefined }, process.stdout);
-  const onFault = (error: Error): void => log.error({ fault: describeFault(error) }, "a worker thread cannot start");
+  const onFault = (error: Error): void => log.error({ fault: describeFault(error) }, "a worker thread failed");
   const started: Services = {
     settings,
     store,

@@ -1,4 +1,4 @@
-import { causesOf, headlineOf, investigate, type Cause } from "@/lib/analysis/causes/causes";
+import { casesOf, causesOf, headlineOf, type Cause } from "@/lib/analysis/causes/causes";
 import { referenceKey } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
@@ -30,15 +30,24 @@ export function causeChanges(snapshot: Snapshot, shared: Snapshot): CauseChanges
  * does not, is marked as ruled out. `originals` has the whole's source for each of the part's.
  */
 export function withoutInventedCauses(whole: Snapshot, part: Snapshot, originals: Source[]): Source[] {
-  const keyOf = ({ code, subject }: Cause): string => `${code} ${referenceKey(subject)}`;
-  const known = new Set(causesOf(whole).map(keyOf));
-  const owned = groupBy(
-    [...investigate(whole).involvements].filter(([, { via }]) => via === null),
-    ([{ source }]) => source,
+  const known = new Set(
+    casesOf(whole).map(({ fault, scope }) => `${fault.code} ${scope} ${referenceKey(fault.subject)}`),
   );
-  const invented = causesOf(part).filter((cause) => {
-    const own = owned.get(originals[cause.evidence[0]?.source ?? -1] as Source) ?? [];
-    return !known.has(keyOf(cause)) && !own.some(([, involvement]) => involvement.cause.code === cause.code);
+  // One of several replicas goes by its own name.
+  const suffering = groupBy(
+    casesOf(whole).flatMap(({ fault: { code }, victims }) =>
+      [...victims.values()].flatMap(({ via, containers }) =>
+        via ? [] : containers.map(({ source }) => ({ source, code })),
+      ),
+    ),
+    ({ source }) => source,
+  );
+  const invented = causesOf(part).filter(({ code, scope, subject, evidence }) => {
+    const source = originals[evidence[0]?.source ?? -1] as Source;
+    return (
+      !known.has(`${code} ${scope} ${referenceKey(subject)}`) &&
+      !suffering.get(source)?.some((own) => own.code === code)
+    );
   });
   const bySource = groupBy(invented, ({ evidence }) => evidence[0]?.source);
   return part.sources.map((source, position) => {

@@ -1,5 +1,8 @@
-import { callsIn } from "@/lib/analysis/causes/calls";
-import { sceneOf } from "@/lib/analysis/causes/scene";
+import { callsIn, type Call } from "@/lib/analysis/causes/calls";
+import { portsOf } from "@/lib/analysis/causes/directory";
+import { scenesOf, type Scene } from "@/lib/analysis/causes/scene";
+import { addressesIn } from "@/lib/analysis/container/services/addresses";
+import { complaintsIn } from "@/lib/analysis/logs/complaints";
 import { isOmitted, OMITTED_SCOPE, placeholder } from "@/lib/model/placeholder";
 import { isController, ofKind, referenceKey, type KeyValues, type Need } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
@@ -27,45 +30,63 @@ export interface Omission {
   addresses?: string[];
 }
 
-function inConfigMap(snapshot: Snapshot, map: KeyValues, needs: Need[]): Omission[] {
+const FILE_NAME = /\.(conf|cfg|ini|json|ya?ml|xml|toml|properties|txt|env|key|pem|crt|sh|sql)$/;
+
+const loggedPorts = memoised(
+  ({ scope }: Scene) =>
+    new Set(
+      scope.containers
+        .flatMap(({ log, previousLog }) => [log ?? [], previousLog ?? []].flat())
+        .flatMap((log) => complaintsIn(log).map(({ port }) => port)),
+    ),
+);
+
+/** The digits after a name are a port only if the dump knows that port. Otherwise they may be a password. */
+function addressOf(scene: Scene, { host, port, target }: Call): string {
+  const isPort =
+    port !== null && target !== undefined && (portsOf(target).includes(port) || loggedPorts(scene).has(port));
+  return isPort ? `${host}:${port}` : `//${host}`;
+}
+
+function inConfigMap(scene: Scene, map: KeyValues, needs: Need[]): Omission[] {
   const asVariables = needs.filter(({ use }) => use === "env");
   const keys = new Set(asVariables.map(({ key }) => key));
   const isMounted = needs.length > asVariables.length;
-  const calls = groupBy(
-    isMounted ? callsIn(sceneOf(snapshot, map)).inMountedMap(map) : [],
-    ({ evidence }) => evidence[0]?.at,
-  );
+  const calls = groupBy(isMounted ? callsIn(scene).inMountedMap(map) : [], ({ evidence }) => evidence[0]?.at);
   return map.entries.flatMap(({ key, value, at }): Omission | [] => {
     if (!value) return [];
-    const isFile = value.trimEnd().includes("\n");
     // A whole ConfigMap is imported as variables even where some of its keys are files.
-    const isVariable = keys.has(key) || (keys.has(undefined) && !key.includes("."));
-    if (isVariable && !isFile) return [];
-    const isUsed = isMounted || keys.has(key) || keys.has(undefined);
+    const isVariable = keys.has(key) || (keys.has(undefined) && !FILE_NAME.test(key));
+    if (isVariable && (!value.trimEnd().includes("\n") || addressesIn(key, value).length > 0)) return [];
     return {
-      category: isUsed ? "config-files" : "unused-config",
+      category: isMounted || keys.has(key) || keys.has(undefined) ? "config-files" : "unused-config",
       at,
       label: `${map.name}/${key}`,
-      addresses: unique(calls.get(at)?.map(({ host, port }) => (port ? `${host}:${port}` : `//${host}`)) ?? []),
+      addresses: unique(calls.get(at)?.map((call) => addressOf(scene, call)) ?? []),
     };
   });
 }
 
-export const omissionsIn = memoised((snapshot: Snapshot): Map<Source, Omission[]> => {
-  const { resources, sources } = snapshot;
-  const maps = ofKind(resources, "ConfigMap");
-  const specs =
-    maps.length === 0
-      ? []
-      : resources.flatMap((each) =>
-          each.kind === "Pod" ? each.spec() : isController(each) ? (each.template() ?? []) : [],
-        );
+function inConfigMaps(scene: Scene): [Source, Omission[]][] {
+  const maps = scene.all("ConfigMap");
+  if (maps.length === 0) return [];
+  const specs = scene.scope.resources.flatMap((each) =>
+    each.kind === "Pod" ? each.spec() : isController(each) ? (each.template() ?? []) : [],
+  );
   const needs = groupBy(
     specs.flatMap((spec) => spec.needs),
     referenceKey,
   );
+  return maps.map((map) => [map.source, inConfigMap(scene, map, needs.get(referenceKey(map)) ?? [])]);
+}
+
+export const omissionsIn = memoised((snapshot: Snapshot): Map<Source, Omission[]> => {
+  const { resources, sources } = snapshot;
+  // A ConfigMap that several scopes share stays behind only as far as each can do without it.
   const omissions = new Map(
-    maps.map((map) => [map.source, inConfigMap(snapshot, map, needs.get(referenceKey(map)) ?? [])]),
+    scenesOf(snapshot)
+      .flatMap(inConfigMaps)
+      .sort(([, a], [, b]) => b.length - a.length),
   );
   for (const { source, unusedVariables } of ofKind(resources, "compose file"))
     omissions.set(

@@ -67,23 +67,37 @@ test("a line that went before others does not become the last one", async () => 
   expect(await textOf(snapshot)).not.toMatch(/step|bye/);
 });
 
-test.each(casesIn("incidents").filter(({ name, compare }) => !compare && !/described|dump/.test(name)))(
-  "leaving any container out of $name invents no cause",
+const stacks = casesIn("incidents").filter(
+  ({ files, cause, compare }) => cause?.code && !compare && files[0].endsWith(".gz"),
+);
+
+test.each(stacks)(
+  "leaving a container out of $name invents no cause, and loses none that is elsewhere",
   async ({ files }) => {
     const snapshot = await read(...files);
-    const codes = causesOf(snapshot).map(({ code }) => code);
+    const { causes, victims } = investigate(snapshot);
     const positions = unique(snapshot.containers.map(({ source }) => positionsOf(snapshot)(source)));
-    const shown = [];
-    for (const left of positions.slice(0, positions.length > 1 ? 8 : 0)) {
+    expect(positions.length).toBeGreaterThan(1);
+    for (const left of positions.slice(0, 8)) {
       const only = withContext(
         snapshot,
         positions.filter((position) => position !== left),
       );
-      shown.push(...causesOf(snapshotOf(await prepareOne({ snapshot, only }))).map(({ code }) => code));
+      const shown = causesOf(snapshotOf(await prepareOne({ snapshot, only }))).map(({ code }) => code);
+      const isElsewhere = ({ code, subject }, i) =>
+        subject.kind === "container" &&
+        !/address|network|port/.test(code) &&
+        victims[i].every(({ unit }) => unit.containers.every(({ source }) => source !== snapshot.sources[left]));
+      expect(causes.map(({ code }) => code)).toEqual(expect.arrayContaining(shown));
+      expect(shown).toEqual(expect.arrayContaining(causes.filter(isElsewhere).map(({ code }) => code)));
     }
-    expect(shown.filter((code) => !codes.includes(code))).toEqual([]);
   },
 );
+
+test("a cause past the most that are listed is still shared", async () => {
+  const all = Array.from({ length: 210 }, (_, i) => docker({ name: `c${i}`, state: exited(137, { OOMKilled: true }) }));
+  expect(causesOf(await linkOf(snapshotWith(all), {}, [209]))).toMatchObject([{ subject: { name: "c209" } }]);
+});
 
 test("a share without the culprit has no cause, and its sender is told", async () => {
   const snapshot = await read("incidents/host/cache-out-of-memory.tar.gz");
@@ -114,7 +128,7 @@ describe("configuration", () => {
         {},
         { spec: { volumes: [{ name: "conf", configMap: { name: "files" } }] } },
       ),
-      configMap("settings", { POOL_SIZE: "eighty", "extra.ini": "imported-file" }),
+      configMap("settings", { POOL_SIZE: "eighty", "app.profile": "spring-profile-7", "extra.ini": "imported-file" }),
       configMap("files", { "app.conf": file }, { applied: JSON.stringify({ data: { "app.conf": file } }) }),
       configMap("spare", { MOTTO: "nobody-reads-this" }),
       { kind: "Service", metadata: { name: "db", namespace: "shop" }, spec: { ports: [{ port: 5432 }] } },
@@ -131,6 +145,12 @@ describe("configuration", () => {
       "imported-file",
     ]);
     expect(present(await textOf(snapshot, { include: ["unused-config"] }))).toEqual(["eighty", "nobody-reads-this"]);
+  });
+
+  test("that is imported as variables goes under any name, and no number that may be a password", async () => {
+    const [link, text] = [await linkOf(await cluster()), await textOf(await cluster("login db:48151\n\n"))];
+    expect(writeEnvelope(link)).toContain("spring-profile-7");
+    expect([text.includes("//db"), text.includes("48151")]).toEqual([true, false]);
   });
 
   test("leaves the map its addresses, also when the link is shared again", async () => {
@@ -163,6 +183,17 @@ describe("configuration", () => {
     expect(present(writeEnvelope(snapshot))).toHaveLength(3);
     expect(present(await textOf(snapshot))).toEqual(["eighty"]);
   });
+});
+
+test.each([
+  ["correct horse battery", "correct horse battery"],
+  ["p@ss/marmalade", "p%40ss%2Fmarmalade"],
+])("the Secret's value %s goes where a message has it as %s", async (value, message) => {
+  const snapshot = await readJson([
+    podDocument({}, { state: { terminated: { exitCode: 1, message: `got ${message}` } } }),
+    { kind: "Secret", metadata: { name: "db" }, stringData: { admin: value } },
+  ]);
+  expect(await textOf(snapshot)).not.toContain(message);
 });
 
 test("of a Secret's values only those that the dump repeats are known, and they are masked and removed there", async () => {

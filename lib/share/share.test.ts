@@ -99,6 +99,9 @@ describe("anonymising", () => {
     ["cannot reach brightfalk.ai now", "brightfalk"],
     ["see brightfalk.studio", "brightfalk"],
     ["falcon.fr is down", "falcon"],
+    ["cannot reach portal.brightfalk.pl", "brightfalk"],
+    ["account 481516234201 is not allowed", "481516234201"],
+    ["ledger.brightfalk-core.svc.cluster.local", "brightfalk"],
     ["brightfalk.azurecr.io/web:1", "brightfalk"],
     ["arn:aws:iam::481516234201:role/web", "481516234201"],
     ["https://sqs.eu-west-1.amazonaws.com/481516234201/jobs", "481516234201"],
@@ -140,7 +143,7 @@ describe("anonymising", () => {
 
   test("a word that is also in fields' names changes only values", async () => {
     const snapshot = await readJson([
-      podDocument({ env: [{ name: "VENDOR", value: "Meta Port" }], ports: [{ containerPort: 80 }] }),
+      podDocument({ env: [{ name: "MOTTO", value: "Meta Port" }], ports: [{ containerPort: 80 }] }),
       {
         kind: "Service",
         metadata: { name: "web", namespace: "shop" },

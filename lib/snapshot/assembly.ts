@@ -11,7 +11,7 @@ import { isAttachment } from "@/lib/runtimes/common/attachments";
 import { markLostFiles } from "@/lib/runtimes/common/capture";
 import { formatOf, FORMATS, resourceFormatOf, RUNTIMES } from "@/lib/runtimes/registry";
 import type { Candidate, Companion, Origin, Pile, Placement, Reading, Runtime } from "@/lib/runtimes/runtime";
-import { unique } from "@/lib/util/group";
+import { groupBy, unique } from "@/lib/util/group";
 import { hasAny, isObject } from "@/lib/util/json";
 import { once } from "@/lib/util/lazy";
 import { listOf } from "@/lib/util/text";
@@ -181,8 +181,9 @@ export class Assembly implements Pile {
     for (const [runtime, companions] of this.companions) runtime.join?.(this, companions);
     for (const { source, origin } of this.candidates) if (origin.scope !== undefined) source.scope ??= origin.scope;
     const stems = once(() => this.readStems());
-    for (const candidate of this.candidates)
-      if (!this.restored.has(candidate.origin)) markLostFiles(candidate, (stem) => stems().has(stem));
+    // A record that is not a file of its own, as in what `redact` prints, has no files beside it.
+    for (const [candidate, another] of groupBy(this.candidates, ({ origin }) => origin).values())
+      if (!another) markLostFiles(candidate, (stem) => stems().has(stem));
     const read = this.candidates.flatMap((candidate) => {
       const reading = this.dropped.has(candidate) ? undefined : this.read(candidate, lazy);
       return reading ? { ...candidate, reading } : [];
@@ -234,7 +235,9 @@ export class Assembly implements Pile {
 
   private refusalOfAll([source]: Source[]): Refusal {
     const cut = this.notices.list().find(({ code }) => code === "truncated");
-    if (cut && (source || !this.firstRefusal))
+    // What is known to be something else is not mended by the rest of it.
+    const isSomethingElse = this.firstRefusal !== undefined && this.firstRefusal.reason === undefined;
+    if (cut && (source || !isSomethingElse))
       return new Refusal(
         "unreadable",
         `${cut.message} That part holds no container. Copy or download the whole file again.`,

@@ -104,15 +104,26 @@ export function logJoiner(
         ? (firstAnswer((runtime) => runtime.logOwner?.(path)) ?? ownerByPath(path))
         : { names: [said, `inner ${said}`], isPrevious };
     const names = said === undefined ? [...owner.names, ...ownerByPath(path).names.slice(0, 1)] : owner.names;
-    const isInScope = ({ source }: Container): boolean => origin.scope === undefined || source.scope === origin.scope;
-    const matches = names
+    // A folder with containers of its own is another host's, whatever their names.
+    const home = [origin.folder, origin.folder.replace(/logs?[\\/]$/, "")].find(
+      (each) => origin.bundled && inFolder.has(each),
+    );
+    const isInScope = ({ source }: Container): boolean =>
+      (origin.scope === undefined || source.scope === origin.scope) &&
+      (home === undefined || (originOf(source)?.folder.startsWith(home) ?? true));
+    const found = names
       .map((name) =>
         byName
           .get(name)
           ?.map(({ container }) => container)
           .filter(isInScope),
       )
-      .find((found) => found?.length);
+      .find((each) => each?.length);
+    // As in `logs/prod/api.log` beside `inspect/prod/`.
+    const ofNamedScope = found?.filter(({ source }) =>
+      origin.trail.includes(source.scope?.replace(/\.\w+$/, "") ?? ""),
+    );
+    const matches = ofNamedScope?.length ? ofNamedScope : found;
     const folders = path.split("/");
     const near = matches?.filter(({ workload }) => workload && folders.includes(workload.group));
     // A log that names nobody goes with the one container beside it, unless it may be any of a bundle's files.

@@ -1,35 +1,21 @@
 import { readFileSync } from "node:fs";
-import { gunzipSync, gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
-import { unpackTar } from "modern-tar";
 import { describe, expect, test } from "vitest";
-import { stringify as toYaml } from "yaml";
-import { pathOf, podDocument, read, readBytes } from "@/fixtures/helpers";
-import { callsIn } from "@/lib/analysis/causes/calls";
+import { exited, pathOf, podDocument, read, readFiles } from "@/fixtures/helpers";
 import { causesOf } from "@/lib/analysis/causes/causes";
-import { sceneOf } from "@/lib/analysis/causes/scene";
 import { mapOf } from "@/lib/analysis/dashboard/map";
 import { dashboardOf } from "@/lib/analysis/dashboard/workloads";
-import { caveatOf } from "@/lib/model/snapshot";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { writeEnvelope } from "./envelope";
-import { readSnapshot, readText } from "./read";
+import { readText } from "./read";
 
-const bytesOf = (content) =>
-  content instanceof Uint8Array
-    ? content
-    : Buffer.from(typeof content === "string" ? content : JSON.stringify(content));
-const folder = (files) =>
-  readSnapshot(Object.entries(files).map(([path, content]) => ({ path, content: bytesOf(content), inFolder: true })));
-const loose = (files) =>
-  readSnapshot(Object.entries(files).map(([path, content]) => ({ path, content: bytesOf(content) })));
+const folder = (files) => readFiles(files, true);
+const loose = (files) => readFiles(files, false);
 const archive = (name) => readFileSync(pathOf(`incidents/${name}.tar.gz`));
-const filesIn = async (name) =>
-  Object.fromEntries(
-    (await unpackTar(gunzipSync(archive(name))))
-      .filter(({ header }) => header.type === "file")
-      .map(({ header, data }) => [header.name, data ?? ""]),
-  );
+const api = (digit, state = {}) => ({
+  ...inspectEntry({ name: "api", state: exited(1, state) }),
+  Id: String(digit).repeat(64),
+});
+const FULL = "no space left on device\n";
 const told = (snapshot) =>
   causesOf(snapshot)
     .map(({ scope, code }) => `${scope} ${code}`)
@@ -54,7 +40,8 @@ describe("two captures in one drop", () => {
   test("lend each other no log and no Service", async () => {
     const snapshot = await read("scopes/two-clusters.tar.gz");
     expect(snapshot.containers.filter(({ log }) => log)).toEqual([]);
-    expect(snapshot.resources.filter(({ kind }) => kind === "Service")).toHaveLength(2);
+    for (const { resources } of [snapshot, await readText(writeEnvelope(snapshot))])
+      expect(resources.filter(({ kind }) => kind === "Service")).toHaveLength(2);
     expect(mapOf(snapshot).routes.map(({ behind }) => behind.map(({ place }) => place.name))).toEqual([["postgres-0"]]);
   });
 
@@ -63,6 +50,27 @@ describe("two captures in one drop", () => {
     const { containers, notices } = await loose({ "a.json": a, "b.json": b, "api.log": "no space left on device\n" });
     expect(containers.map(({ log }) => log)).toEqual([null, null]);
     expect(notices).toMatchObject([{ message: expect.stringContaining("several hosts or clusters") }]);
+  });
+
+  test("are told apart at any depth, and find a log in a tree beside them", async () => {
+    const paths = ["eu/a", "eu/b", "us/a", "us/b"];
+    const hosts = Object.fromEntries(paths.map((path, i) => [`all/${path}/api.json`, api(i)]));
+    expect(told(await folder({ ...hosts, "all/us/b/api.log": FULL }))).toEqual([
+      ...paths.slice(0, 3).map((path) => `${path} program-failed`),
+      "us/b disk-full",
+    ]);
+    const beside = { "inspect/prod/api.json": api(1), "inspect/test/api.json": api(2), "logs/prod/api.log": FULL };
+    expect(told(await folder(beside))).toEqual(["prod disk-full", "test program-failed"]);
+  });
+
+  test("lend no log where they have no name in common either", async () => {
+    const files = { "h1/all.json": api(1), "h2/all.json": inspectEntry({ name: "db" }), "h2/logs/api.log": FULL };
+    expect(told(await folder(files))).toEqual(["undefined program-failed"]);
+  });
+
+  test("are one where a container restarted between two dumps in one folder", async () => {
+    const files = { "all.json": api(1), "api.json": api(1, { StartedAt: "2026-03-12T09:19:00Z" }), "api.log": FULL };
+    expect(told(await folder(files))).toContain("undefined disk-full");
   });
 
   test("are one where a Pod was only made again between two collectors", async () => {
@@ -80,61 +88,4 @@ test.each([podDocument(), inspectEntry({ name: "api" })])("a dump that was saved
   const { containers, files } = await loose({ "a.json": dump, "a (1).json": dump });
   expect(containers).toHaveLength(1);
   expect(files.map(({ use }) => use).sort()).toEqual(["containers", "skipped"]);
-});
-
-test("a kind whose file has gone from a capture is not known to be absent", async () => {
-  const files = await filesIn("captured/kubernetes-wrong-port");
-  const lists = (snapshot) => sceneOf(snapshot, {}).lists({ kind: "Service", namespace: "depot-1" });
-  const services = Object.keys(files).find((path) => path.endsWith("/services.json"));
-  expect((await folder(files)).notices.filter(({ code }) => code === "not-captured")).toEqual([]);
-  expect(lists(await folder({ ...files, [services]: { apiVersion: "v1", items: [], kind: "List" } }))).toBe(true);
-  delete files[services];
-  const snapshot = await folder(files);
-  expect([lists(snapshot), lists(await readText(writeEnvelope(snapshot)))]).toEqual([false, false]);
-  expect(snapshot.notices).toContainEqual({ code: "not-captured", message: "The capture lacks services." });
-});
-
-test("a list in YAML that is cut after any line of its items says so", async () => {
-  const { items } = JSON.parse(gunzipSync(readFileSync(pathOf("incidents/cluster/calm/get.json.gz"))));
-  const pods = items.filter(({ kind }) => kind === "Pod").slice(0, 2);
-  const whole = toYaml({ apiVersion: "v1", items: pods, kind: "List" }, { indentSeq: false, lineWidth: 0 });
-  const lines = whole.trimEnd().split("\n");
-  expect(caveatOf(await readText(whole))).toBeUndefined();
-  const second = lines.findLastIndex((line) => line.startsWith("- "));
-  for (let end = second; end < lines.length; end++)
-    expect([end, caveatOf(await readText(`${lines.slice(0, end).join("\n")}\n`))]).toEqual([
-      end,
-      expect.stringContaining("cut short"),
-    ]);
-});
-
-test("an archive that is cut short says so, and gives what is there", async () => {
-  const { containers, networks } = Object.fromEntries(
-    Object.entries(await filesIn("host/healthy")).map(([path, data]) => [path.replace(/.*\/|\..*/g, ""), data]),
-  );
-  const zip = zipSync({ "networks.json": networks, "containers.json": containers }, { level: 0 });
-  const cutAt = (length) => readBytes(zip.subarray(0, networks.length + length));
-  await expect(cutAt(60)).rejects.toMatchObject({ code: "unreadable", message: expect.stringContaining("cut short") });
-  const part = await cutAt(Math.floor(containers.length * 0.6));
-  expect([part.containers.length > 1, caveatOf(part)]).toEqual([true, expect.stringContaining("cut short")]);
-  const tar = gunzipSync(archive("host/healthy"));
-  for (let length = 3000; length < tar.indexOf("containers.json"); length += 3000)
-    await expect(readBytes(gzipSync(tar.subarray(0, length)))).rejects.toThrow("cut short");
-});
-
-test("a Pod that imports thousands of keys is judged by those that bear on an address", async () => {
-  const data = { DB_HOST: "db", DB_PORT: "5433", REGION: "east" };
-  for (let i = 0; i < 2000; i++) data[`FLAG_${i}`] = "on";
-  const snapshot = await readText(
-    JSON.stringify([
-      podDocument({
-        envFrom: [{ configMapRef: { name: "all" } }],
-        env: [{ name: "MQ_URL", value: "amqp://mq-$(REGION)" }],
-      }),
-      { kind: "ConfigMap", metadata: { name: "all", namespace: "shop" }, data },
-    ]),
-  );
-  const [calls, [container]] = [callsIn(sceneOf(snapshot, {})), snapshot.containers];
-  expect(calls.addressEnvOf(container).map(({ name }) => name)).toEqual(["DB_HOST", "DB_PORT", "REGION", "MQ_URL"]);
-  expect(calls.of(container).map(({ host, port }) => `${host}:${port}`)).toEqual(["db:5433", "mq-east:5672"]);
 });

@@ -8,11 +8,12 @@ import { isEqual, type JsonObject } from "@/lib/util/json";
 interface Twin {
   candidate: Candidate;
   id: string | undefined;
+  run?: string;
 }
 
 /** What two neighbouring folders, archives or files say of each other. */
 interface Tally {
-  roots: [string, string];
+  roots: string[];
   differ: boolean;
   agree: boolean;
   /** They are files themselves, or differ in files that have the same name in each. */
@@ -41,44 +42,45 @@ function areDifferent(a: Twin, b: Twin): boolean {
   return isEqual(Object.keys(ours).sort(), Object.keys(theirs).sort()) && !isEqual(ours, theirs);
 }
 
+/** What each two namesakes say of the folders, archives or files at which their paths part. */
+function talliesOf(namesakes: Twin[][]): Tally[] {
+  const tallies = new Map<string, Tally>();
+  const pathOf = ({ candidate }: Twin): string => candidate.origin.trail.join(SEPARATOR);
+  for (const twins of namesakes.map((each) => each.toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))))
+    for (const [i, second] of twins.slice(1).entries()) {
+      const first = twins[i] as Twin;
+      const [ours, theirs] = [first.candidate.origin.trail, second.candidate.origin.trail];
+      const depth = ours.findIndex((name, j) => name !== theirs[j]) + 1;
+      if (depth === 0 || depth > theirs.length) continue;
+      const roots = [ours, theirs].map((trail) => trail.slice(0, depth).join(SEPARATOR));
+      const tally = tallies.get(roots.join("\n")) ?? { roots, differ: false, agree: false, areParallel: false };
+      tallies.set(roots.join("\n"), tally);
+      const areFiles = depth === ours.length && depth === theirs.length;
+      const haveOnePlace = ours.length === theirs.length && ours.at(-1) === theirs.at(-1);
+      // Two dumps in one folder may catch one container before and after a restart, and share its log.
+      const differ = areDifferent(first, second) || (haveOnePlace && first.run !== second.run);
+      tally.differ ||= differ;
+      tally.agree ||= first.id !== undefined && first.id === second.id;
+      tally.areParallel ||= differ && (areFiles || haveOnePlace);
+    }
+  return [...tallies.values()];
+}
+
 /** Names the scope of any file. It is undefined for all of them where nothing shows more than one. */
 export function scopeFinder(
   candidates: readonly Candidate[],
   namesakes: Twin[][],
 ): (origin: Origin) => string | undefined {
-  const tallies = new Map<string, Tally>();
-  for (const [first, ...others] of namesakes as [Twin, ...Twin[]][])
-    for (const other of others) {
-      const [ours, theirs] = [first.candidate.origin.trail, other.candidate.origin.trail];
-      const depth = ours.findIndex((name, i) => name !== theirs[i]) + 1;
-      if (depth === 0 || depth > theirs.length) continue;
-      const roots = [ours, theirs].map((trail) => trail.slice(0, depth).join(SEPARATOR)).sort() as Tally["roots"];
-      const tally = tallies.get(roots.join("\n")) ?? { roots, differ: false, agree: false, areParallel: false };
-      tallies.set(roots.join("\n"), tally);
-      const differ = areDifferent(first, other);
-      tally.differ ||= differ;
-      tally.agree ||= first.id !== undefined && first.id === other.id;
-      tally.areParallel ||=
-        differ && ours.length === theirs.length && (depth === ours.length || ours.at(-1) === theirs.at(-1));
-    }
+  const apart = talliesOf(namesakes).filter(({ differ, agree, areParallel }) => differ && (areParallel || !agree));
+  if (apart.length === 0) return () => undefined;
   const holders = unique(candidates.filter((each) => formatOf(documentOf(each))).map(({ origin }) => origin));
-  const withContainers = new Set(tallies.size > 0 ? holders.flatMap(prefixesOf) : []);
-  const roots = [...tallies.values()]
-    .filter(({ differ, agree, areParallel }) => differ && (areParallel || !agree))
-    .filter(({ roots }) => roots.every((root) => withContainers.has(root)))
-    .flatMap(({ roots }) => roots);
-  const depth = roots.reduce((least, root) => Math.min(least, root.split(SEPARATOR).length), Infinity);
-  const names = new Map(
-    roots.map((root) => [
-      root,
-      root
-        .split(SEPARATOR)
-        .slice(depth - 1)
-        .join("/"),
-    ]),
-  );
-  return (origin) =>
-    names.size === 0 ? undefined : names.get(prefixesOf(origin).findLast((each) => names.has(each)) ?? "");
+  const withContainers = new Set(holders.flatMap(prefixesOf));
+  const trails = apart
+    .flatMap(({ roots }) => (roots.every((root) => withContainers.has(root)) ? roots : []))
+    .map((root) => root.split(SEPARATOR));
+  const common = trails[0]?.findIndex((name, i) => trails.some((trail) => trail[i] !== name));
+  const names = new Map(trails.map((trail) => [trail.join(SEPARATOR), trail.slice(common).join("/")]));
+  return (origin) => names.get(prefixesOf(origin).findLast((each) => names.has(each)) ?? "");
 }
 
 /** The files that only repeat an earlier one, as when a dump was saved twice. */

@@ -91,7 +91,7 @@ export class Calls {
       const suffix = from.networks?.map(({ name }) => `.${name.toLowerCase()}`).find((each) => host.endsWith(each));
       const isQualified = suffix && !this.byNameIn(scene.units).has(host);
       const wanted = linked?.toLowerCase() ?? (isQualified ? host.slice(0, -suffix.length) : host);
-      const related = this.byNameIn(this.byScope().get(from.workload?.group || null) ?? NO_UNITS).get(wanted);
+      const related = this.byNameIn(this.byGroup().get(from.workload?.group || null) ?? NO_UNITS).get(wanted);
       // Another project's `db` is meant only if it is called exactly that, or is on one of the caller's networks.
       const isMeant = ({ name, networks }: Container): boolean =>
         name === (linked ?? host) ||
@@ -209,7 +209,7 @@ export class Calls {
       ),
   );
 
-  private readonly byScope = once(() => groupBy(this.scene.units, ({ reference }) => reference.namespace));
+  private readonly byGroup = once(() => groupBy(this.scene.units, ({ reference }) => reference.namespace));
 
   private readonly byNameIn = memoised((units: Unit[]) => {
     const index = new Map<string, Unit[]>();

@@ -49,12 +49,16 @@ export interface Investigation {
 
 const MAX_EVIDENCE = 12;
 
-export const investigate = memoised((snapshot: Snapshot): Investigation => {
-  const cases = scenesOf(snapshot)
+/** All of them, in order. */
+export const casesOf = memoised((snapshot: Snapshot) =>
+  scenesOf(snapshot)
     .flatMap((scene) => new Diagnosis(scene).run().map((found) => ({ ...found, scope: scene.scope.name })))
     .filter((each) => !isRuledOut(each))
-    .sort(byRank)
-    .slice(0, MAX_CAUSES);
+    .sort(byRank),
+);
+
+export const investigate = memoised((snapshot: Snapshot): Investigation => {
+  const cases = casesOf(snapshot).slice(0, MAX_CAUSES);
   const positionOf = positionsOf(snapshot);
   const involvements = new Map<Container, Involvement>();
   const causes = cases.map(({ fault, victims, scope }) => {

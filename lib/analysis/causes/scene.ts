@@ -151,11 +151,13 @@ export const scenesOf = memoised(
     scopesIn(snapshot).map((scope) => new Scene(scope, isIncomplete(snapshot))) as [Scene, ...Scene[]],
 );
 
+const scenesByName = memoised(
+  (snapshot: Snapshot) => new Map(scenesOf(snapshot).map((scene) => [scene.scope.name, scene])),
+);
+
 /** The one that a container, a resource, a unit or a cause is in. */
-export function sceneOf(snapshot: Snapshot, member: { source: Source } | { scope?: string }): Scene {
-  const [scenes, name] = [scenesOf(snapshot), "source" in member ? scopeOf(member) : member.scope];
-  return scenes.find(({ scope }) => scope.name === name) ?? scenes[0];
-}
+export const sceneOf = (snapshot: Snapshot, member: { source: Source } | { scope?: string }): Scene =>
+  scenesByName(snapshot).get("source" in member ? scopeOf(member) : member.scope) ?? scenesOf(snapshot)[0];
 
 export const unitsIn = memoised((snapshot: Snapshot): Unit[] => scenesOf(snapshot).flatMap(({ units }) => units));
 

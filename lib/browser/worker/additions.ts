@@ -2,7 +2,8 @@ import { driftOf } from "@/lib/analysis/drift";
 import { tailOfBlob } from "@/lib/files/log-tail";
 import { displayName } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
-import { referenceKey, type Resource } from "@/lib/model/resource";
+import { ofKind, referenceKey, type Resource } from "@/lib/model/resource";
+import { scopesIn } from "@/lib/model/scopes";
 import type { FileUse, Snapshot } from "@/lib/model/snapshot";
 import { isLog, setLog } from "@/lib/runtimes/common/attachments";
 import { envelopeOf } from "@/lib/snapshot/envelope";
@@ -19,20 +20,22 @@ import { containerFor, freshSnapshot, replaceLocal } from "./snapshots";
 /** What was done, or why it has not been done yet. */
 export type Addition = { done: string } | { doubts: string[]; replaces: boolean };
 
-const earlier = new Map<string, Snapshot>();
+const MAX_UNDONE = 10;
+
+/** Only of the snapshot that was changed last. */
+let history: { id: string; before: Snapshot }[] = [];
 
 async function change(id: string, before: Snapshot, after: Snapshot): Promise<void> {
-  earlier.clear();
-  earlier.set(id, before);
+  history = [...history.filter((step) => step.id === id), { id, before }].slice(-MAX_UNDONE);
   await replaceLocal(id, after);
 }
 
-/** Takes back the last change. */
-export async function undoChange(id: string): Promise<void> {
-  const before = earlier.get(id);
-  if (!before) throw new Refusal("not-found", "That change can no longer be undone.");
-  earlier.delete(id);
-  await replaceLocal(id, before);
+/** Takes back the last change, and answers whether there is an earlier one. */
+export async function undoChange(id: string): Promise<boolean> {
+  const step = history.pop();
+  if (step?.id !== id) throw new Refusal("not-found", "That change can no longer be undone.");
+  await replaceLocal(id, step.before);
+  return history.length > 0;
 }
 
 const logsIn = ({ sources }: Snapshot) => sources.flatMap(({ documents }) => documents.filter(isLog));
@@ -71,6 +74,10 @@ function strangersIn(before: Snapshot, after: Snapshot): Resource[] {
     ...after.relations.flatMap(({ from, to }) => [from, to]),
     ...driftOf(after).map(({ file }) => file),
   ]);
+  // Every host has a network called `bridge`, and a stack's is named after its project.
+  const ids = new Set(after.containers.map(({ id }) => id));
+  for (const network of ofKind(after.resources, "network"))
+    if (network.members.length > 0 && !network.members.some((id) => ids.has(id))) related.delete(network);
   const added = after.resources.filter((resource) => resource.kind !== "capture" && !known.has(referenceKey(resource)));
   return [...groupBy(added, ({ kind }) => kind).values()]
     .filter((kind) => !kind.some((each) => related.has(each)))
@@ -96,9 +103,11 @@ export async function addFiles(
     .join("\n");
   if (used.length === 0) throw new Refusal("not-a-container", why);
   const [replaced, strangers] = [replacedIn(before, after), strangersIn(before, after)];
+  const scopes = scopesIn(before).flatMap(({ name }) => name ?? []);
   const doubts = [
     replaced.length > 0 && `It would replace ${listOf(replaced, 3)}.`,
     strangers.length > 0 && `Nothing here refers to ${listOf(strangers.map(nameOf), 3)}.`,
+    scopes.length > 1 && after.sources.length > before.sources.length && `It would count for ${listOf(scopes)} alike.`,
   ].flatMap((doubt) => doubt || []);
   if (!isSure && doubts.length > 0) return { doubts, replaces: replaced.length > 0 };
 

@@ -1,5 +1,7 @@
 import type { UploadPart } from "@/lib/api/client";
 import { idsFor } from "@/lib/api/link-ids";
+import { compareSurroundings } from "@/lib/compare/surroundings";
+import { isOmitted } from "@/lib/model/placeholder";
 import { isOmittedLine } from "@/lib/model/container";
 import type { Pin } from "@/lib/model/pin";
 import { Refusal } from "@/lib/model/refusal";
@@ -13,7 +15,7 @@ import { CATEGORIES, type Category, type LinkOptions } from "@/lib/share/choices
 import { omissionsIn } from "@/lib/share/config-files";
 import { prepareLink, refuseUnmatched, type LinkPart, type PreparedLink } from "@/lib/share/prepare";
 import { withContext } from "@/lib/snapshot/context";
-import { writeDownload, writeEnvelope } from "@/lib/snapshot/envelope";
+import { writeDownload, writeEnvelope, type Envelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { groupBy, unique } from "@/lib/util/group";
 import { newToken } from "@/lib/util/random";
@@ -37,6 +39,8 @@ export interface SharePart {
 
 export interface SharePreview extends Omit<PreparedLink, "parts" | "removals">, CauseChanges {
   removals: (Removal & { title: string })[];
+  /** In a comparison: those of them that differ between the sides, and whose category is not included. */
+  omittedChanges: string[];
   /** What stays behind unless its category is included, with the first few by name. */
   omitted: { category: Category; count: number; labels: string[] }[];
   hasLogs: boolean;
@@ -68,6 +72,13 @@ async function prepared(
   return { ...(await prepareLink(chosen, choices)), chosen };
 }
 
+function omittedChangesIn([before, after]: Envelope[]): string[] {
+  const resources = before && after ? compareSurroundings(snapshotOf(before), snapshotOf(after), []) : [];
+  return resources.flatMap(({ name, rows }) =>
+    rows.filter((row) => row.kind === "changed" && isOmitted(row.after ?? "")).map(({ key }) => `${name}/${key}`),
+  );
+}
+
 export async function previewShare(parts: SharePart[], choices: LinkOptions): Promise<SharePreview> {
   const { chosen, parts: going, ...found } = await prepared(parts, choices);
   const around = chosen.flatMap(({ snapshot, only }) => {
@@ -95,9 +106,13 @@ export async function previewShare(parts: SharePart[], choices: LinkOptions): Pr
     context: [...groupBy(around, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length]),
     removals: found.removals.map((removal) => ({ ...removal, title: RULE_TITLES[removal.rule] })),
     omitted: CATEGORIES.flatMap((category) => {
-      const labels = omissions.filter((each) => each.category === category).map(({ label }) => label);
+      const labels = omissions
+        .filter((each) => each.category === category)
+        .map(({ label }) => label)
+        .sort((a, b) => Number(a.includes(" ")) - Number(b.includes(" ")));
       return labels.length > 0 ? { category, count: labels.length, labels: unique(labels).slice(0, MAX_LABELS) } : [];
     }),
+    omittedChanges: omittedChangesIn(going),
     lost: changes.flatMap(({ lost }) => lost),
     added: changes.flatMap(({ added }) => added),
   };

@@ -49,9 +49,8 @@ export const docker: Runtime = {
   identify(document) {
     if (dockerInfo.matches(document)) return { name: "host", id: String(document.Name) };
     const { Name, Id = document.ID, State } = document;
-    // With the start, so that two captures of one host are told apart too.
     return typeof Name === "string" && isObject(State)
-      ? { name: `container ${Name}`, id: `${String(Id)} ${String(State.StartedAt)}` }
+      ? { name: `container ${Name}`, id: String(Id), run: String(State.StartedAt) }
       : undefined;
   },
   partSchemas: [hostConfigSchema, stateSchema, stateSchema.shape.Health, configSchema],

@@ -17,7 +17,8 @@ export function dropDuplicates(pile: Pile): void {
       : Number(valueAt(documentOf(candidate), "metadata", "resourceVersion")) || 0;
   for (const group of groupBy(
     objects,
-    (candidate) => `${candidate.origin.scope} ${referenceKey(identityOf(documentOf(candidate)))}`,
+    (candidate) =>
+      `${candidate.source.scope ?? candidate.origin.scope} ${referenceKey(identityOf(documentOf(candidate)))}`,
   ).values()) {
     const [best = group[0], ...others] = group.toReversed().sort((a, b) => versionOf(b) - versionOf(a));
     const { kind, uid } = identityOf(documentOf(best));

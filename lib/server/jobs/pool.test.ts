@@ -26,6 +26,8 @@ test("a thread that cannot start is refused at once and reported, and is tried a
   await expect(run()).rejects.toMatchObject({ code: "unavailable", message: expect.stringContaining("worker thread") });
   await expect(broken.check()).rejects.toMatchObject({ code: "unavailable" });
   expect(faults).toContain("ERR_MODULE_NOT_FOUND");
+  writeFileSync(late, "throw new Error('half written');");
+  await expect(run()).rejects.toMatchObject({ code: "unavailable" });
   writeFileSync(late, "export default () => ({ result: 'done' });");
   await broken.check();
   expect(await run()).toBe("done");

@@ -2,6 +2,9 @@ import { Piscina } from "piscina";
 import { Refusal } from "@/lib/model/refusal";
 import { errorCode } from "../store/connector";
 
+const isOfTask = (error: Error): boolean =>
+  error.name === "AbortError" || errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY";
+
 interface Running {
   pool: Piscina;
   waiting: Set<(refusal: Refusal) => void>;
@@ -15,6 +18,7 @@ export class Thread {
   private running: Running | undefined;
   /** Set by a thread that did not start, until one answers. */
   hasFailed = false;
+  private isClosed = false;
 
   constructor(
     private readonly options: ConstructorParameters<typeof Piscina>[0],
@@ -34,13 +38,15 @@ export class Thread {
             this.hasFailed = false;
             resolve(reply);
           },
-          (error: Error) => (errorCode(error) === "ERR_MODULE_NOT_FOUND" ? this.fail(running, error) : reject(error)),
+          // A task answers with its own faults, so all else is the thread's.
+          (error: Error) => (isOfTask(error) || this.isClosed ? reject(error) : this.fail(running, error)),
         )
         .finally(() => running.waiting.delete(reject));
     });
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await this.running?.pool.destroy();
   }
 
@@ -57,10 +63,7 @@ export class Thread {
     this.onFault(error);
     for (const reject of running.waiting)
       reject(
-        new Refusal(
-          "unavailable",
-          "The server cannot start a worker thread. Its log says why, and a restart may help.",
-        ),
+        new Refusal("unavailable", "The server cannot run a worker thread. Its log says why, and a restart may help."),
       );
     running.pool.destroy().catch(() => undefined);
   }

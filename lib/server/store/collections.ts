@@ -6,6 +6,7 @@ import { sql } from "kysely";
 import { setTimeout as sleep } from "node:timers/promises";
 import { newToken } from "@/lib/util/random";
 import { hashToken, isId, matchesHash, newId } from "../tokens";
+import type { Db } from "./connector";
 import type { Database } from "./database";
 import { workloadColumn } from "./encoding";
 import { isLive, isoTime, liveAt, lockCollection, type ExpiryTime } from "./expiry";
@@ -117,22 +118,20 @@ export class Collections {
   /** Its snapshots end with it, or at the time that their makers chose if that is sooner. */
   async setExpiry(id: string, token: string | null, expiresAt: ExpiryTime): Promise<void> {
     await this.authorise(id, token, "delete");
-    await this.expireAt(id, expiresAt);
+    await this.database.write((db) => this.expireAt(db, id, expiresAt));
   }
 
-  private async expireAt(id: string, expiresAt: ExpiryTime): Promise<void> {
+  private async expireAt(db: Db, id: string, expiresAt: ExpiryTime): Promise<void> {
     const sooner = sql<number>`case when chosen_expiry < ${expiresAt} then chosen_expiry else ${expiresAt} end`;
-    await this.database.write(async (db) => {
-      const now = this.now();
-      await lockCollection(db, id, now);
-      await db.updateTable("collections").set({ expires_at: expiresAt }).where("id", "=", id).execute();
-      await db
-        .updateTable("snapshots")
-        .set({ expires_at: expiresAt === null ? sql.ref("chosen_expiry") : sooner })
-        .where("collection_id", "=", id)
-        .where(liveAt(now))
-        .execute();
-    });
+    const now = this.now();
+    await lockCollection(db, id, now);
+    await db.updateTable("collections").set({ expires_at: expiresAt }).where("id", "=", id).execute();
+    await db
+      .updateTable("snapshots")
+      .set({ expires_at: expiresAt === null ? sql.ref("chosen_expiry") : sooner })
+      .where("collection_id", "=", id)
+      .where(liveAt(now))
+      .execute();
   }
 
   async delete(id: string, token: string | null): Promise<void> {
@@ -142,7 +141,7 @@ export class Collections {
 
   /** Without asking for a token. It may be too large to erase in one statement, so it expires first. What is not erased now, the next upkeep erases. */
   async erase(id: string): Promise<void> {
-    await this.expireAt(id, 0);
+    await this.database.delete((db) => this.expireAt(db, id, 0));
     await Promise.race([this.snapshots.eraseExpired().catch(() => 0), sleep(ERASE_WAIT_MS, 0, { ref: false })]);
   }
 }

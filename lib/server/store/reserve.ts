@@ -7,10 +7,18 @@ const roomToDelete = (bytes: number): number => 2 * bytes + MIB / 2;
 
 /** A file that holds disk space, to be given up when a link is deleted on a full disk. */
 export class Reserve {
+  private turn: Promise<unknown> = Promise.resolve();
+
   constructor(private readonly file: string) {}
 
   /** Makes it large enough to delete a link of this size. Throws if the disk has no room, and then takes none of it. */
-  async cover(bytes: number): Promise<void> {
+  cover(bytes: number): Promise<void> {
+    const grown = this.turn.then(() => this.grow(bytes));
+    this.turn = grown.catch(() => undefined);
+    return grown;
+  }
+
+  private async grow(bytes: number): Promise<void> {
     const size = (await stat(this.file).catch(() => undefined))?.size ?? 0;
     try {
       // Random, because some file systems compress.

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { sql } from "kysely";
 import { SUMMARY_VERSION } from "@/lib/analysis/summary";
 import { idsFor } from "@/lib/api/link-ids";
 import type { SnapshotInfo } from "@/lib/api/schemas";
@@ -15,6 +16,7 @@ import { notFound, wrongToken } from "./refusals";
 import type { SnapshotRow } from "./tables";
 
 const ROWS_PER_INSERT = 200;
+/** In SQLite one at a time, which is what its reserve is for. */
 const ERASED_AT_ONCE = 20;
 
 export interface NewSnapshot extends Packed {
@@ -181,7 +183,12 @@ export class Snapshots {
     for (const table of ["snapshots", "collections"] as const) {
       for (;;) {
         const rows = await this.database.read((db) =>
-          db.selectFrom(table).select("id").where("expires_at", "<=", now).limit(ERASED_AT_ONCE).execute(),
+          db
+            .selectFrom(table)
+            .select("id")
+            .where("expires_at", "<=", now)
+            .limit(this.database.dialect === "sqlite" ? 1 : ERASED_AT_ONCE)
+            .execute(),
         );
         if (rows.length === 0) break;
         const ids = rows.map(({ id }) => id);
@@ -207,7 +214,7 @@ export class Snapshots {
     const { largest } = await this.database.read((db) =>
       db
         .selectFrom("snapshots")
-        .select((eb) => eb.fn.max("stored_bytes").as("largest"))
+        .select((eb) => eb.fn.max(sql<number>`stored_bytes * (1 + (partner_id is not null))`).as("largest"))
         .executeTakeFirstOrThrow(),
     );
     // If the disk is still too full, the next upkeep tries again.

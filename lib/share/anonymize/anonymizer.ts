@@ -24,6 +24,7 @@ const MAILBOX =
   /(?:(?<=mailto:)|(?<![\w.+:/%\]-]))[\w.+-]{1,64}(?=(?:@|%40)(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-])|@[\w-]{1,63}:[/~])/gi;
 /** An escape ends a word, though its last character is a letter or a digit. */
 const ESCAPE = /((?<!\\Users)\\[nrt](?=\d)|%(?:2[0CF]|3[AD]|0A))/i;
+const FILE_ENDING = /\.(json|ya?ml|txt|zip|tgz|tar(\.gz)?)$/;
 const IMAGE_FIELD = /^(image|image_?name|RepoTags|RepoDigests)$/i;
 const TELLING_KEY = /^(?!lines$|message$|Env$)./;
 const ESCAPED_DOT = /\\{1,2}\./g;
@@ -36,7 +37,7 @@ const GENERIC_HOST = /^(control-plane|docker-desktop|runc|.{0,2})$/;
 const GENERIC_LABEL =
   /^(www|api|app|db|mail|smtp|registry|auth|cdn|s3|rds|ecr|dkr|svc|pod|cluster|internal|compute|dev|test|qa|stage|staging|prod|production|amazonaws|[a-z]{2}-[a-z]+-\d)$/;
 
-/** Gives what identifies a company or a person a stand-in, the same one wherever it occurs. */
+/** Gives what identifies a company or a person a pseudonym, the same one wherever it occurs. */
 export class Anonymizer {
   private readonly given = new Map<string, StandIn>();
   private readonly counts = new Map<string, number>();
@@ -98,6 +99,8 @@ export class Anonymizer {
       ...containers.map(({ workload }) => workload?.group),
     ];
     for (const group of unique(groups)) if (group && !isPlatformNamespace(group)) this.owners.addName(group, true);
+    for (const scope of unique(snapshots.flatMap(({ sources }) => sources.flatMap((source) => source.scope ?? []))))
+      for (const name of scope.split("/")) this.owners.addName(name.replace(FILE_ENDING, ""), true);
     const [texts, images] = [new Set(otherTexts), new Set<string>()];
     for (const { documents } of snapshots.flatMap(({ sources }) => sources))
       mapValues(documents, (text, key) => {
@@ -106,6 +109,7 @@ export class Anonymizer {
         texts.add(TELLING_KEY.test(key) ? `${key}=${text}` : text);
         return text;
       });
+    for (const { command } of containers) if (command) texts.add(command.argv.join(" "));
     for (const owner of unique([...images].flatMap(imageOwners))) this.owners.addName(owner, true);
     for (const text of texts) for (const piece of text.split(ESCAPE)) this.learn(piece.replace(ESCAPED_DOT, "."));
     this.addressMap = new AddressMap(new Set([...this.addresses].map((address) => parseInt(address))));

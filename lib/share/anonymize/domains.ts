@@ -8,7 +8,8 @@ export const DOMAIN =
 const SURE_ENDING =
   /\.(com|net|org|io|edu|gov|biz|cloud|internal|intranet|intra|local|localdomain|lan|corp|private|example|invalid|(co|com|ac|gov|org)\.[a-z]{2})$/;
 const REVERSED = /^(com|org|io|net|java|javax|jakarta|system|microsoft|spring)\./;
-const HOST_BEFORE = /(\/\/|@|%40|(host|hostname|server|addr|address|domain|endpoint|lookup)s?["']?[=: ] ?["']?)$/i;
+const HOST_BEFORE =
+  /(\/\/|@|%40|(host|hostname|server|addr|address|domain|endpoint|lookup)s?["']?[=: ] ?["']?\*?\.?)$/i;
 const HOST_AFTER = /^(:\d{2,5}\b|\/[\w.-]+(\/[\w.-]+)*[:@][\w])/;
 const SOURCE_FILE =
   /\.(go|java|py|js|mjs|ts|rb|rs|cs|php|cc?|cpp|h|kt|sh|pl|ex|exs|scala|lua|conf|ya?ml|json|sock|service)$/;
@@ -61,13 +62,13 @@ export function privateDomain(name: string, clusterNames: Set<string>): Domain |
 
 /** Endings that a file or a field has more often than a domain. */
 const CODE_ENDING =
-  /^(id|name|data|host|pid|so|md|tf|pm|ps|ml|in|ac|am|mk|la|mo|zip|pub|map|run|call|next|read|save|new|open|target|properties|total|date)$/;
+  /^(id|name|data|host|pid|so|md|tf|pm|ps|ml|in|ac|am|mk|la|mo|zip|pub|map|run|call|next|read|save|new|open|target|java|properties|total|date)$/;
 
 /** Under an ending that is also a word, as in `logger.info`, only a proper name makes it a domain. */
-function hasOwnersLook(name: string): boolean {
+function hasOwnersLook(name: string, mayBeFile = false): boolean {
   const { isIcann, publicSuffix, domainWithoutSuffix: label } = parse(name, { extractHostname: false });
   if (!isIcann || !label || !publicSuffix || /[A-Z_]/.test(name) || CODE_ENDING.test(publicSuffix)) return false;
-  const isCountry = publicSuffix.length === 2 && !isEnglish(publicSuffix);
+  const isCountry = !mayBeFile && publicSuffix.length === 2 && !isEnglish(publicSuffix);
   return (isCountry && label.length > 2) || label.split("-").some(isProperName);
 }
 
@@ -76,7 +77,9 @@ export function isHostAt(text: string, start: number, name: string): boolean {
   const host = name.toLowerCase();
   if (HOST_BEFORE.test(text.slice(Math.max(start - 14, 0), start))) return !/\.(service|sock)$/.test(host);
   if (host.startsWith("www.") && host.split(".").length > 2) return true;
-  if (REVERSED.test(host) || SOURCE_FILE.test(host)) return false;
+  if (REVERSED.test(host)) return false;
+  // `.pl`, `.rs` and `.sh` are countries too. A file's name seldom has a second dot.
+  if (SOURCE_FILE.test(host)) return host.split(".").length > 2 && text[start - 1] !== "/" && hasOwnersLook(name, true);
   return (
     SURE_ENDING.test(host) ||
     (text[start + name.length] !== "(" && hasOwnersLook(name)) ||

@@ -1,7 +1,7 @@
 import type { Snapshot } from "@/lib/model/snapshot";
 
 const NAME = String.raw`[a-z][a-z\d-]{2,62}`;
-const AFTER_HINT = String.raw`(?<=//|@|\btcp:|(?:host|hostname|server|addr)s?["']?[=:] ?["']?)${NAME}(?![\w.-])`;
+const AFTER_HINT = String.raw`(?<=//|@|\btcp:|(?:ENOTFOUND|EAI_AGAIN|lookup|resolve host:?) |(?:host|hostname|server|addr)s?["']?[=:] ?["']?)${NAME}(?![\w.-])`;
 const BEFORE_PORT = String.raw`(?<![\w./:-])${NAME}(?=:\d{2,5}(?![\w.:-])|:(?:\d{1,3}\.){3}\d)`;
 const BARE_HOST = new RegExp(`${AFTER_HINT}|${BEFORE_PORT}`, "gi");
 const NO_MACHINE = /^(\D*|sha\d+|v\d.*|(tcp|udp|eth|ipv|http|utf-?)\d|[\da-f-]+|anon[a-z]+\d+)$/;

@@ -18,15 +18,21 @@ const NAME_PLACES = places(
 );
 
 const ID_PLACES = places(
-  String.raw`(?:\barn:aws[\w-]{0,10}:[\w-]{1,30}:[\w-]{0,30}:|\.amazonaws\.com\/|(?:account|owner)(?:.?(?:id|number))?${IS})(\d{12})(?!\d)`,
+  String.raw`(?:\barn:aws[\w-]{0,10}:[\w-]{1,30}:[\w-]{0,30}:|\.amazonaws\.com\/|(?:account|owner)(?:.?(?:id|number))?(?:${IS}| ))(\d{12})(?!\d)`,
   String.raw`(?<!\d)(\d{12})\.dkr\.ecr\b`,
-  String.raw`(?:\bprojects\/|project.?(?:id|number)${IS})(\d{6,20})(?!\w)`,
+  String.raw`(?:\bprojects\/|project(?:.?(?:id|number))?(?:${IS}| ))(\d{6,20})(?!\w)`,
   String.raw`(?:\/subscriptions\/|\blogin\.microsoftonline\.com\/|\bsts\.windows\.net\/|(?:subscription|tenant|client|account|project|org|organi[sz]ation).?(?:id)?${IS})${UUID}`,
   String.raw`(?<![\w-])(?:i|vpc|subnet|sg|vol|eni)-([\da-f]{17})(?!\w)`,
 );
 
 /** `com.acme.billing.Main`, or a label's `com.acme.team`. */
 const PACKAGE = /(?<![\w./-])(?:com|co|de|fr|nl|ch|se|uk\.co|ai)\.([a-z]{4,30})\.[a-z]/dg;
+/** Places that may as well hold an ordinary word, so that only proper names are taken from them. */
+const HINTS = places(
+  String.raw`(?:--(?:bucket|project|namespace|org|tenant)[\w-]{0,10} |\b(?:bucket|namespace|project)\b[a-z ]{0,30}(?:: | ["']))${NAME}`,
+  String.raw`(?:account|vendor|author|authors|maintainer|owner|namespace|realm)${IS}${NAME}`,
+  String.raw`\.${NAME}\.svc\b`,
+);
 const WORD = /[A-Za-z\d]+/g;
 const MAX_WORDS = 8;
 /** A shorter name stands inside other words by chance. */
@@ -50,7 +56,7 @@ export class Owners {
       foundIn(text, patterns).map(({ start, end }) => text.slice(start, end));
     for (const id of valuesIn(ID_PLACES)) this.ids.add(id.toLowerCase());
     for (const name of valuesIn(NAME_PLACES)) this.addName(name, wordsIn(name).length > 1);
-    for (const name of valuesIn([PACKAGE])) this.addName(name, false);
+    for (const name of valuesIn([PACKAGE, ...HINTS])) this.addName(name, false);
   }
 
   /** Its proper names go wherever they stand. With `isWhole`, so does a name that is made of ordinary words. */

@@ -8,7 +8,7 @@ const ENGLISH = new Set([english10, english20, american10, american20].flat());
 /** The field's own words and its public projects. They name nobody, and a diagnosis may rest on them. */
 const TECHNICAL = new Set(
   `default system public private local localhost global shared common core main master worker node nodes host hosts cluster
-  prod production staging stage dev development test testing qa uat demo sandbox preview canary live east west north south central
+  prod production staging stage dev development test testing qa uat demo sandbox preview canary live before after east west north south central
   app apps api web www db database data cache queue proxy gateway ingress egress backend frontend server client service services svc pod pods
   container containers image images registry library lib bin etc var usr opt run tmp src home root user users admin auth login
   storage volume volumes disk memory network networking bridge dns tls ssl cert certs manager operator operators controller scheduler
@@ -16,7 +16,7 @@ const TECHNICAL = new Set(
   infra infrastructure platform ops devops tools build release latest init agent runner mail smtp cdn internal compute cloud edge
   error errors failed failure timeout connection connect refused denied unknown missing space file files port name names address
   health healthz ready readiness liveness startup probe evicted backoff quota taint limit limits request requests resource resources
-  metadata spec status namespace hostname daemon runtime engine plugin driver device mount exec shell command option flag variable
+  metadata spec status namespace hostname entrypoint daemon runtime engine plugin driver device mount exec shell command option flag variable
   http https grpc tcp udp amqp mqtt ldap jdbc json yaml html oauth oidc smtps rediss nats sqlserver linux windows amd arm
   kube kubernetes kubelet kubectl kubeadm apiserver etcd coredns openshift docker dockerd podman containerd compose swarm moby buildah crio nerdctl
   opencontainers freedesktop systemd helm istio linkerd envoy envoyproxy cilium calico flannel metallb longhorn rook ceph rancher minikube
