@@ -1,4 +1,5 @@
-import { isHarmless } from "./harmless";
+import { isLikePassword } from "./generated";
+import { isAddress, isHarmless } from "./harmless";
 import { coreOf, shifted, type Range } from "./span";
 
 interface Argument {
@@ -40,7 +41,8 @@ const ARGUMENTS: Argument[] = [
   },
 ];
 
-const READS_PASSWORD = /--password-stdin|\bpasswd .*--stdin|\bsudo -S\b/;
+const READS_PASSWORD =
+  /^(?![a-z]?(grep|awk|sed|tee)\b).*(passw|passphrase|\b(login|unlock|kinit|cryptsetup|su|sudo -S)\b)/;
 const SEPARATOR = /^(&&|\|\|?|;|\n)$/;
 const REDIRECTION = /^[\d&]?>/;
 /** How much of a command is looked at, which keeps the time linear. */
@@ -54,11 +56,13 @@ const programOf = (word: string): string => word.slice(word.lastIndexOf("/") + 1
 
 /** The secrets in each word of a command line that are known by their position in a known command. */
 export function argumentSecrets(words: string[]): Range[][] {
-  if (!words.some((word) => word === "|" || BY_PROGRAM.has(programOf(word)))) return [];
+  if (!words.some((word) => word === "|" || word === "<<<" || BY_PROGRAM.has(programOf(word)))) return [];
   let expected: Argument[] = [];
   let programAt = 0;
   return words.map((word, i) => {
     if (expected.length > 0 && (SEPARATOR.test(word) || i - programAt > MAX_WORDS)) expected = [];
+    if (words[i - 1] === "<<<" && READS_PASSWORD.test(joined(words.slice(Math.max(0, i - MAX_WORDS), i))))
+      return commandLinePassword(word);
     if (words[i + 1] === "|" && isEchoed(words, i)) return pipedSecret(word, words.slice(i + 2, i + 2 + MAX_WORDS));
     const before = expected.length > 0 ? joined(words.slice(programAt, i)) : "";
     const argument = expected.find(({ after, isLast }) => after.test(before) && (!isLast || endsCommand(words[i + 1])));
@@ -67,6 +71,37 @@ export function argumentSecrets(words: string[]): Range[][] {
     if (ofProgram && expected.length === 0) [expected, programAt] = [ofProgram, i];
     return spans;
   });
+}
+
+const ACCOUNT_VERB =
+  /^(?:[\w-]{0,20}(?:passw(?:or)?d|passphrase|pwd)|register|auth|login|add[_-]?user|create[_-]?user)$/;
+const ADMIN_TOOL = /^[\w/-]{1,100}(ctl|cli|adm|admin)$/;
+const FILLER = /^(as|at|by|for|from|in|is|of|on|to|with|user|node|host|\w+ed)$/;
+const BARE_WORD = /^[a-z][\w.@-]{0,60}$/;
+
+/** `program register bob x`: in a command about an account, the last of two to four plain arguments. */
+export function accountCommandSecrets(words: string[]): Range[][] {
+  const found = new Set<number>();
+  for (let start = 0, end = 0; start < words.length; start = ++end) {
+    while (!endsCommand(words[end])) end++;
+    if (end - start >= 3 && end - start <= 7 && endsInPassword(words.slice(start, end))) found.add(end - 1);
+  }
+  return found.size === 0 ? [] : words.map((word, i) => (found.has(i) ? commandLinePassword(word) : []));
+}
+
+function endsInPassword([path = "", ...rest]: string[]): boolean {
+  const command = [programOf(path), ...rest];
+  const isTool = ADMIN_TOOL.test(path);
+  const isVerb = (word: string, i: number): boolean =>
+    ACCOUNT_VERB.test(word) || (word === "add" && /^(user|admin)s?$/.test(command[i - 1] ?? ""));
+  const verb = command.slice(0, isTool ? 3 : 2).findIndex(isVerb);
+  if (verb === -1 || command.length - verb < 3) return false;
+  const last = command.pop() ?? "";
+  return (
+    command.every((word) => BARE_WORD.test(word)) &&
+    !command.slice(verb + 1).some((word) => FILLER.test(word)) &&
+    (isLikePassword(last) || (isTool && /^[^\s-]\S{4,}$/.test(last) && !isAddress(last)))
+  );
 }
 
 export function commandLinePassword(value: string): Range[] {

@@ -139,3 +139,22 @@ test.each([
 ])("what a diagnosis needs stays: %s", (text) => {
   expect(marked(text, secretsIn(text))).toBe(text);
 });
+
+test.each([
+  "password authentication failed for user worker12",
+  "failed to register node worker12",
+  "login failed for worker12",
+  "The password is incorrect.",
+  "password is mandatory",
+  "password for user bob is missing",
+  "connecting with password authentication",
+  "user bob password expired",
+  "python -u app.py -p production",
+  "docker compose -p shop2024 up",
+  "mkdir -p backup2024",
+  "chown root:www-data /srv",
+  "pulling admin:latest",
+  "echo ready | grep password",
+  "undefined symbol: _ZN3c104cuda9SetDeviceEi",
+  "KAFKA_CLUSTER_ID=MkU3OEVBNTcwNTJENDM2Qk",
+])("only looks as if it held a password: %s", (text) => expect(secretsIn(text)).toEqual([]));

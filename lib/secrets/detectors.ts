@@ -1,9 +1,19 @@
-import { argumentSecrets } from "./commands";
+import { accountCommandSecrets, argumentSecrets } from "./commands";
 import { flagSecrets } from "./flags";
-import { chosenPasswords, passwordsAfterUsers, randomTokens, randomValue } from "./generated";
+import { chosenPasswords, passwordsAfterUsers, passwordsOfAccounts, randomTokens, randomValue } from "./generated";
 import { accountPassword, namedSecret } from "./names";
 import type { Range } from "./span";
-import { afterSpace, asArgument, assigned, inElement, nearby, paired, type Mention } from "./syntaxes";
+import {
+  afterSpace,
+  asArgument,
+  assigned,
+  inElement,
+  inSentence,
+  nearby,
+  nextLiteral,
+  paired,
+  type Mention,
+} from "./syntaxes";
 import { urlSecrets } from "./urls";
 
 /** One way to tell a secret. It has one of the five ways to look. */
@@ -43,13 +53,31 @@ export const DETECTORS = [
     id: "flag",
     title: "Given to a flag",
     inWords: flagSecrets,
-    examples: ["app --token «abc123»", "mysql -p«hunter2»", "curl -u bob:«hunter2» db", "any -u bob -p «hunter2»"],
+    examples: [
+      "app --token «abc123»",
+      "mysql -p«hunter2»",
+      "curl -u bob:«hunter2» db",
+      "any -u bob -p «sunshine»",
+      "any -uroot -p«hunter2»",
+      "any -p «Hunter22» status",
+    ],
   },
   {
     id: "command-argument",
     title: "Password in a known command",
     inWords: argumentSecrets,
-    examples: ["rabbitmqctl add_user bob «hunter2»", "echo root:«hunter2» | chpasswd"],
+    examples: [
+      "rabbitmqctl add_user bob «hunter2»",
+      "echo root:«hunter2» | chpasswd",
+      "echo «sunshine» | any login",
+      "any --password-stdin <<< «sunshine»",
+    ],
+  },
+  {
+    id: "account-command",
+    title: "Password in a command about an account",
+    inWords: accountCommandSecrets,
+    examples: ["anyctl register bob example.com «sunshine»", "any auth bob «sunshine42» && any push"],
   },
   {
     id: "url-password",
@@ -61,7 +89,12 @@ export const DETECTORS = [
     id: "assignment",
     title: "Assigned to a secret's name",
     afterName: assigned,
-    examples: ["host=db password=«hunter2»", "db:\n  token: «abc123»\n", "{User:app Password:«hunter2»}"],
+    examples: [
+      "host=db password=«hunter2»",
+      "db:\n  token: «abc123»\n",
+      "{User:app Password:«hunter2»}",
+      "UID=a;PWD=«{b;c}}d}»;X=1",
+    ],
   },
   {
     id: "name-value-pair",
@@ -82,10 +115,22 @@ export const DETECTORS = [
     examples: ["define('DB_PASSWORD', '«hunter2»')", 'db.auth("root", "«hunter2»")'],
   },
   {
+    id: "term",
+    title: "The value beside a secret's name",
+    afterName: nextLiteral,
+    examples: ['{db_password,<<"«sunshine»">>}', '[{password, "«sunshine»"}]'],
+  },
+  {
     id: "directive",
     title: "The word after a secret's name",
     afterName: afterSpace,
-    examples: ["user bob\npassword «sunshine»\n", "ENV NPM_TOKEN «abc123»", "CREATE ROLE a PASSWORD '«sunshine»'"],
+    examples: [
+      "user bob\npassword «sunshine»\n",
+      "ENV NPM_TOKEN «abc123»",
+      "CREATE ROLE a PASSWORD '«sunshine»'",
+      "log in with password «sunshine» and wait",
+      "printf 'AUTH «sunshine»\\r\\n'",
+    ],
   },
   {
     id: "private-key",
@@ -117,8 +162,8 @@ export const DETECTORS = [
     id: "password-hash",
     title: "Password hash",
     pattern:
-      /((?<!\$)\${1,4}(?:apr1|2[abxy]?|1|5|6|y|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,10})\${1,4}[^\s,"':]{8,200}|\{S?SHA\}[\w+/=]{20,100})/dg,
-    examples: ["bob:«$apr1$saltsalt$hashhash»"],
+      /((?<!\$)\${1,4}(?:apr1|2[abxy]?|1|5|6|y|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,10})\${1,4}[^\s,"':]{8,200}|\{(?:S?SHA\d{0,3}|MD5|CRYPT|PLAIN|CLEARTEXT|noop)\}[^\s:"',<]{3,200})/dg,
+    examples: ["bob:«$apr1$saltsalt$hashhash»", "bob:«{PLAIN}sunshine»:1000"],
   },
   {
     id: "webhook",
@@ -150,8 +195,8 @@ export const DETECTORS = [
     id: "dsn",
     title: "Password in a connection string",
     pattern:
-      /@(?=\(|(?!sha\d)[\w.-]{1,200}(?::\d|\/))(?<=(?:(?<![\w./@-])|(?<=\w\/\/))[\w.-]{1,100}:([^\s:/]{1,200})@)/dg,
-    examples: ["app:«hunter2»@db:5432", "postgres//app:«hunter2»@db/shop"],
+      /@(?=\(|:\d|(?!sha\d)[\w.-]{1,200}(?::\d|\/))(?<=(?:(?<![\w./@-])|(?<=\w\/\/))[\w.-]{0,100}:([^\s:/]{1,200})@)/dg,
+    examples: ["app:«hunter2»@db:5432", "bob:«sunshine»@:1080", "postgres//app:«hunter2»@db/shop"],
   },
   {
     id: "oracle-login",
@@ -174,15 +219,24 @@ export const DETECTORS = [
   {
     id: "sql-password",
     title: "Password in SQL",
-    pattern: /\bIDENTIFIED(?: WITH \w{1,40})? BY {1,5}["']([^"'\n]{1,200})["']/dgi,
-    examples: ["CREATE USER bob IDENTIFIED BY '«hunter2»'"],
+    pattern:
+      /\b(?:IDENTIFIED(?: WITH \w{1,40})? BY {1,5}["']?|CONNECT TO \S{1,100} USER \S{1,100} USING ["']?)((?<=["'])[^"'\n]{1,200}(?=["'])|(?<=(?:USER \S{1,100} IDENTIFIED BY|USING) )[^\s"';]{1,200})/dgi,
+    examples: [
+      "alter user bob identified by «sunshine»;",
+      "connect to shop user bob using «sunshine»",
+      "CREATE USER bob IDENTIFIED BY '«hunter2»'",
+    ],
   },
   {
     id: "redis-password",
     title: "Redis password",
     pattern:
-      /(?:(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?|\b(?:user \S{1,100} on|setuser \S{1,100})(?: [^\s>]{1,100}){0,10} ["']?>(?![>&]))([^\s"']{1,500})/dgi,
-    examples: ["sentinel auth-pass main «sunshine»", "user default on >«sunshine» ~*"],
+      /(?:(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?|\b(?:user \S{1,100} on|setuser \S{1,100})(?: [^\s>]{1,100}){0,10} ["']?>(?![>&])|\bauth['`], with args beginning with: ['`](?:[^\s'`]{1,100}['`],? ['`])?)([^\s"'`]{1,500})/dgi,
+    examples: [
+      "unknown command 'AUTH', with args beginning with: '«sunshine»'",
+      "sentinel auth-pass main «sunshine»",
+      "user default on >«sunshine» ~*",
+    ],
   },
   {
     id: "jaas-user",
@@ -197,11 +251,36 @@ export const DETECTORS = [
     examples: ["db:5432:*:app:«hunter2»"],
   },
   {
+    id: "login-call",
+    title: "Passed after a user",
+    pattern:
+      /(?:(?:[Cc]onnect\w{0,10}|__construct)\((?:\\?["'][^"'\n]{1,200}["'], ?){2}|(?:[Ll]ogin|[Bb]ind(?:_s)?|Credentials?|Auth\w{0,20})\(\\?["'][^"'\n]{1,200}["'], ?)\\?["']([^"'\\\n]{3,200})/dg,
+    examples: ["DB->connect('db', 'app', '«sunshine»')", 'ftp.login("bob", "«sunshine»")'],
+  },
+  {
+    id: "login-pair",
+    title: "User and password",
+    isGuess: true,
+    inText: passwordsOfAccounts,
+    examples: ["bad line 'stats admin:«sunshine»'", "users bob:CL:«sunshine»", "first login: bob / «sunshine»"],
+  },
+  {
+    id: "sentence",
+    title: "A sentence gives it as a password",
+    isGuess: true,
+    afterName: inSentence,
+    examples: [
+      "The password is «sunshine42»",
+      "Generated password for bob: «sunshine»",
+      "setting root password to «sunshine»",
+    ],
+  },
+  {
     id: "near-name",
     title: "Looks like a password, near a secret's name",
     isGuess: true,
     afterName: nearby,
-    examples: ["{ name: 'auth', args: [ '«hunTer22»' ] }", "the password of bob is «tr0ub4dor&3»."],
+    examples: ["{ name: 'auth', args: [ '«hunTer22»' ] }", "password rejected, tried «tr0ub4dor&3»."],
   },
   {
     id: "random-value",
@@ -230,7 +309,7 @@ export const DETECTORS = [
     title: "Looks like a password",
     isGuess: true,
     inText: chosenPasswords,
-    examples: ["connect('db', 'app', '«Autumn2031!»')", "tried «C0rrectH0rse»"],
+    examples: ["open('db', '«Autumn2031!»')", "tried «C0rrectH0rse»", "tried «sunshine123»"],
   },
   {
     id: "after-user",

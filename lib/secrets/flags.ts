@@ -1,4 +1,5 @@
 import { commandLinePassword } from "./commands";
+import { isLikePassword } from "./generated";
 import { accountPassword, namedSecret } from "./names";
 import { shifted, type Range } from "./span";
 
@@ -11,20 +12,35 @@ interface ToolFlags {
   userAndPassword?: RegExp;
   /** What stands between the two, if not a colon. */
   separator?: string;
-  /** `-p X` of an unknown program that is also given a user, unless X is a port, a path or a plain word. */
-  beside?: RegExp;
+  /** Of a program that is not known: whether what is given to `-p` or `-w` may be a password. */
+  mayBe?: (flag: string, value: string) => boolean;
 }
 
 /** A password may well begin with a dash; a flag is made of words. */
 const FLAG = /^--?[a-zA-Z][a-z\d._-]*$|^--?[a-z]{2,}([A-Z][a-z]+)+[A-Z]{0,3}$|^-+$/;
 
-const USER_FLAG = /^(-[uU]|--user(name)?)(=|$)/;
+const USER_FLAG = /^(-[uU]|--?(user(name)?|login))(=|$)|^-[uU](root|admin|sa)$/;
 const ENGINE = /(^|\/)(docker|podman|nerdctl|kubectl|ssh|mkdir)$/;
-const MAYBE_PASSWORD = /^(?![/.~$-]|[\d.:]+(\/\w+)?$|[a-z_-]+$|\S+\.[a-z]{2,}$)\S{6,}$/;
+/** No port, path, file or host. */
+const MAYBE_PASSWORD = /^(?![/.~$-]|[\d.:]+(\/\w+)?$|\S+\.[a-z]{2,}$)\S{6,}$/;
+const PLAIN_WORD = /^[a-z_-]+$/;
+
+/** Beside a user, `-p` is a password far more often than a profile or a pool. */
+const LOGGING_IN: ToolFlags = {
+  userAndPassword: /^-U$/,
+  separator: "%",
+  attached: /^-[pP](?!ass|ort)(?=[^\s=]{6,}$)(?=.*[a-z])(?=.*[^a-z_-])/,
+  mayBe: (flag, value) =>
+    MAYBE_PASSWORD.test(value) && (/^-([pP]|pas)$/.test(flag) || (/^-[wW]$/.test(flag) && !PLAIN_WORD.test(value))),
+};
+const UNKNOWN: ToolFlags = {
+  attached: /^-p(?!ass|ort)(?=[A-Za-z]{5,30}\d{2,6}$)/,
+  mayBe: (flag, value) => /^-[pPak]$/.test(flag) && MAYBE_PASSWORD.test(value) && isLikePassword(value),
+};
 
 /** Short flags mean a password only to some programs. To most, `-p` is a port. */
 const TOOLS: [RegExp, ToolFlags][] = [
-  [/^(mysql(?!d$|d_)|mariadb(?!d)|7z)[\w-]*$/, { attached: /^-p/ }],
+  [/^(mysql(?!d$|d_)|mariadb(?!d)|7z|(un)?rar$)[\w-]*$/, { attached: /^-p/ }],
   [/^(redis|valkey|keydb)-(cli|benchmark)$/, { separate: /^-a$/ }],
   [
     /^(mongo(sh|dump|restore|export|import|stat)?|sshpass|cqlsh|cypher-shell|login|rabbitmqadmin|couchbase-cli|cbq|beeline|ncftp\w*|useradd|usermod|pihole)$/,
@@ -59,8 +75,9 @@ const flagsOf = (program: string): ToolFlags | undefined =>
 /** The secrets in each word of a command line that are known by the flag before it or in it. */
 export function flagSecrets(words: string[]): Range[][] {
   if (!words.some((word) => word.startsWith("-"))) return [];
-  const isLogin = words.some((word) => USER_FLAG.test(word)) && !words.some((word) => ENGINE.test(word));
-  const unknown: ToolFlags = isLogin ? { beside: /^-[pPwW]$/ } : {};
+  // Not `python -u app.py`.
+  const hasUser = words.some((word, i) => USER_FLAG.test(word) && !/^-u (-|\S+\.py$)/.test(`${word} ${words[i + 1]}`));
+  const unknown: ToolFlags = words.some((word) => ENGINE.test(word)) ? {} : hasUser ? LOGGING_IN : UNKNOWN;
   let tool = unknown;
   return words.map((word, i) => {
     const previous = (words[i - 1] === "\n" ? words[i - 2] : words[i - 1]) ?? "";
@@ -80,8 +97,7 @@ export function flagSecrets(words: string[]): Range[][] {
 
 function valueAfter(flag: string, value: string, tool: ToolFlags): Range[] {
   if (!flag.startsWith("-") || flag.includes("=")) return [];
-  if (tool.separate?.test(flag) || (tool.beside?.test(flag) && MAYBE_PASSWORD.test(value)))
-    return commandLinePassword(value);
+  if (tool.separate?.test(flag) || tool.mayBe?.(flag, value)) return commandLinePassword(value);
   const start = value.indexOf(tool.separator ?? ":") + 1;
   if (start > 0 && tool.userAndPassword?.test(flag)) return shifted(commandLinePassword(value.slice(start)), start);
   return /^--?[\w.-]{2,}$/.test(flag) ? [...namedSecret(flag, value), ...accountPassword(flag, value)] : [];

@@ -24,6 +24,9 @@ const LIKE_AN_ID = new RegExp(`^(?:0x)?(?:${KNOWN_ID.source})$`, "i");
 const GROUPS = /^[a-z\d]{4,6}(-[a-z\d]{4,6}){3,}$/i;
 /** As in `rendered-worker-…`, which an operator named after a hash. */
 const NAME_WITH_HASH = /^(?!.*(key|token|secret|pass|live|test))([a-z]{4,}-){2,}[\da-f]+$/;
+const MANGLED_SYMBOL = /^_Z[A-Z]{0,4}t?\d{1,2}[A-Za-z_]/;
+/** Ids that are made in both cases, and let nobody in. */
+const OWN_ID = /\b(cluster|node|instance|build|peer|machine) id$/;
 const ID_WORD =
   /^(ids?|[gu]?uid|uuid|hash|digest|sha\d*|sha\d+sum|md5|checksum|sum|fingerprint|thumbprint|etag|serial|commit|rev|revision|version|release|build|trace|traceparent|span|request|container|sandbox|image|layer|volume|task|node|pod|git|ref|tag|source|vcs|deploy|deployment|run|job|instance|cluster|machine|device|host|tenant|subscription|client|account|project|org|organization|workspace|namespace|zone|user|customer|group|correlation|disk|peer|gpg|pgp|public|pub)$/;
 const NAME_BEFORE = /([\w./-]{2,60})\\?["']? ?[=: ] ?\\?["']?$/;
@@ -97,6 +100,7 @@ function standsAsId(text: string, start: number, end: number, name: string): boo
 
 function randomParts(text: string, whole: string, at: number, name: string): Range[] {
   if (!/[A-Z]|[a-z\d]{16}|(-[a-z\d]{4,6}){3}/.test(whole) || NAME_WITH_HASH.test(whole)) return [];
+  if (MANGLED_SYMBOL.test(whole) || OWN_ID.test(wordsOf(at === 0 ? name : "").join(" "))) return [];
   const token = whole.replace(KNOWN_ID, (id) => "-".repeat(id.length));
   const rangeOf = ({ 0: part, index }: RegExpExecArray, offset: number): Range => ({
     start: offset + index,
@@ -162,6 +166,10 @@ export function isMixedLikePassword(word: string): boolean {
   return kinds.length >= 3 && /\d[a-z]|\d$|[!@#$%^&*+?~]/.test(word);
 }
 
+/** `meadow42`. Hosts and users are named so too, so it counts only where a password is expected. */
+export const isLikePassword = (word: string): boolean =>
+  isMixedLikePassword(word) || (/^[a-z]{5,30}[_.-]?\d{1,6}$/i.test(word) && !NUMBERED_THING.test(word));
+
 const AFTER_USER =
   /:(?<=(?<![^\s"'=,])[a-z][\w.-]{0,40}:)(?=[^\s:]{0,40}[a-z])(?=[^\s:]{0,40}[A-Z])(?=[^\s:]{0,40}\d)([\w!#$%^&*+-]{6,40})(?=[:,\s"']|$)/dg;
 
@@ -174,13 +182,23 @@ export const passwordsAfterUsers = (text: string): Range[] =>
     );
   });
 
+const AFTER_ACCOUNT =
+  /(?:(?<![^\s"'=])(?:admin|root|administrator)(?::| \/ )|\b(?:users|logins?|accounts?|credentials|creds|auth)(?::| is| are)? ["']?[a-z][\w.@-]{0,40}(?::(?:[A-Z]{2}:)?| \/ )|(?<![\w.:-])[\w.-]{1,100}[:|]\d{4,5}[:|][a-z][\w.-]{0,40}[:|])([a-z][^\s"':/,;|]{4,60})(?![^\s"',;])/dgi;
+const GROUP_TAG_OR_RIGHT =
+  /^(admin|latest|stable|wheel|staff|users|docker|nogroup|nobody|daemon|write|https|www-data)\b|\.[a-z]{2,}$|[(=@]/i;
+
+/** `admin:x`, `login: bob / x` or `host:port:bob:x`: whatever word follows what can only be an account. */
+export const passwordsOfAccounts = (text: string): Range[] =>
+  captured(AFTER_ACCOUNT, text).filter(({ start, end }) => !GROUP_TAG_OR_RIGHT.test(text.slice(start, end)));
+
+const COUNTED = /(?<![^\s"'=:])([a-z]{4,20}123(?:45?6?)?!?)(?![^\s"',;)])/dg;
 const CAPITALISED = /(?<![\w.@#$%&*+/\\[-])[A-Z][a-z\d@$][\w!@#$%^&*+-]{6,60}(?![\w/\\(@$]|\.\w)/g;
 const NUMBERED_THING =
   /^(Windows|Thread|Process|Worker|Pool|Timer|Task|Server|Standard|Premium|Error|Issue|Build|Release|Version|Java|Python|Ubuntu|Debian|Fedora)|(thread|process|worker|pool|executor|exec|timer|task|node|port|id|error|exception|int|float|sha|md|base|aes|rsa|utf|[a-z]V|_[vV])[_#-]*\d+$/i;
 
 /** `Winter-2024!`, `P@ssw0rd123`: a capital first, and digits or a mark last. It is how most people meet a password policy. */
 export function chosenPasswords(text: string): Range[] {
-  const ranges: Range[] = [];
+  const ranges = text.includes("123") ? captured(COUNTED, text) : [];
   for (const { 0: word, index } of matchesIn(text, CAPITALISED)) {
     const hasMark = /\d/.test(word) && /[!@#%^&*]/.test(word);
     const hasSwaps = count(word, /[a-z][013457][a-z]/gi) >= 2;

@@ -5,16 +5,16 @@ import { coreOf, shifted, type Range } from "./span";
 const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 const PASSWORD_WORD =
-  /^(pw|psw|pswd|pword|mdp|psk|pin|passcode|passkey|mnemonic|masterauth|r[ow]community6?)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(passwor[dt]|passwd|passphrase|pwd|kennwort|senha|contrasena)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
+  /^(clave|passe|pw|psw|pswd|pword|mdp|psk|pin|passcode|passkey|mnemonic|masterauth|r[ow]community6?)$|^(root|db|admin|user|bind|master|mysql|pg|sql|vnc|smtp|mail|ldap|app)pw\d*$|(pass?w(?:or[dt]|rod|d)|passphrase|pwd|kennwort|wachtwoord|senha|contrasena|haslo|heslo|parola|salasana|losenord)s?\d*$|(?<!by|com|sur|over|under|tres|multi|single|low|high)pass\d*$/;
 const SECRET_WORD =
-  /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv|admin|root|client|write|stream|session|service|enc|crypt)key|credential)s?\d*$|^(creds?|salt|pepper)$/;
+  /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv|admin|root|client|write|stream|session|service|enc|crypt)key|credential)s?\d*$|^(creds?|salt|pepper|(set|magic|erlang|auth|session)cookie)$/;
 /** Only as the last word: `REDIS_AUTH`, but not `AUTH_BACKEND`. */
 const SECRET_ENDINGS = wordSet(
   "encrypt auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
 );
 /** Last words that make a secret only together. */
 const SECRET_PHRASE =
-  /\b(key (base64|b64|data|hex|value|pem|json|content)|seed phrase|(t?otp|mfa|wallet) seed|(access|activation|invite|recovery|registration) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string|ntfy (\w+ )?topic|(auth|authorization) (string|value|code|data))$/;
+  /\b(key (base64|b64|data|hex|value|pem|json|content)|(seed|recovery|unlock) phrase|security answer|(t?otp|mfa|wallet) seed|(access|activation|admin|invite|join|pairing|recovery|registration|setup|unlock) code|root token id|(jwt|rsa|ssh|wg|vapid|key) private|plex claim|snmp\w* (\w+ )?community( string)?|community string|ntfy (\w+ )?topic|(auth|authorization) (string|value|code|data))$/;
 /** Anywhere in a name: `API_KEY_OPENAI`. */
 const KIND_OF_KEY = /\b(api|private|encryption|signing|license) key\b/;
 /** Last words that only tell one of several apart: `API_KEY_PROD`, `TOKEN_URL_V2`. */

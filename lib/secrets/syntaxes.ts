@@ -1,4 +1,4 @@
-import { isMixedLikePassword } from "./generated";
+import { isLikePassword, isMixedLikePassword } from "./generated";
 import { isAddress, isOutcome } from "./harmless";
 import { isSecretList } from "./lists";
 import { namedSecret, secretKindOf, wordsOf } from "./names";
@@ -24,7 +24,8 @@ const MAX_VALUE = 8000;
 const MAX_LIST = 1000;
 
 const SCHEME = /^(?:Bearer|Basic|Token) /i;
-const ENCLOSED = /^(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\$\([^)]{0,500}\)|`[^`]{0,500}`|\{[^}]*\}?)/;
+const ENCLOSED =
+  /^(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\$\([^)]{0,500}\)|`[^`]{0,500}`|\{(?:[^}]|\}\}(?=[^}]{1,200}\};))*\}?)/;
 const REST_OF_CONNECTION_STRING = /^[^;\n]{1,200}; ?[A-Za-z][A-Za-z ]{0,40}=/;
 /** Where a bare value ends, by the character before its name. */
 const STOPS: Record<string, RegExp> = {
@@ -130,9 +131,21 @@ export function asArgument({ text, name, start, end }: Mention): Range[] {
   return lead && (isCalled || isFirstArgument) ? valueSecrets(name, text, end + lead.length, "") : [];
 }
 
+const NEXT_LITERAL = /(?:[ ,]{1,3}[<([{]{1,3}|,[ ]?)(?=\\?["'][^-])/y;
+
+/** A quoted value after nothing but punctuation, as in an Erlang or Lisp term: `{password, <<"x">>}`. */
+export function nextLiteral({ text, name, start, end }: Mention): Range[] {
+  const [lead] = matchAt(NEXT_LITERAL, text, end) ?? [];
+  return lead && /[{([:]/.test(text[start - 1] ?? "") ? valueSecrets(name, text, end + lead.length, "") : [];
+}
+
 const NEXT_WORD =
-  /["']?[ \t]{1,40}("[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s=:"'([{<|>&-]\S{0,500}?)(?=;?(?:\s|$)|["'][\s,;]|["']$)/dy;
-const LINE_END = /;?[ \t]*(?:#.*)?(?:\r?\n|$)|;|["']? ?>/y;
+  /["']?[ \t]{1,40}("[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s=:"'([{<|>&-]\S{0,500}?)(?=;?(?:\s|$)|\\r|["'][\s,;]|["']$)/dy;
+const LINE_END = /;?[ \t]*(?:#.*)?(?:\r?\n|$)|;|\\r|["']? ?>/y;
+const GIVES_PASSWORD = /(?:\b(?:with|using|(?:login|user|username) [\w.@-]{1,40}) |(?:^| )\+)$/i;
+/** What follows "with password" in a sentence that gives none. */
+const ABOUT_PASSWORD =
+  /^(a|an|and|as|at|auth\w*|but|for|from|hash\w*|in|is|length|login|of|on|or|policy|protect\w*|that|the|to|was|which)\W*$/i;
 
 /** `password x` in a configuration file. In a sentence the next word is seldom the value, so there it must look like one. */
 export function afterSpace({ text, name, start: nameAt, end: nameEnd }: Mention): Range[] {
@@ -152,15 +165,35 @@ export function afterSpace({ text, name, start: nameAt, end: nameEnd }: Mention)
     /[a-z][A-Z_.-]|[A-Z][_.-]|^\w+(pass|pw|auth)$/.test(name) && secretKindOf(wordsOf(name).at(-1) ?? "") !== null;
   const startsLine = /(^|[\n;{])[ \t]*$/.test(text.slice(Math.max(nameAt - 100, 0), nameAt));
   const endsLine = matchAt(LINE_END, text, end) !== null;
+  const isCommand = /^(AUTH|PASS)$/.test(name) && text.startsWith("\\r", end);
+  const isGiven = GIVES_PASSWORD.test(text.slice(Math.max(nameAt - 60, 0), nameAt)) && !ABOUT_PASSWORD.test(value);
   const isDirective = endsLine && (isCompound || (startsLine && text.includes("\n")));
   const looksLikeValue = isPassword
-    ? word !== value || /^(?=.*[a-z])(?=.*\d)[^/]{5,}$/i.test(value)
+    ? word !== value || isGiven || /^(?=.*[a-z])(?=.*\d)[^/]{5,}$/i.test(value)
     : /^[\da-f-]{32,}[.,:]?$/i.test(value) &&
       (name !== "key" || /api $/i.test(text.slice(Math.max(nameAt - 4, 0), nameAt)));
-  const isSecret = isDirective ? isPassword || !/^[a-z./-]+$/i.test(value) : looksLikeValue;
+  const isSecret = isCommand || (isDirective ? isPassword || !/^[a-z./-]+$/i.test(value) : looksLikeValue);
   if (!isSecret || /^(.?.?|[a-z]+[),]|[a-z]+=[^=]+)$/i.test(value) || isOutcome(value) || isAddress(value)) return [];
   const own = word === value && !endsLine ? word.replace(/[.,:)\]]+$/, "") : word;
   return shifted(namedSecret(name, own), start);
+}
+
+const PREDICATE =
+  /(?: (?:for|of)(?: the)?(?: user| account)? ["']?[\w.@%'-]{1,60}["']?)?(?:((?: has been| was| is)?(?: (?:re)?set| changed)? to:?| is:|(?<=\b(?:for|of) .{1,80})(?::| =))| is| was) ["']?([^\s"']{4,100}?)(?=["']{0,2}[.,;]?(?:\s|$))/diy;
+
+/** `the password of bob is x`. After a bare "is" or before more words, only what looks like a password is one. */
+export function inSentence({ text, name, end: nameEnd }: Mention): Range[] {
+  const match = isSecretList(name) || name.startsWith("-") ? null : matchAt(PREDICATE, text, nameEnd);
+  const [start, end] = match?.indices?.[2] ?? [];
+  if (!match || start === undefined || end === undefined) return [];
+  const value = text.slice(start, end);
+  const endsSentence = /^["']?[.;]?(\r?\n|$|["'])/.test(text.slice(end, end + 4));
+  const isSet =
+    /set|changed|:|=/.test(match[1] ?? "") ||
+    /\b(set|chang)\w* (\S+ ){0,2}\S+$/i.test(text.slice(Math.max(nameEnd - 60, 0), nameEnd));
+  const isValue =
+    isLikePassword(value) || (secretKindOf(name) === "password" && isSet && endsSentence && /^\p{L}+$/u.test(value));
+  return isValue && !isOutcome(value) && !ERROR_CODE.test(value) ? shifted(namedSecret(name, value), start) : [];
 }
 
 const NEAR_WORDS = 6;
