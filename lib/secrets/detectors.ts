@@ -91,6 +91,8 @@ export const DETECTORS = [
     afterName: assigned,
     examples: [
       "host=db password=«hunter2»",
+      "sh -c 'DB_PASSWORD=«hunter2» dump shop'",
+      "-o user=a,password=«ab,Cd»,vers=3",
       "db:\n  token: «abc123»\n",
       "{User:app Password:«hunter2»}",
       "UID=a;PWD=«{b;c}}d}»;X=1",
@@ -129,6 +131,7 @@ export const DETECTORS = [
       "ENV NPM_TOKEN «abc123»",
       "CREATE ROLE a PASSWORD '«sunshine»'",
       "log in with password «sunshine» and wait",
+      "peer 10.0.0.1 password «sunshine»",
       "printf 'AUTH «sunshine»\\r\\n'",
     ],
   },
@@ -231,8 +234,9 @@ export const DETECTORS = [
     id: "redis-password",
     title: "Redis password",
     pattern:
-      /(?:(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?|\b(?:user \S{1,100} on|setuser \S{1,100})(?: [^\s>]{1,100}){0,10} ["']?>(?![>&])|\bauth['`], with args beginning with: ['`](?:[^\s'`]{1,100}['`],? ['`])?)([^\s"'`]{1,500})/dgi,
+      /(?:(?:^|[\s"'])(?:requirepass|masterauth|auth-pass \S{1,100}) {1,5}["']?|\b(?:user \S{1,100} on|setuser \S{1,100})(?: [^\s>]{1,100}){0,10} ["']?>(?![>&])|\bauth['`], with args beginning with: ['`](?:[^\s'`]{1,100}['`],? ['`])?)((?<='(?:requirepass|masterauth) )[^'\n]{1,500}(?=')|[^\s"'`]{1,500})/dgi,
     examples: [
+      ">>> 'requirepass «open sesame»'",
       "unknown command 'AUTH', with args beginning with: '«sunshine»'",
       "sentinel auth-pass main «sunshine»",
       "user default on >«sunshine» ~*",
@@ -309,7 +313,12 @@ export const DETECTORS = [
     title: "Looks like a password",
     isGuess: true,
     inText: chosenPasswords,
-    examples: ["open('db', '«Autumn2031!»')", "tried «C0rrectH0rse»", "tried «sunshine123»"],
+    examples: [
+      "open('db', '«Autumn2031!»')",
+      "tried «C0rrectH0rse»",
+      "check bob «Fr0stPane» db",
+      "tried «sunshine123»",
+    ],
   },
   {
     id: "after-user",

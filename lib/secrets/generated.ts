@@ -201,7 +201,7 @@ export function chosenPasswords(text: string): Range[] {
   const ranges = text.includes("123") ? captured(COUNTED, text) : [];
   for (const { 0: word, index } of matchesIn(text, CAPITALISED)) {
     const hasMark = /\d/.test(word) && /[!@#%^&*]/.test(word);
-    const hasSwaps = count(word, /[a-z][013457][a-z]/gi) >= 2;
+    const hasSwaps = count(word, /[a-z][013457][a-z]/gi) >= 2 || /^[A-Za-z]+0[a-z]{2}[A-Za-z]*$/.test(word);
     const endsInNumber = word.length >= 10 && /[a-z][_-]?\d{2,6}$/.test(word);
     if ((hasMark || hasSwaps || endsInNumber) && isMixedLikePassword(word) && !NUMBERED_THING.test(word))
       ranges.push({ start: index, end: index + word.length });

@@ -10,7 +10,7 @@ const SECRET_WORD =
   /(secret|token|(api|access|secret|private|auth|master|app|license|account|signing|encryption|shared|priv|admin|root|client|write|stream|session|service|enc|crypt)key|credential)s?\d*$|^(creds?|salt|pepper|(set|magic|erlang|auth|session)cookie)$/;
 /** Only as the last word: `REDIS_AUTH`, but not `AUTH_BACKEND`. */
 const SECRET_ENDINGS = wordSet(
-  "encrypt auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
+  "community encrypt auth basicauth proxyauth jsessionid authorization cookie sig signature jwt bearer pat hmac key keys",
 );
 /** Last words that make a secret only together. */
 const SECRET_PHRASE =

@@ -32,7 +32,7 @@ const STOPS: Record<string, RegExp> = {
   "?": /[&#\s"']|$/,
   "&": /[&#\s"']|$/,
   ";": /;|\n|["']?$/,
-  ",": /[,\s]|["']?$/,
+  ",": /,(?![A-Z\d]\w*[,\s])|\s|["']?$/,
   '"': /"|\n|$/,
   "'": /'|\n|$/,
 };
@@ -51,7 +51,8 @@ export function assigned({ text, name, start: nameAt, end }: Mention): Range[] {
   const [lead, closing = "", operator = ""] = matchAt(OPERATOR, text, end) ?? [];
   if (!lead) return [];
   const start = end + lead.length;
-  const before = text.charAt(nameAt - 1);
+  // In a script, an assignment ends with its word and not with the script's quote.
+  const before = /-c ["']$/.test(text.slice(Math.max(nameAt - 4, 0), nameAt)) ? " " : text.charAt(nameAt - 1);
   const isYamlKey =
     operator.startsWith(":") &&
     closing !== "]" &&
@@ -142,7 +143,8 @@ export function nextLiteral({ text, name, start, end }: Mention): Range[] {
 const NEXT_WORD =
   /["']?[ \t]{1,40}("[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s=:"'([{<|>&-]\S{0,500}?)(?=;?(?:\s|$)|\\r|["'][\s,;]|["']$)/dy;
 const LINE_END = /;?[ \t]*(?:#.*)?(?:\r?\n|$)|;|\\r|["']? ?>/y;
-const GIVES_PASSWORD = /(?:\b(?:with|using|(?:login|user|username) [\w.@-]{1,40}) |(?:^| )\+)$/i;
+const GIVES_PASSWORD =
+  /(?:\b(?:with|using|(?:\d{1,3}\.){3}\d{1,3}|(?:login|user|username) [\w.@-]{1,40}) |(?:^| )\+)$/i;
 /** What follows "with password" in a sentence that gives none. */
 const ABOUT_PASSWORD =
   /^(a|an|and|as|at|auth\w*|but|for|from|hash\w*|in|is|length|login|of|on|or|policy|protect\w*|that|the|to|was|which)\W*$/i;
