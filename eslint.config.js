@@ -3,6 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 const BASE = ["util", "model"];
+const ANALYSIS = ["graph", "signals", "rules", "diagnosis", "views"];
 /** What each part of lib/ may import: only parts above it. See docs/architecture.md. */
 const LAYERS = {
   util: [],
@@ -14,12 +15,16 @@ const LAYERS = {
   runtimes: [...BASE, "files", "parse"],
   snapshot: [...BASE, "files", "parse", "runtimes", "secrets"],
   redact: [...BASE, "files", "parse", "runtimes", "snapshot", "secrets"],
-  analysis: [...BASE, "runtimes", "secrets"],
-  compare: [...BASE, "runtimes", "analysis"],
-  history: [...BASE, "analysis", "compare"],
-  share: [...BASE, "secrets", "runtimes", "snapshot", "redact", "analysis"],
-  export: [...BASE, "runtimes", "analysis", "compare", "redact", "share"],
-  api: [...BASE, "runtimes", "snapshot", "analysis", "compare", "share", "export"],
+  graph: [...BASE, "runtimes", "secrets"],
+  signals: [...BASE, "graph"],
+  rules: [...BASE, "runtimes", "secrets", "graph", "signals"],
+  diagnosis: [...BASE, "runtimes", "graph", "signals", "rules"],
+  views: [...BASE, "runtimes", ...ANALYSIS],
+  compare: [...BASE, "runtimes", ...ANALYSIS],
+  history: [...BASE, ...ANALYSIS, "compare"],
+  share: [...BASE, "secrets", "runtimes", "snapshot", "redact", ...ANALYSIS],
+  export: [...BASE, "runtimes", ...ANALYSIS, "compare", "redact", "share"],
+  api: [...BASE, "runtimes", "snapshot", ...ANALYSIS, "compare", "share", "export"],
 };
 const TESTS = ["**/*.test.ts", "e2e/**", "fixtures/**"];
 

@@ -1,10 +1,10 @@
-import { investigate, type Cause, type Involvement } from "@/lib/analysis/causes/causes";
-import { CAUSE_CODES, causeLabel } from "@/lib/analysis/causes/codes";
-import { findingsOf, RULES, type Finding } from "@/lib/analysis/container/findings";
-import { SEVERITIES, type Severity } from "@/lib/analysis/container/rules/rule";
-import { needsAttention, toneOf } from "@/lib/analysis/container/verdict/codes";
-import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
-import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
+import { diagnose, type Cause, type Impact } from "@/lib/diagnosis/causes";
+import { CAUSE_CODES, causeLabel } from "@/lib/rules/codes";
+import { findingsOf, RULES, type Finding } from "@/lib/diagnosis/findings";
+import { SEVERITIES, type Severity } from "@/lib/rules/risks/risk";
+import { needsAttention, toneOf } from "@/lib/signals/verdicts";
+import { CLAIM_LABELS } from "@/lib/views/verdict/judgement";
+import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
 import { analysisJson, causesJson } from "@/lib/api/shapes";
 import { displayName, readinessOf, type Container } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
@@ -28,7 +28,7 @@ interface Options {
 
 interface Explained {
   container: Container;
-  involvement: Involvement | undefined;
+  impact: Impact | undefined;
   verdict: Verdict;
   findings: Finding[];
 }
@@ -50,12 +50,12 @@ export async function run(
   if (unknown !== undefined)
     throw new Refusal("invalid", `--ignore takes a cause's code or a finding's rule, and “${unknown}” is neither.`);
   const [snapshot] = await maskedUnless(showSecrets, await readInput(files));
-  const { involvements } = investigate(snapshot);
+  const { impacts } = diagnose(snapshot);
   const causes = causesJson(snapshot).filter(({ code }) => !ignore.includes(code));
   const explained = snapshot.containers.map((container): Explained => {
-    const involvement = involvements.get(container);
+    const impact = impacts.get(container);
     const findings = findingsOf(container, snapshot).filter(({ id }) => !ignore.includes(id));
-    return { container, involvement, verdict: verdictOf(container, involvement), findings };
+    return { container, impact, verdict: verdictOf(container, impact), findings };
   });
 
   if (json) {
@@ -66,14 +66,14 @@ export async function run(
       containers: analysis.containers.map((each, i) => ({ ...each, findings: explained[i]?.findings })),
     });
   } else {
-    const isTroubled = ({ container, verdict, involvement }: Explained): boolean =>
-      involvement !== undefined || needsAttention(toneOf(verdict.code, readinessOf(container)));
+    const isTroubled = ({ container, verdict, impact }: Explained): boolean =>
+      impact !== undefined || needsAttention(toneOf(verdict.code, readinessOf(container)));
     const isShown = (each: Explained): boolean =>
       all || explained.length <= FEW || isTroubled(each) || reaches(each.findings, failOn ?? "critical");
     const shown = explained.filter(isShown).sort((a, b) => Number(isTroubled(b)) - Number(isTroubled(a)));
     // A lone container's verdict says its cause.
     const leading =
-      explained.length === 1 ? causes.filter((cause) => cause !== explained[0]?.involvement?.cause) : causes;
+      explained.length === 1 ? causes.filter((cause) => cause !== explained[0]?.impact?.cause) : causes;
     const caveat = caveatOf(snapshot);
     const blocks = [
       causes.length === 0 && caveat ? [wrapped(`No cause was found. ${caveat}`, 0)] : [],

@@ -1,5 +1,5 @@
-import { toneOf } from "@/lib/analysis/container/verdict/codes";
-import { outcomeOf } from "@/lib/analysis/container/verdict/judge";
+import { toneOf } from "@/lib/signals/verdicts";
+import { outcomeOf } from "@/lib/views/verdict/judge";
 import { fullName, hasEnded } from "@/lib/model/container";
 import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";

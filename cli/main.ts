@@ -1,5 +1,5 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
+import { SEVERITIES } from "@/lib/rules/risks/risk";
 import { EXPIRIES } from "@/lib/api/expiry";
 import { EXPORT_FORMATS } from "@/lib/export/formats";
 import { CATEGORIES, isCategory } from "@/lib/share/choices";

@@ -1,5 +1,5 @@
 import { createColors } from "picocolors";
-import type { Tone } from "@/lib/analysis/container/verdict/codes";
+import type { Tone } from "@/lib/signals/verdicts";
 import type { Notice } from "@/lib/model/refusal";
 import { stringify } from "@/lib/util/json";
 import { unicodeEscape, visible } from "@/lib/util/visible";

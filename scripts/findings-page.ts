@@ -1,7 +1,7 @@
 import { format } from "prettier";
-import { CAUSES } from "@/lib/analysis/causes/codes";
-import { RULES } from "@/lib/analysis/container/findings";
-import { VERDICTS } from "@/lib/analysis/container/verdict/codes";
+import { CAUSES } from "@/lib/rules/codes";
+import { RULES } from "@/lib/diagnosis/findings";
+import { VERDICTS } from "@/lib/signals/verdicts";
 
 /** docs/findings.md. A test fails when the file differs from this. */
 export function findingsPage(): Promise<string> {

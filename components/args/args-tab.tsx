@@ -10,8 +10,8 @@ import { sourceColumn } from "@/components/ui/place-links";
 import { Filled } from "@/components/ui/referents";
 import { Callout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
-import type { LinkedArg } from "@/lib/analysis/container/arg-links";
-import type { Surroundings } from "@/lib/analysis/dashboard/surroundings";
+import type { LinkedArg } from "@/lib/views/container/arg-links";
+import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import { fullName } from "@/lib/model/container";
 import { plural } from "@/lib/util/text";
 import { HardDrive } from "lucide-react";
@@ -156,6 +156,6 @@ export function ArgsTab({ report, surroundings }: TabProps): ReactElement {
   );
 }
 
-function originOf(part: keyof typeof PARTS, fromImage: Surroundings["fromImage"] | undefined): string {
+function originOf(part: keyof typeof PARTS, fromImage: ResolvedSettings["fromImage"] | undefined): string {
   return !fromImage || part === "script" ? "" : fromImage[part] ? ", as in the image" : ", not the image's";
 }

@@ -1,5 +1,5 @@
 import { PageLink } from "@/components/ui/links";
-import type { BaselineKeys } from "@/lib/analysis/dashboard/problems";
+import type { BaselineKeys } from "@/lib/views/dashboard/problems";
 import { comparePath } from "@/lib/browser/paths";
 import { GitCompareArrows } from "lucide-react";
 import type { ReactElement } from "react";

@@ -2,7 +2,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Few } from "@/components/ui/few";
 import { Empty } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
-import type { Summary } from "@/lib/analysis/summary";
+import type { Summary } from "@/lib/views/summary";
 import { fullName } from "@/lib/model/container";
 import { useState, type ReactElement } from "react";
 

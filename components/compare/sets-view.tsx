@@ -10,7 +10,7 @@ import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import type { Summary } from "@/lib/analysis/summary";
+import type { Summary } from "@/lib/views/summary";
 import { pathOf } from "@/lib/browser/place";
 import type { PairSummary, Sides } from "@/lib/browser/worker/comparisons";
 import type { Overview } from "@/lib/browser/worker/reader";

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import { PageHead } from "@/components/ui/panel";
 import { Inline, shortImage } from "@/components/ui/text";
-import type { Summary } from "@/lib/analysis/summary";
+import type { Summary } from "@/lib/views/summary";
 
 const GROUP_LABELS = { pod: "namespace", compose: "project", task: "Task", swarm: "stack" };
 

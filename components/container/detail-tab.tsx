@@ -6,7 +6,7 @@ import { EnvPanel } from "@/components/services/env-panel";
 import { ServicesTab } from "@/components/services/services-tab";
 import { SourceTab } from "@/components/source/source-tab";
 import { ErrorCallout } from "@/components/ui/states";
-import type { Surroundings } from "@/lib/analysis/dashboard/surroundings";
+import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import type { Report } from "@/lib/browser/worker/reports";
 import { LabelsTab } from "./labels-tab";
 import { NetworkTab } from "./network-tab";
@@ -32,7 +32,7 @@ export default function DetailTab({
 }: {
   tab: string;
   report: Report;
-  load: () => Promise<Surroundings>;
+  load: () => Promise<ResolvedSettings>;
 }): ReactElement {
   const { data, error } = useAsync("surroundings", load);
   const Tab = TABS[tab] ?? SourceTab;

@@ -2,7 +2,7 @@ import { Panel } from "@/components/ui/panel";
 import { EvidenceLinks } from "@/components/ui/place-links";
 import { SeverityLabel } from "@/components/ui/status";
 import { Inline, Prose } from "@/components/ui/text";
-import type { Finding } from "@/lib/analysis/container/findings";
+import type { Finding } from "@/lib/diagnosis/findings";
 import { plural } from "@/lib/util/text";
 import type { ReactElement } from "react";
 

@@ -3,7 +3,7 @@ import { SearchBox, Segmented } from "@/components/ui/controls";
 import { IconButton } from "@/components/ui/icon-button";
 import { Panel } from "@/components/ui/panel";
 import { Inline } from "@/components/ui/text";
-import type { MarkedLog } from "@/lib/analysis/dashboard/logs";
+import type { MarkedLog } from "@/lib/views/dashboard/logs";
 import { isOmittedLine } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { isWithin } from "@/lib/util/json";

@@ -1,8 +1,8 @@
-import type { Surroundings } from "@/lib/analysis/dashboard/surroundings";
+import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import type { Report } from "@/lib/browser/worker/reports";
 
 export interface TabProps {
   report: Report;
   /** It needs the whole snapshot, so a tab is shown without it first. */
-  surroundings?: Surroundings;
+  surroundings?: ResolvedSettings;
 }

@@ -3,10 +3,10 @@ import { Line } from "@/components/ui/panel";
 import { EvidenceLinks } from "@/components/ui/place-links";
 import { SeverityLabel, ToneIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
-import { toneOf } from "@/lib/analysis/container/verdict/codes";
-import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
-import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
-import type { CountedSummary } from "@/lib/analysis/summary";
+import { toneOf } from "@/lib/signals/verdicts";
+import { CLAIM_LABELS } from "@/lib/views/verdict/judgement";
+import type { Verdict } from "@/lib/views/verdict/verdict";
+import type { CountedSummary } from "@/lib/views/summary";
 import clsx from "clsx";
 import type { ReactElement } from "react";
 

@@ -7,7 +7,7 @@ import { PlaceLink } from "@/components/ui/place-links";
 import { Await, Empty } from "@/components/ui/states";
 import { SeverityLabel } from "@/components/ui/status";
 import { Inline, Prose } from "@/components/ui/text";
-import type { FindingGroup } from "@/lib/analysis/dashboard/finding-groups";
+import type { FindingGroup } from "@/lib/views/dashboard/finding-groups";
 import { listOf, plural } from "@/lib/util/text";
 import { ChevronRight } from "lucide-react";
 import type { ReactElement } from "react";

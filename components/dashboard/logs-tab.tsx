@@ -8,7 +8,7 @@ import { PlaceLink } from "@/components/ui/place-links";
 import { Await, Empty } from "@/components/ui/states";
 import { ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import type { LogRow } from "@/lib/analysis/dashboard/logs";
+import type { LogRow } from "@/lib/views/dashboard/logs";
 import { plural } from "@/lib/util/text";
 import type { ReactElement } from "react";
 
@@ -29,14 +29,14 @@ export default function LogsTab({ id }: { id: string }): ReactElement {
             ) : (
               <nav aria-label="Logs" className="flex max-h-48 flex-col overflow-y-auto p-1.5 lg:max-h-[65vh]">
                 <Few items={rows} most={MOST_LISTED}>
-                  {({ place, pod, standing, lines }) => (
+                  {({ place, pod, health, lines }) => (
                     <button
                       key={place.key}
                       aria-current={place === open?.place || undefined}
                       className="flex shrink-0 items-start gap-1.5 rounded-md px-2.5 py-1.5 text-left hover:bg-sunken aria-[current]:bg-accent-soft"
                       onClick={() => view.set({ log: place.key, line: null })}
                     >
-                      <ToneIcon tone={standing.tone} className="mt-0.5" />
+                      <ToneIcon tone={health.tone} className="mt-0.5" />
                       <span className="min-w-0 flex-1 wrap-anywhere">
                         <span className="font-medium">
                           <Inline text={place.name} />

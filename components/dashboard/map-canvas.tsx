@@ -2,9 +2,9 @@ import { useIsBelow } from "@/components/hooks/use-is-below";
 import { IconButton } from "@/components/ui/icon-button";
 import { ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import { causeLabel } from "@/lib/analysis/causes/codes";
-import type { MapNode } from "@/lib/analysis/dashboard/map";
-import type { DrawnMap, Point } from "@/lib/analysis/dashboard/map-layout";
+import { causeLabel } from "@/lib/rules/codes";
+import type { MapNode } from "@/lib/views/dashboard/map";
+import type { DrawnMap, Point } from "@/lib/views/dashboard/map-layout";
 import {
   Panel as Corner,
   Handle,
@@ -35,17 +35,17 @@ const pathOf = line<Point>(
 const Hovered = createContext<string | null>(null);
 
 function BoxView({ data: { node } }: NodeProps<Box>): ReactElement {
-  const { type, place, standing, ready } = node;
+  const { type, place, health, ready } = node;
   const Icon = type === "outside" ? Globe : Network;
   return (
     <div
-      title={[place.name, node.namespace, standing?.label].filter(Boolean).join("\n")}
+      title={[place.name, node.namespace, health?.label].filter(Boolean).join("\n")}
       className={clsx(
         "flex h-full cursor-pointer flex-col justify-center border px-2.5 text-ink hover:border-accent",
         type === "service" ? "rounded-3xl px-4" : "rounded-lg",
-        standing?.isCulprit
+        health?.isCulprit
           ? "border-2 border-bad bg-bad-soft"
-          : standing?.tone === "bad"
+          : health?.tone === "bad"
             ? "border-bad/50 bg-panel"
             : type === "outside"
               ? "border-dashed border-edge bg-ground"
@@ -54,8 +54,8 @@ function BoxView({ data: { node } }: NodeProps<Box>): ReactElement {
     >
       <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
       <span className="flex items-center gap-1.5 font-medium">
-        {standing && (type === "workload" || standing.isCulprit) ? (
-          <ToneIcon tone={standing.tone} />
+        {health && (type === "workload" || health.isCulprit) ? (
+          <ToneIcon tone={health.tone} />
         ) : (
           <Icon className="text-muted" aria-hidden />
         )}
@@ -69,8 +69,8 @@ function BoxView({ data: { node } }: NodeProps<Box>): ReactElement {
         )}
       </span>
       <span className="truncate text-xs text-muted">
-        {standing?.isCulprit && <span className="font-semibold text-bad">{causeLabel(!standing.isLikely)} · </span>}
-        <Inline text={[place.namespace, standing?.label ?? "Not in this dump"].filter(Boolean).join(" · ")} />
+        {health?.isCulprit && <span className="font-semibold text-bad">{causeLabel(!health.isLikely)} · </span>}
+        <Inline text={[place.namespace, health?.label ?? "Not in this dump"].filter(Boolean).join(" · ")} />
       </span>
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
     </div>
@@ -210,7 +210,7 @@ export function MapCanvas({ map, onFocus }: { map: DrawnMap; onFocus: (id: strin
                 ariaLabel="The whole map"
                 className="overflow-hidden rounded-md border"
                 nodeColor={({ data }) =>
-                  data.node.standing?.tone === "bad" ? "var(--color-bad)" : "var(--color-edge)"
+                  data.node.health?.tone === "bad" ? "var(--color-bad)" : "var(--color-edge)"
                 }
               />
             )}

@@ -15,7 +15,7 @@ import { Await } from "@/components/ui/states";
 import { CauseTag } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Time } from "@/components/ui/time";
-import type { ResourceReport } from "@/lib/analysis/dashboard/resources";
+import type { ResourceReport } from "@/lib/views/dashboard/resources";
 import type { Overview } from "@/lib/browser/worker/reader";
 import type { ContainerEvent } from "@/lib/model/container";
 import type { Condition } from "@/lib/model/resource";

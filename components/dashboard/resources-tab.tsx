@@ -7,7 +7,7 @@ import { NAME_LINK, PlaceLink } from "@/components/ui/place-links";
 import { Await, Empty } from "@/components/ui/states";
 import { CauseTag, SeverityLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import type { ResourceRow } from "@/lib/analysis/dashboard/resources";
+import type { ResourceRow } from "@/lib/views/dashboard/resources";
 import { naturalOrder, unique } from "@/lib/util/group";
 import { clip } from "@/lib/util/text";
 import { useMemo, type ReactElement } from "react";

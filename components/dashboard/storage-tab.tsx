@@ -8,7 +8,7 @@ import { NAME_LINK, PlaceLink } from "@/components/ui/place-links";
 import { Referents } from "@/components/ui/referents";
 import { Await, Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
-import type { StorageRow, StorageUser } from "@/lib/analysis/dashboard/storage";
+import type { StorageRow, StorageUser } from "@/lib/views/dashboard/storage";
 import { useMemo, type ReactElement } from "react";
 
 const MOST_USERS = 4;

@@ -11,16 +11,16 @@ import { Await, Empty } from "@/components/ui/states";
 import { CauseTag, ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
-import type { Happening } from "@/lib/analysis/dashboard/happenings";
-import type { IncidentTimeline, WorkloadLane } from "@/lib/analysis/dashboard/incident-timeline";
-import type { Place } from "@/lib/analysis/dashboard/places";
-import { isTroubled } from "@/lib/analysis/dashboard/standing";
+import type { TimelineEvent } from "@/lib/views/dashboard/timeline-events";
+import type { IncidentTimeline, WorkloadLane } from "@/lib/views/dashboard/incident-timeline";
+import type { Place } from "@/lib/views/dashboard/places";
+import { isTroubled } from "@/lib/diagnosis/health";
 import { clip, plural } from "@/lib/util/text";
 import { formatDuration } from "@/lib/util/units";
 import { ArrowUpRight } from "lucide-react";
 import { useMemo, type ReactElement } from "react";
 
-type Entry = Happening & { place: Place };
+type Entry = TimelineEvent & { place: Place };
 
 const LOOKS = { event: "plain", ending: "end", restart: "restart", rollout: "rollout", node: "node" } as const;
 const LEGEND = [
@@ -32,18 +32,18 @@ const LEGEND = [
   ["plain", "Event"],
 ] as const;
 
-const lookOf = ({ type, failed }: Happening): Mark["look"] => (failed && type !== "node" ? "failed" : LOOKS[type]);
+const lookOf = ({ type, failed }: TimelineEvent): Mark["look"] => (failed && type !== "node" ? "failed" : LOOKS[type]);
 
-function laneOf({ place, standing, runs, happenings }: WorkloadLane, now: number): Lane {
+function laneOf({ place, health, runs, events }: WorkloadLane, now: number): Lane {
   return {
     label: (
       <span className="flex items-center gap-1.5">
-        <ToneIcon tone={standing.tone} className="size-3.5! max-sm:hidden" />
+        <ToneIcon tone={health.tone} className="size-3.5! max-sm:hidden" />
         <PlaceLink place={place} className="truncate font-medium text-ink hover:text-accent hover:underline" />
         <span className="shrink-[9] truncate max-sm:hidden">
           <Inline text={place.key === undefined ? place.kind : (place.namespace ?? "")} />
         </span>
-        <span className="max-sm:hidden">{standing.isCulprit && <CauseTag isLikely={standing.isLikely} />}</span>
+        <span className="max-sm:hidden">{health.isCulprit && <CauseTag isLikely={health.isLikely} />}</span>
       </span>
     ),
     spans: runs.map(({ from, to, failed, row, label }) => ({
@@ -53,7 +53,7 @@ function laneOf({ place, standing, runs, happenings }: WorkloadLane, now: number
       look: failed ? "failed" : "run",
       label: `${label}: ${to === null ? "running" : `ran ${formatDuration(to - from)}`}`,
     })),
-    marks: happenings.map((each) => ({
+    marks: events.map((each) => ({
       time: each.time,
       look: lookOf(each),
       label: clip([each.label, each.detail].filter(Boolean).join(": "), 160),
@@ -117,16 +117,16 @@ function Incident({ lanes, omitted, untimed, opening, now }: IncidentTimeline): 
   const [givenFrom, givenTo] = [Number(view.get("from")), Number(view.get("to"))];
   const [from, to] = givenFrom > 0 && givenTo > givenFrom && givenTo < 1e14 ? [givenFrom, givenTo] : opening;
   const showsQuiet = Boolean(view.get("quiet") ?? view.get("q"));
-  const isBusy = ({ standing, happenings, runs }: WorkloadLane): boolean =>
-    isTroubled(standing) ||
-    [...happenings.map(({ time }) => time), ...runs.map((run) => run.from)].some((time) => time >= from && time <= to);
+  const isBusy = ({ health, events, runs }: WorkloadLane): boolean =>
+    isTroubled(health) ||
+    [...events.map(({ time }) => time), ...runs.map((run) => run.from)].some((time) => time >= from && time <= to);
   const quiet = lanes.filter((lane) => !isBusy(lane)).length;
   const drawn = lanes.map((lane) => ({ ...laneOf(lane, now), isHidden: !showsQuiet && !isBusy(lane) }));
   const entries = useMemo(
     () =>
       lanes
-        .flatMap(({ place, happenings }) =>
-          happenings.filter(({ time }) => time >= from && time <= to).map((each) => ({ ...each, place })),
+        .flatMap(({ place, events }) =>
+          events.filter(({ time }) => time >= from && time <= to).map((each) => ({ ...each, place })),
         )
         .sort((a, b) => a.time - b.time),
     [lanes, from, to],

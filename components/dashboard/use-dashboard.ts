@@ -1,7 +1,7 @@
 import { startTransition, useEffect, useState } from "react";
 import { useAsync, useDebounced, type Loaded } from "@/components/hooks/use-async";
-import type { Problem } from "@/lib/analysis/dashboard/problems";
-import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
+import type { Problem } from "@/lib/views/dashboard/problems";
+import type { Dashboard } from "@/lib/views/dashboard/workloads";
 import { engine } from "@/lib/browser/engine";
 import type { Overview } from "@/lib/browser/worker/reader";
 

@@ -1,6 +1,6 @@
-import { isTroubled, type Standing } from "@/lib/analysis/dashboard/standing";
-import type { Member, WorkloadRow } from "@/lib/analysis/dashboard/workloads";
-import type { Summary } from "@/lib/analysis/summary";
+import { isTroubled, type Health } from "@/lib/diagnosis/health";
+import type { Member, WorkloadRow } from "@/lib/views/dashboard/workloads";
+import type { Summary } from "@/lib/views/summary";
 import { groupBy, unique } from "@/lib/util/group";
 
 export type Replica = Member & { summary: Summary };
@@ -9,7 +9,7 @@ export type Replica = Member & { summary: Summary };
 export interface WorkloadLine {
   id: string;
   workload: WorkloadRow;
-  standing: Standing;
+  health: Health;
   replicas: Replica[];
   isReplica: boolean;
   /** False if a filter or a group took some of its containers away. */
@@ -30,7 +30,7 @@ export interface Filters {
   withFindings: Set<string> | undefined;
 }
 
-export const STATES: Record<string, { label: string; test: (standing: Standing) => boolean }> = {
+export const STATES: Record<string, { label: string; test: (health: Health) => boolean }> = {
   failing: { label: "Failing", test: ({ tone }) => tone === "bad" },
   attention: { label: "Failing or not ready", test: isTroubled },
   well: { label: "Running well", test: ({ tone }) => tone === "ok" },
@@ -87,7 +87,7 @@ export function linesOf(
       return {
         id: `${workload.id}`,
         workload,
-        standing: isWhole ? workload : (own[0] ?? workload),
+        health: isWhole ? workload : (own[0] ?? workload),
         replicas: own,
         isReplica: false,
         isWhole,
@@ -106,7 +106,7 @@ export function linesOf(
 }
 
 export const replicaLines = (line: WorkloadLine): WorkloadLine[] =>
-  line.replicas.map((replica) => ({ ...line, standing: replica, replicas: [replica], isReplica: true }));
+  line.replicas.map((replica) => ({ ...line, health: replica, replicas: [replica], isReplica: true }));
 
 /** When one of its containers last started or ended. */
 export function lastChange({ replicas }: WorkloadLine): number {

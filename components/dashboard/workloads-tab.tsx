@@ -7,9 +7,9 @@ import { Empty, Loading } from "@/components/ui/states";
 import { StandingLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Before } from "@/components/ui/time";
-import { urgencyOf } from "@/lib/analysis/dashboard/standing";
-import type { Dashboard } from "@/lib/analysis/dashboard/workloads";
-import type { Summary } from "@/lib/analysis/summary";
+import { urgencyOf } from "@/lib/diagnosis/health";
+import type { Dashboard } from "@/lib/views/dashboard/workloads";
+import type { Summary } from "@/lib/views/summary";
 import { engine } from "@/lib/browser/engine";
 import { unique } from "@/lib/util/group";
 import { plural } from "@/lib/util/text";
@@ -131,10 +131,10 @@ export function WorkloadsTab({
       id: "verdict",
       header: "State",
       className: "w-[44%] md:w-[27%]",
-      value: ({ standing }) => urgencyOf(standing),
-      cell: ({ standing }) => (
+      value: ({ health }) => urgencyOf(health),
+      cell: ({ health }) => (
         <div className="flex">
-          <StandingLabel {...standing} />
+          <StandingLabel {...health} />
         </div>
       ),
     },

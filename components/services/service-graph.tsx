@@ -1,7 +1,7 @@
 import { PlaceLink } from "@/components/ui/place-links";
 import { Inline } from "@/components/ui/text";
-import { isLoopback, type Service, type ServicePort } from "@/lib/analysis/container/services/service";
-import type { Resolution } from "@/lib/analysis/dashboard/surroundings";
+import { isLoopback, type Service, type ServicePort } from "@/lib/graph/services/service";
+import type { Resolution } from "@/lib/views/container/resolved-settings";
 import { plural } from "@/lib/util/text";
 import clsx from "clsx";
 import { ArrowRight, Box } from "lucide-react";

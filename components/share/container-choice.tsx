@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from "react";
 import { Check } from "@/components/ui/controls";
-import type { Summary } from "@/lib/analysis/summary";
+import type { Summary } from "@/lib/views/summary";
 import { positionIn } from "@/lib/model/keys";
 import { groupBy } from "@/lib/util/group";
 import { formatCount } from "@/lib/util/units";

@@ -1,4 +1,4 @@
-import { titleOfContainers } from "@/lib/analysis/title";
+import { titleOfContainers } from "@/lib/views/title";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import { positionIn } from "@/lib/model/keys";
 import type { Pin } from "@/lib/model/pin";

@@ -16,9 +16,9 @@ import { Trail } from "@/components/ui/links";
 import { PageHead } from "@/components/ui/panel";
 import { Failure, Loading } from "@/components/ui/states";
 import { Inline } from "@/components/ui/text";
-import type { Verdict } from "@/lib/analysis/container/verdict/verdict";
-import type { Gist } from "@/lib/analysis/gist";
-import type { CountedSummary } from "@/lib/analysis/summary";
+import type { Verdict } from "@/lib/views/verdict/verdict";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
+import type { CountedSummary } from "@/lib/views/summary";
 import { engine } from "@/lib/browser/engine";
 import { addFiles } from "./changes";
 
@@ -29,7 +29,7 @@ const DroppedDialog = lazyView(() => import("./dropped-dialog"));
 interface Props {
   id: string;
   /** Rendered by the server, so that a permalink gives its answer before anything else has loaded. */
-  preview?: { gist: Gist; container: { summary: CountedSummary; verdict: Verdict } | null } | null;
+  preview?: { gist: SnapshotSummary; container: { summary: CountedSummary; verdict: Verdict } | null } | null;
 }
 
 /** The one viewer of local and shared snapshots. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Timeline } from "@/lib/analysis/container/timeline";
+import type { Timeline } from "@/lib/views/container/timeline";
 import { formatDuration } from "@/lib/util/units";
 
 export interface Span {

@@ -5,7 +5,7 @@ import { sourceColumn } from "@/components/ui/place-links";
 import { Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
-import type { Moment, Timeline } from "@/lib/analysis/container/timeline";
+import type { Moment, Timeline } from "@/lib/views/container/timeline";
 import { isWithin } from "@/lib/util/json";
 import { plural } from "@/lib/util/text";
 import { elapsed } from "@/lib/util/time";

@@ -1,5 +1,5 @@
 import type { ViewChanges } from "@/components/hooks/use-view";
-import type { Place } from "@/lib/analysis/dashboard/places";
+import type { Place } from "@/lib/views/dashboard/places";
 import { refOf, type Evidence } from "@/lib/model/evidence";
 import type { Ref } from "@/lib/model/source";
 import { pointerPath } from "@/lib/util/json";

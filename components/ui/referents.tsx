@@ -1,4 +1,4 @@
-import type { Referent } from "@/lib/analysis/dashboard/references";
+import type { Referent } from "@/lib/views/container/references";
 import clsx from "clsx";
 import { CornerDownRight, Equal } from "lucide-react";
 import type { ReactNode } from "react";

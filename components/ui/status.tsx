@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, CircleMinus, CircleX, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Severity } from "@/lib/analysis/container/rules/rule";
-import { toneOf, type Tone, type VerdictCode } from "@/lib/analysis/container/verdict/codes";
-import type { Standing } from "@/lib/analysis/dashboard/standing";
+import type { Severity } from "@/lib/rules/risks/risk";
+import { toneOf, type Tone, type VerdictCode } from "@/lib/signals/verdicts";
+import type { Health } from "@/lib/diagnosis/health";
 import { Inline } from "./text";
 
 // Each has a shape of its own, so that colour is never the only signal.
@@ -38,7 +38,7 @@ export function VerdictLabel({
 }
 
 /** Only the culprit is in red type. A victim keeps the icon, and says whose fault it is. */
-export function StandingLabel({ tone, label, because, isCulprit, isLikely, isPast }: Standing): ReactElement {
+export function StandingLabel({ tone, label, because, isCulprit, isLikely, isPast }: Health): ReactElement {
   return (
     <span className="inline-flex items-start gap-1.5 align-top">
       <ToneIcon tone={tone} className="mt-0.5" />

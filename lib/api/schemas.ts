@@ -1,7 +1,7 @@
-import { CAUSE_CODES } from "@/lib/analysis/causes/codes";
-import { SEVERITIES } from "@/lib/analysis/container/rules/rule";
-import { VERDICT_CODES } from "@/lib/analysis/container/verdict/codes";
-import { CLAIM_KINDS } from "@/lib/analysis/container/verdict/judgement";
+import { CAUSE_CODES } from "@/lib/rules/codes";
+import { SEVERITIES } from "@/lib/rules/risks/risk";
+import { VERDICT_CODES } from "@/lib/signals/verdicts";
+import { CLAIM_KINDS } from "@/lib/views/verdict/judgement";
 import { CHANGE_KINDS, LEADS, type Lead } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { STATUSES } from "@/lib/model/container";

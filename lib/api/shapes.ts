@@ -1,7 +1,7 @@
-import { investigate, type Cause } from "@/lib/analysis/causes/causes";
-import { findingsOf } from "@/lib/analysis/container/findings";
-import { servicesOf } from "@/lib/analysis/container/services/services";
-import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
+import { diagnose, type Cause } from "@/lib/diagnosis/causes";
+import { findingsOf } from "@/lib/diagnosis/findings";
+import { servicesOf } from "@/lib/graph/services/services";
+import { verdictOf } from "@/lib/views/verdict/verdict";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { isChange, type Row } from "@/lib/compare/change";
 import { compareSnapshots } from "@/lib/compare/comparison";
@@ -50,7 +50,7 @@ function containerJson(container: Container, snapshot: Snapshot): ContainerJson 
       flags,
     })),
     limits: { memoryBytes: settings.memory ?? null, cpus: settings.cpus ?? null, pids: settings.pidsLimit ?? null },
-    verdict: verdictOf(container, investigate(snapshot).involvements.get(container)),
+    verdict: verdictOf(container, diagnose(snapshot).impacts.get(container)),
     findings: findingsOf(container, snapshot),
   };
 }

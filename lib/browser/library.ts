@@ -1,4 +1,4 @@
-import type { Gist } from "@/lib/analysis/gist";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
 import { withKey } from "@/lib/api/links";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
@@ -18,7 +18,7 @@ export interface LibraryItem {
   openedAt: number;
   capturedAt: string;
   capturedAtGiven: boolean;
-  gist: Gist | null;
+  gist: SnapshotSummary | null;
   searchText: string;
   workloads: string[];
   /** The `SUMMARY_VERSION` that made the three fields above. Missing means 1. */

@@ -1,5 +1,5 @@
 import { join } from "shlex";
-import { parseArgs, type Arg } from "@/lib/analysis/container/args";
+import { parseArgs, type Arg } from "@/lib/graph/args";
 import type { Container } from "@/lib/model/container";
 import { groupBy } from "@/lib/util/group";
 import type { Fact } from "./fact";

@@ -1,7 +1,7 @@
-import { investigate, type Cause } from "@/lib/analysis/causes/causes";
-import { cite } from "@/lib/analysis/causes/fault";
-import { isWell } from "@/lib/analysis/causes/illness";
-import { Scene, sceneOf } from "@/lib/analysis/causes/scene";
+import { diagnose, type Cause } from "@/lib/diagnosis/causes";
+import { cite } from "@/lib/rules/rule";
+import { isWorking } from "@/lib/signals/current";
+import { Graph, graphOf } from "@/lib/graph/graph";
 import type { Container } from "@/lib/model/container";
 import { evidenceFor } from "@/lib/model/evidence";
 import { positionsOf } from "@/lib/model/keys";
@@ -26,29 +26,29 @@ const RECENT_ROLLOUT_MS = 24 * 3600_000;
 const MAX_QUOTED = 3;
 
 export function baselineOf(snapshot: Snapshot, container: Container): Baseline | undefined {
-  const scene = sceneOf(snapshot, container);
-  const { involvements } = investigate(snapshot);
-  const unit = scene.unitOf(container);
-  if (!unit || !involvements.has(container)) return undefined;
+  const graph = graphOf(snapshot, container);
+  const { impacts } = diagnose(snapshot);
+  const workload = graph.workloadOf(container);
+  if (!workload || !impacts.has(container)) return undefined;
   const isNamesake = ({ workload }: Container): boolean => workload?.name === container.workload?.name;
-  const well = unit.containers.filter((other) => isNamesake(other) && !involvements.has(other) && isWell(scene, other));
-  const sibling = well.find((other) => revisionOf(scene, other) === revisionOf(scene, container));
+  const well = workload.containers.filter((other) => isNamesake(other) && !impacts.has(other) && isWorking(graph, other));
+  const sibling = well.find((other) => revisionOf(graph, other) === revisionOf(graph, container));
   if (sibling) return { before: sibling, after: container, kind: "a healthy replica", isTelling: true };
   if (well[0]) return { before: well[0], after: container, kind: "the last healthy revision", isTelling: true };
 
-  const owner = scene.podOf(container)?.owner?.name;
-  const sets = unit.controllers
+  const owner = graph.podOf(container)?.owner?.name;
+  const sets = workload.controllers
     .filter(({ kind, revision }) => kind === "ReplicaSet" && revision !== null)
     .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0));
   const index = sets.findIndex(({ name }) => name === owner);
   const [after, before] =
     index < 0 ? [] : sets.slice(index, index + 2).map((set) => set.template()?.containers.find(isNamesake));
-  const isTelling = (scene.since(sets[index]?.createdAt ?? null) ?? Infinity) < RECENT_ROLLOUT_MS;
+  const isTelling = (graph.since(sets[index]?.createdAt ?? null) ?? Infinity) < RECENT_ROLLOUT_MS;
   return before && after && { before, after, kind: "the previous revision", isTelling };
 }
 
-function revisionOf(scene: Scene, container: Container): string | undefined {
-  const pod = scene.podOf(container);
+function revisionOf(graph: Graph, container: Container): string | undefined {
+  const pod = graph.podOf(container);
   return pod && (pod.labels["controller-revision-hash"] ?? pod.owner?.name);
 }
 
@@ -58,11 +58,11 @@ export interface ExplainedCause extends Cause {
 }
 
 export const explainedCauses = memoised((snapshot: Snapshot): ExplainedCause[] => {
-  const { causes, victims } = investigate(snapshot);
+  const { causes, victims } = diagnose(snapshot);
   const positionOf = positionsOf(snapshot);
   return causes.map((cause, i) => {
-    const patient = victims[i]?.find(({ via, containers }) => !via && containers.length > 0)?.containers[0];
-    const baseline = patient && cause.subject.kind !== "Node" ? baselineOf(snapshot, patient) : undefined;
+    const target_ = victims[i]?.find(({ via, containers }) => !via && containers.length > 0)?.containers[0];
+    const baseline = target_ && cause.subject.kind !== "Node" ? baselineOf(snapshot, target_) : undefined;
     if (!baseline?.isTelling) return { ...cause, baseline };
     const { before, after, kind } = baseline;
     const rows =

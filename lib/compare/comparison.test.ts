@@ -1,6 +1,6 @@
 import { exited, jsonOf, read, readJson } from "@/fixtures/helpers";
-import { findingsOf } from "@/lib/analysis/container/findings";
-import { dashboardOf } from "@/lib/analysis/dashboard/workloads";
+import { findingsOf } from "@/lib/diagnosis/findings";
+import { dashboardOf } from "@/lib/views/dashboard/workloads";
 import { markdownComparison } from "@/lib/export/markdown";
 import { containerAt, keysOf } from "@/lib/model/keys";
 import { maskSnapshots } from "@/lib/redact/mask";

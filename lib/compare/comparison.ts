@@ -1,5 +1,5 @@
-import { investigate } from "@/lib/analysis/causes/causes";
-import { imageOf } from "@/lib/analysis/images";
+import { diagnose } from "@/lib/diagnosis/causes";
+import { imageOf } from "@/lib/graph/images";
 import { isSteady, type Container } from "@/lib/model/container";
 import { hasPlaceholder } from "@/lib/model/placeholder";
 import { ofKind } from "@/lib/model/resource";
@@ -97,7 +97,7 @@ const isReference = ({ section, key }: Row, { before, after }: Pair<Container>):
 function testimonyIn(snapshot: Snapshot, container: Container): Testimony | undefined {
   // Looking for causes takes a while, and a container that runs well, has never restarted and has no events has none.
   const isCalm = isSteady(container.state) && !container.log && container.events.length === 0;
-  return isCalm ? undefined : testimonyOf(container, investigate(snapshot).involvements.get(container));
+  return isCalm ? undefined : testimonyOf(container, diagnose(snapshot).impacts.get(container));
 }
 
 export function differs({ pairs, renames, resources }: SnapshotComparison): boolean {

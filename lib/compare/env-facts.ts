@@ -1,4 +1,4 @@
-import { injectedServices } from "@/lib/analysis/container/services/injected";
+import { injectedServices } from "@/lib/graph/services/injected";
 import type { Container, EnvVar } from "@/lib/model/container";
 import type { Fact } from "./fact";
 

@@ -1,4 +1,4 @@
-import { injectorOf } from "@/lib/analysis/container/mounts";
+import { injectorOf } from "@/lib/graph/mounts";
 import {
   hasEnded,
   isAlive,

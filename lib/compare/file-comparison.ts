@@ -1,4 +1,4 @@
-import { driftOf } from "@/lib/analysis/drift";
+import { driftOf } from "@/lib/rules/risks/drift";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Row } from "./change";
 import type { SnapshotComparison } from "./comparison";

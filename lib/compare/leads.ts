@@ -1,7 +1,7 @@
-import type { Involvement } from "@/lib/analysis/causes/causes";
-import { failingLogs } from "@/lib/analysis/causes/illness";
-import { isBroken } from "@/lib/analysis/container/verdict/codes";
-import { outcomeOf } from "@/lib/analysis/container/verdict/judge";
+import type { Impact } from "@/lib/diagnosis/causes";
+import { failingLogs } from "@/lib/signals/current";
+import { isBroken } from "@/lib/signals/verdicts";
+import { outcomeOf } from "@/lib/views/verdict/judge";
 import type { Container } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { escapeRegExp } from "@/lib/util/regexp";
@@ -21,9 +21,9 @@ export interface Testimony {
   log: string;
 }
 
-export function testimonyOf(container: Container, involvement: Involvement | undefined): Testimony | undefined {
-  if (!involvement && !isBroken(outcomeOf(container).code)) return undefined;
-  const own = involvement?.via ? undefined : involvement;
+export function testimonyOf(container: Container, impact: Impact | undefined): Testimony | undefined {
+  if (!impact && !isBroken(outcomeOf(container).code)) return undefined;
+  const own = impact?.via ? undefined : impact;
   const { error, message, previous, waiting } = container.state;
   const lines = failingLogs(container).flatMap((log) =>
     log.lines.slice(-LAST_LINES).filter((line) => ALARM.test(line)),

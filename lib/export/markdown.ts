@@ -1,12 +1,12 @@
-import { causesOf, investigate, type Cause } from "@/lib/analysis/causes/causes";
-import { causeLabel, CAUSES } from "@/lib/analysis/causes/codes";
-import { findingsOf } from "@/lib/analysis/container/findings";
-import { timelineOf } from "@/lib/analysis/container/timeline";
-import { needsAttention, toneOf } from "@/lib/analysis/container/verdict/codes";
-import { outcomeOf } from "@/lib/analysis/container/verdict/judge";
-import { CLAIM_LABELS } from "@/lib/analysis/container/verdict/judgement";
-import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import type { Problem } from "@/lib/analysis/dashboard/problems";
+import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/causes";
+import { causeLabel, CAUSES } from "@/lib/rules/codes";
+import { findingsOf } from "@/lib/diagnosis/findings";
+import { timelineOf } from "@/lib/views/container/timeline";
+import { needsAttention, toneOf } from "@/lib/signals/verdicts";
+import { outcomeOf } from "@/lib/views/verdict/judge";
+import { CLAIM_LABELS } from "@/lib/views/verdict/judgement";
+import { verdictOf } from "@/lib/views/verdict/verdict";
+import type { Problem } from "@/lib/views/dashboard/problems";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { isShown } from "@/lib/compare/change";
 import type { SnapshotComparison } from "@/lib/compare/comparison";
@@ -49,12 +49,12 @@ function namingSecretsOf(containers: Container[]): (text: string) => string {
 /** An incident report: the causes, the containers that are in trouble, then the comparison if there is one. */
 export function markdownReport(containers: Container[], snapshot?: Snapshot, comparison?: SnapshotComparison): string {
   const named = namingSecretsOf([...containers, ...(comparison?.pairs.flatMap(({ before }) => before ?? []) ?? [])]);
-  const involvements = snapshot && investigate(snapshot).involvements;
+  const impacts = snapshot && diagnose(snapshot).impacts;
   const isWhole = containers.length === snapshot?.containers.length;
   const isTold = (_: Cause, i: number): boolean =>
-    isWhole || containers.some((each) => snapshot && involvements?.get(each)?.cause === causesOf(snapshot)[i]);
+    isWhole || containers.some((each) => snapshot && impacts?.get(each)?.cause === causesOf(snapshot)[i]);
   const isTroubled = (container: Container): boolean =>
-    Boolean(involvements?.has(container)) || needsAttention(toneOf(outcomeOf(container).code, readinessOf(container)));
+    Boolean(impacts?.has(container)) || needsAttention(toneOf(outcomeOf(container).code, readinessOf(container)));
   const troubled = containers.length === 1 ? containers : containers.filter(isTroubled);
   const blocks = [
     "# Incident report",
@@ -138,7 +138,7 @@ function containerBlocks(
   named: (text: string) => string,
 ): string[] {
   const { image, id, workload, traits } = container;
-  const { summary, claims, next } = verdictOf(container, snapshot && investigate(snapshot).involvements.get(container));
+  const { summary, claims, next } = verdictOf(container, snapshot && diagnose(snapshot).impacts.get(container));
   const { moments } = timelineOf(container);
   const findings = findingsOf(container, snapshot);
   const facts = [

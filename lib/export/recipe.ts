@@ -1,6 +1,6 @@
-import { hasReference, withExpandedVariables } from "@/lib/analysis/container/expansion";
-import { injectorOf } from "@/lib/analysis/container/mounts";
-import { injectedServices } from "@/lib/analysis/container/services/injected";
+import { hasReference, withExpandedVariables } from "@/lib/graph/expansion";
+import { injectorOf } from "@/lib/graph/mounts";
+import { injectedServices } from "@/lib/graph/services/injected";
 import { hasGeneratedHostname } from "@/lib/compare/setting-facts";
 import {
   isAnonymousVolume,

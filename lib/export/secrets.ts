@@ -1,4 +1,4 @@
-import { flagsOf } from "@/lib/analysis/container/args";
+import { flagsOf } from "@/lib/graph/args";
 import type { Container } from "@/lib/model/container";
 import { hasPlaceholder, placeholder, PLACEHOLDER, splitAtPlaceholders } from "@/lib/model/placeholder";
 import { FreeNames } from "./free-names";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { docker, exited, mask, read } from "@/fixtures/helpers";
-import { summaryOf } from "@/lib/analysis/summary";
+import { summaryOf } from "@/lib/views/summary";
 import { workloadKey } from "@/lib/model/workload";
 import { historyOf } from "./history";
 import { sightingOf } from "./observe";

@@ -1,4 +1,4 @@
-import { isBroken } from "@/lib/analysis/container/verdict/codes";
+import { isBroken } from "@/lib/signals/verdicts";
 import { hasFailed, isAlive } from "@/lib/model/container";
 import { groupBy } from "@/lib/util/group";
 import { elapsed, type Instant } from "@/lib/util/time";

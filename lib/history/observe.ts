@@ -1,4 +1,4 @@
-import type { Summary } from "@/lib/analysis/summary";
+import type { Summary } from "@/lib/views/summary";
 import { factsOf } from "@/lib/compare/facts";
 import type { Container, Run } from "@/lib/model/container";
 import { PLACEHOLDER } from "@/lib/model/placeholder";

@@ -18,7 +18,7 @@ export interface Run {
   finishedAt: Instant | null;
 }
 
-export interface Probe {
+export interface HealthCheckRun {
   startedAt: Instant | null;
   finishedAt: Instant | null;
   exitCode: number | null;
@@ -26,10 +26,10 @@ export interface Probe {
   at: Ref;
 }
 
-export interface Health {
+export interface HealthCheck {
   status: string;
   failingStreak: number | null;
-  probes: Probe[];
+  probes: HealthCheckRun[];
 }
 
 export interface Deletion {
@@ -53,7 +53,7 @@ export interface State extends Run {
   /** Why its orchestrator stopped it, in that one's words. */
   stopReason: string | null;
   ready: boolean | null;
-  health: Health | null;
+  health: HealthCheck | null;
   waiting: { reason: string; message: string | null } | null;
   /** The Pod's own failure, such as an eviction. */
   podProblem: { reason: string; message: string | null } | null;
@@ -62,7 +62,7 @@ export interface State extends Run {
   previous: Run | null;
 }
 
-export interface Workload {
+export interface WorkloadRef {
   kind: "compose" | "swarm" | "pod" | "task";
   /** The compose project, swarm stack, namespace or ECS cluster. */
   group: string;
@@ -207,7 +207,7 @@ export interface Container {
   image: string | null;
   imageId: string | null;
   logPath: string | null;
-  workload: Workload | null;
+  workload: WorkloadRef | null;
   state: State;
   command: Command | null;
   env: EnvVar[] | null;

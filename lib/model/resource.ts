@@ -145,7 +145,7 @@ interface Storage<Kind extends string> extends Base<
   volumeMode: string;
 }
 
-export interface Claim extends Storage<"PersistentVolumeClaim"> {
+export interface VolumeClaim extends Storage<"PersistentVolumeClaim"> {
   volume: string | null;
   selector: Requirement[] | null;
 }
@@ -237,7 +237,7 @@ export type Resource =
   | Service
   | Endpoints
   | ClusterNode
-  | Claim
+  | VolumeClaim
   | PersistentVolume
   | StorageClass
   | Quota

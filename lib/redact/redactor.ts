@@ -89,18 +89,18 @@ export class Redactor {
   }
 
   /** Whether a text of the searched documents holds neither a secret nor a copy of one. */
-  private readonly isInnocent = (text: string): boolean =>
+  private readonly hasNoSecret = (text: string): boolean =>
     !this.secrets.holders.has(text) && this.findCopies(text).length === 0 && this.findWeakCopies(text).length === 0;
 
   /** Keys are few and keep coming. */
-  private readonly isInnocentKey = remembering(this.isInnocent);
+  private readonly isKeyWithoutSecret = remembering(this.hasNoSecret);
 
   /** With `isOneOfMany`, the places of its secrets name it. */
   source(source: Source, isOneOfMany = false): Source {
     const owner = once(() => (isOneOfMany ? nameOf(source) : ""));
     const { hideEnv } = this.options;
-    const { isInnocent, isInnocentKey } = this;
-    const searched = { hideEnv, skipsKey: isInnocentKey, skipsText: hideEnv ? undefined : isInnocent };
+    const { hasNoSecret, isKeyWithoutSecret } = this;
+    const searched = { hideEnv, skipsKey: isKeyWithoutSecret, skipsText: hideEnv ? undefined : hasNoSecret };
     const documents = source.documents.map((document) => {
       const options = this.secrets.searched.has(document) ? searched : { hideEnv };
       return this.finder.walker.walk(document, (text, spans, path) => this.replace(text, spans, owner, path), options);

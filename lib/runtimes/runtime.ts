@@ -20,7 +20,7 @@ export interface Runtime {
   /** For documents of no format: parts of a dump, lists, and what belongs with another document. */
   recognisers?: Recogniser[];
   /** Joins the companions that its recognisers set aside to their sources, once every file is read. */
-  join?(pile: Pile, companions: Companion[]): void;
+  join?(input: ParsedInput, companions: Companion[]): void;
   /** A `name` that only one thing of a host or a cluster has at a time, the `id` that tells two such things apart, and what tells its runs apart. */
   identify?(document: JsonObject): { name: string; id: string | undefined; run?: string } | undefined;
   /** Whether a document lacks what its tool always prints last. YAML that is cut at a line's end is still valid. */
@@ -135,7 +135,7 @@ export interface Companion extends FoundDocument {
 }
 
 /** What has been gathered from the files. */
-export interface Pile {
+export interface ParsedInput {
   readonly candidates: readonly Candidate[];
   add(found: FoundDocument, origin: Origin, isFragment: boolean): void;
   /** Takes out one that another repeats. */

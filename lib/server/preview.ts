@@ -1,7 +1,7 @@
 import { cache } from "react";
-import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
-import type { Gist } from "@/lib/analysis/gist";
-import { countedSummaryOf, type CountedSummary } from "@/lib/analysis/summary";
+import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
+import { countedSummaryOf, type CountedSummary } from "@/lib/views/summary";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
 import { maskOver } from "@/lib/redact/mask";
@@ -12,7 +12,7 @@ import type { SnapshotRow } from "./store/tables";
 
 /** What a permalink shows before any script has run, and all that a chat preview gets. */
 export interface Preview {
-  gist: Gist;
+  gist: SnapshotSummary;
   container: { summary: CountedSummary; verdict: Verdict } | null;
 }
 
@@ -38,7 +38,7 @@ export const previewOf = cache(async (id: string, key: string | undefined): Prom
 });
 
 async function makePreview(row: SnapshotRow, key: string | undefined): Promise<Preview> {
-  const gist = JSON.parse(row.gist) as Gist;
+  const gist = JSON.parse(row.gist) as SnapshotSummary;
   const place = parseContainerKey(key ?? (gist.count === 1 ? "0" : ""));
   // One container may hold bare what another names as a password, and only one is read here.
   const canBeMasked = gist.count === 1 || row.may_hold_secrets === 0;

@@ -1,4 +1,4 @@
-import { casesOf, causesOf, headlineOf, type Cause } from "@/lib/analysis/causes/causes";
+import { casesOf, causesOf, headlineOf, type Cause } from "@/lib/diagnosis/causes";
 import { referenceKey } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
@@ -31,11 +31,11 @@ export function causeChanges(snapshot: Snapshot, shared: Snapshot): CauseChanges
  */
 export function withoutInventedCauses(whole: Snapshot, part: Snapshot, originals: Source[]): Source[] {
   const known = new Set(
-    casesOf(whole).map(({ fault, scope }) => `${fault.code} ${scope} ${referenceKey(fault.subject)}`),
+    casesOf(whole).map(({ issue, scope }) => `${issue.code} ${scope} ${referenceKey(issue.subject)}`),
   );
   // One of several replicas goes by its own name.
   const suffering = groupBy(
-    casesOf(whole).flatMap(({ fault: { code }, victims }) =>
+    casesOf(whole).flatMap(({ issue: { code }, victims }) =>
       [...victims.values()].flatMap(({ via, containers }) =>
         via ? [] : containers.map(({ source }) => ({ source, code })),
       ),

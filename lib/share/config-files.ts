@@ -1,8 +1,8 @@
-import { callsIn, type Call } from "@/lib/analysis/causes/calls";
-import { portsOf } from "@/lib/analysis/causes/directory";
-import { scenesOf, type Scene } from "@/lib/analysis/causes/scene";
-import { addressesIn } from "@/lib/analysis/container/services/addresses";
-import { complaintsIn } from "@/lib/analysis/logs/complaints";
+import { callsIn, type Call } from "@/lib/graph/calls";
+import { portsOf } from "@/lib/graph/directory";
+import { graphsOf, type Graph } from "@/lib/graph/graph";
+import { addressesIn } from "@/lib/graph/services/addresses";
+import { signalsIn } from "@/lib/signals/logs";
 import { isOmitted, OMITTED_SCOPE, placeholder } from "@/lib/model/placeholder";
 import { isController, ofKind, referenceKey, type KeyValues, type Need } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
@@ -33,26 +33,26 @@ export interface Omission {
 const FILE_NAME = /\.(conf|cfg|ini|json|ya?ml|xml|toml|properties|txt|env|key|pem|crt|sh|sql)$/;
 
 const loggedPorts = memoised(
-  ({ scope }: Scene) =>
+  ({ scope }: Graph) =>
     new Set(
       scope.containers
         .flatMap(({ log, previousLog }) => [log ?? [], previousLog ?? []].flat())
-        .flatMap((log) => complaintsIn(log).map(({ port }) => port)),
+        .flatMap((log) => signalsIn(log).map(({ port }) => port)),
     ),
 );
 
 /** The digits after a name are a port only if the dump knows that port. Otherwise they may be a password. */
-function addressOf(scene: Scene, { host, port, target }: Call): string {
+function addressOf(graph: Graph, { host, port, target }: Call): string {
   const isPort =
-    port !== null && target !== undefined && (portsOf(target).includes(port) || loggedPorts(scene).has(port));
+    port !== null && target !== undefined && (portsOf(target).includes(port) || loggedPorts(graph).has(port));
   return isPort ? `${host}:${port}` : `//${host}`;
 }
 
-function inConfigMap(scene: Scene, map: KeyValues, needs: Need[]): Omission[] {
+function inConfigMap(graph: Graph, map: KeyValues, needs: Need[]): Omission[] {
   const asVariables = needs.filter(({ use }) => use === "env");
   const keys = new Set(asVariables.map(({ key }) => key));
   const isMounted = needs.length > asVariables.length;
-  const calls = groupBy(isMounted ? callsIn(scene).inMountedMap(map) : [], ({ evidence }) => evidence[0]?.at);
+  const calls = groupBy(isMounted ? callsIn(graph).inMountedMap(map) : [], ({ evidence }) => evidence[0]?.at);
   return map.entries.flatMap(({ key, value, at }): Omission | [] => {
     if (!value) return [];
     // A whole ConfigMap is imported as variables even where some of its keys are files.
@@ -62,29 +62,29 @@ function inConfigMap(scene: Scene, map: KeyValues, needs: Need[]): Omission[] {
       category: isMounted || keys.has(key) || keys.has(undefined) ? "config-files" : "unused-config",
       at,
       label: `${map.name}/${key}`,
-      addresses: unique(calls.get(at)?.map((call) => addressOf(scene, call)) ?? []),
+      addresses: unique(calls.get(at)?.map((call) => addressOf(graph, call)) ?? []),
     };
   });
 }
 
-function inConfigMaps(scene: Scene): [Source, Omission[]][] {
-  const maps = scene.all("ConfigMap");
+function inConfigMaps(graph: Graph): [Source, Omission[]][] {
+  const maps = graph.all("ConfigMap");
   if (maps.length === 0) return [];
-  const specs = scene.scope.resources.flatMap((each) =>
+  const specs = graph.scope.resources.flatMap((each) =>
     each.kind === "Pod" ? each.spec() : isController(each) ? (each.template() ?? []) : [],
   );
   const needs = groupBy(
     specs.flatMap((spec) => spec.needs),
     referenceKey,
   );
-  return maps.map((map) => [map.source, inConfigMap(scene, map, needs.get(referenceKey(map)) ?? [])]);
+  return maps.map((map) => [map.source, inConfigMap(graph, map, needs.get(referenceKey(map)) ?? [])]);
 }
 
 export const omissionsIn = memoised((snapshot: Snapshot): Map<Source, Omission[]> => {
   const { resources, sources } = snapshot;
   // A ConfigMap that several scopes share stays behind only as far as each can do without it.
   const omissions = new Map(
-    scenesOf(snapshot)
+    graphsOf(snapshot)
       .flatMap(inConfigMaps)
       .sort(([, a], [, b]) => b.length - a.length),
   );

@@ -1,7 +1,7 @@
-import { causesOf, investigate, type Cause } from "@/lib/analysis/causes/causes";
-import { verdictOf } from "@/lib/analysis/container/verdict/verdict";
-import { complaintsIn, isMessage } from "@/lib/analysis/logs/complaints";
-import { fatalLines } from "@/lib/analysis/logs/fatal-lines";
+import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/causes";
+import { verdictOf } from "@/lib/views/verdict/verdict";
+import { signalsIn, isMessage } from "@/lib/signals/logs";
+import { fatalLines } from "@/lib/signals/fatal-lines";
 import { hasFailed, OMITTED_LINE, type Container, type Log } from "@/lib/model/container";
 import { refOf } from "@/lib/model/evidence";
 import type { Snapshot } from "@/lib/model/snapshot";
@@ -18,7 +18,7 @@ export type Excerpts = Map<Source, Set<Ref>>;
 const logsOf = ({ log, previousLog }: Container): Log[] => [log ?? [], previousLog ?? []].flat();
 const allLines = ({ lines, at }: Log): Ref[] => lines.map((_, i) => `${at}/${i}`);
 const troubledLines = (log: Log): Ref[] =>
-  [...complaintsIn(log), ...fatalLines(log.lines)].map(({ index }) => `${log.at}/${index}`);
+  [...signalsIn(log), ...fatalLines(log.lines)].map(({ index }) => `${log.at}/${index}`);
 
 /** A source with only these lines of its logs. How far each stood from the end counts, so the others leave a mark. */
 export function excerptOf(source: Source, kept: Set<Ref> = new Set()): Source {
@@ -50,14 +50,14 @@ export const excerptsOf = memoised((snapshot: Snapshot): Excerpts => {
     if (source && /^\/\d+\/lines\/\d+$/.test(at))
       excerpts.set(source, (excerpts.get(source) ?? new Set<Ref>()).add(at));
   };
-  const { causes, victims, involvements } = investigate(snapshot);
+  const { causes, victims, impacts } = diagnose(snapshot);
   for (const evidence of causes.flatMap((cause) => cause.evidence))
     keep(snapshot.sources[evidence.source ?? -1], refOf(evidence));
   for (const { source, at } of victims.flat().flatMap(({ evidence }) => evidence)) keep(source, at);
   for (const container of writers.filter(
-    (each) => involvements.has(each) || hasFailed(each.state) || each.state.previous,
+    (each) => impacts.has(each) || hasFailed(each.state) || each.state.previous,
   ))
-    for (const evidence of verdictOf(container, involvements.get(container)).evidence)
+    for (const evidence of verdictOf(container, impacts.get(container)).evidence)
       keep(container.source, refOf(evidence));
   if (causes.length === 0 && excerpts.size === 0) return excerpts;
 
@@ -68,9 +68,9 @@ export const excerptsOf = memoised((snapshot: Snapshot): Excerpts => {
     if (ours.size === theirs.size && [...ours].every((story) => theirs.has(story))) return undefined;
     const suffering = (of: Snapshot, others: Set<string>): Set<Container> =>
       new Set(
-        investigate(of)
+        diagnose(of)
           .victims.filter((_, i) => !others.has(storyOf(causesOf(of)[i] as Cause)))
-          .flatMap((list) => list.flatMap(({ unit }) => unit.containers)),
+          .flatMap((list) => list.flatMap(({ workload }) => workload.containers)),
       );
     const [here, there] = [suffering(snapshot, theirs), suffering(cut, ours)];
     return snapshot.containers.filter(

@@ -10,8 +10,8 @@ import {
   exited,
   snapshotWith,
 } from "@/fixtures/helpers";
-import { causesOf, investigate } from "@/lib/analysis/causes/causes";
-import { mapOf } from "@/lib/analysis/dashboard/map";
+import { causesOf, diagnose } from "@/lib/diagnosis/causes";
+import { mapOf } from "@/lib/views/dashboard/map";
 import { compareSnapshots } from "@/lib/compare/comparison";
 import { exportWhole } from "@/lib/export/export";
 import { positionsOf } from "@/lib/model/keys";
@@ -75,7 +75,7 @@ test.each(stacks)(
   "leaving a container out of $name invents no cause, and loses none that is elsewhere",
   async ({ files }) => {
     const snapshot = await read(...files);
-    const { causes, victims } = investigate(snapshot);
+    const { causes, victims } = diagnose(snapshot);
     const positions = unique(snapshot.containers.map(({ source }) => positionsOf(snapshot)(source)));
     expect(positions.length).toBeGreaterThan(1);
     for (const left of positions.slice(0, 8)) {
@@ -87,7 +87,7 @@ test.each(stacks)(
       const isElsewhere = ({ code, subject }, i) =>
         subject.kind === "container" &&
         !/address|network|port/.test(code) &&
-        victims[i].every(({ unit }) => unit.containers.every(({ source }) => source !== snapshot.sources[left]));
+        victims[i].every(({ workload }) => workload.containers.every(({ source }) => source !== snapshot.sources[left]));
       expect(causes.map(({ code }) => code)).toEqual(expect.arrayContaining(shown));
       expect(shown).toEqual(expect.arrayContaining(causes.filter(isElsewhere).map(({ code }) => code)));
     }
@@ -102,7 +102,7 @@ test("a cause past the most that are listed is still shared", async () => {
 test("a share without the culprit has no cause, and its sender is told", async () => {
   const snapshot = await read("incidents/host/cache-out-of-memory.tar.gz");
   const others = snapshot.containers.filter(
-    (container) => investigate(snapshot).involvements.get(container)?.via !== null,
+    (container) => diagnose(snapshot).impacts.get(container)?.via !== null,
   );
   const shared = await linkOf(
     snapshot,

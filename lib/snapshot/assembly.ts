@@ -10,7 +10,7 @@ import type { FoundDocument } from "@/lib/parse/found";
 import { isAttachment } from "@/lib/runtimes/common/attachments";
 import { markLostFiles } from "@/lib/runtimes/common/capture";
 import { formatOf, FORMATS, resourceFormatOf, RUNTIMES } from "@/lib/runtimes/registry";
-import type { Candidate, Companion, Origin, Pile, Placement, Reading, Runtime } from "@/lib/runtimes/runtime";
+import type { Candidate, Companion, Origin, ParsedInput, Placement, Reading, Runtime } from "@/lib/runtimes/runtime";
 import { groupBy, unique } from "@/lib/util/group";
 import { hasAny, isObject } from "@/lib/util/json";
 import { once } from "@/lib/util/lazy";
@@ -37,7 +37,7 @@ const SPELLINGS = unique([
 ]);
 
 /** Gathers documents from any number of files into sources, and those into a snapshot. */
-export class Assembly implements Pile {
+export class Assembly implements ParsedInput {
   candidates: Candidate[] = [];
   readonly note: Note = (code, message) => this.notices.add(code, message);
   private readonly companions = new Map<Runtime, Companion[]>(RUNTIMES.map((runtime) => [runtime, []]));

@@ -5,7 +5,7 @@ import { packTar, unpackTar } from "modern-tar";
 import { expect, test } from "vitest";
 import { stringify as toYaml } from "yaml";
 import { pathOf, readBytes, readFiles } from "@/fixtures/helpers";
-import { sceneOf } from "@/lib/analysis/causes/scene";
+import { graphOf } from "@/lib/graph/graph";
 import { caveatOf } from "@/lib/model/snapshot";
 import { stringify } from "@/lib/util/json";
 import { writeEnvelope } from "./envelope";
@@ -22,7 +22,7 @@ const filesIn = async (name) =>
 
 test("a kind whose file has gone from a capture is not known to be absent", async () => {
   const files = await filesIn("captured/kubernetes-wrong-port");
-  const lists = (snapshot) => sceneOf(snapshot, {}).lists({ kind: "Service", namespace: "depot-1" });
+  const lists = (snapshot) => graphOf(snapshot, {}).lists({ kind: "Service", namespace: "depot-1" });
   const services = Object.keys(files).find((path) => path.endsWith("/services.json"));
   expect((await folder(files)).notices.filter(({ code }) => code === "not-captured")).toEqual([]);
   expect(lists(await folder({ ...files, [services]: { apiVersion: "v1", items: [], kind: "List" } }))).toBe(true);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { docker, pod, podDocument, read, readJson } from "@/fixtures/helpers";
-import { storageOf } from "@/lib/analysis/dashboard/storage";
+import { storageOf } from "@/lib/views/dashboard/storage";
 import { workloadKey } from "@/lib/model/workload";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { readText } from "./read";

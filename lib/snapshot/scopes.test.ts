@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { exited, pathOf, podDocument, read, readFiles } from "@/fixtures/helpers";
-import { causesOf } from "@/lib/analysis/causes/causes";
-import { mapOf } from "@/lib/analysis/dashboard/map";
-import { dashboardOf } from "@/lib/analysis/dashboard/workloads";
+import { causesOf } from "@/lib/diagnosis/causes";
+import { mapOf } from "@/lib/views/dashboard/map";
+import { dashboardOf } from "@/lib/views/dashboard/workloads";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { writeEnvelope } from "./envelope";
 import { readText } from "./read";

@@ -1,4 +1,4 @@
-import { driftOf } from "@/lib/analysis/drift";
+import { driftOf } from "@/lib/rules/risks/drift";
 import { tailOfBlob } from "@/lib/files/log-tail";
 import { displayName } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";

@@ -1,7 +1,7 @@
-import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
-import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
-import type { Place } from "@/lib/analysis/dashboard/places";
-import { summaryOf, type Summary } from "@/lib/analysis/summary";
+import { findingsOf, type Finding } from "@/lib/diagnosis/findings";
+import { timelineOf, type Timeline } from "@/lib/views/container/timeline";
+import type { Place } from "@/lib/views/dashboard/places";
+import { summaryOf, type Summary } from "@/lib/views/summary";
 import { countsOf, isShown, type Counts, type Rename, type Row } from "@/lib/compare/change";
 import { compareSnapshots, renamesBetween, type SnapshotComparison } from "@/lib/compare/comparison";
 import { compareWithFile } from "@/lib/compare/file-comparison";

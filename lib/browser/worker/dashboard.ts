@@ -1,20 +1,20 @@
-import { countFindings } from "@/lib/analysis/container/findings";
-import { placeOfMatch } from "@/lib/analysis/container/search";
-import { findingGroups, type FindingGroup } from "@/lib/analysis/dashboard/finding-groups";
-import { incidentTimeline, type IncidentTimeline } from "@/lib/analysis/dashboard/incident-timeline";
-import { logRows, markedLogs, type LogRow, type MarkedLog } from "@/lib/analysis/dashboard/logs";
-import { mapOf } from "@/lib/analysis/dashboard/map";
-import type { DrawnMap, MapFilter } from "@/lib/analysis/dashboard/map-layout";
-import { problemsOf, type Problem } from "@/lib/analysis/dashboard/problems";
+import { countFindings } from "@/lib/diagnosis/findings";
+import { placeOfMatch } from "@/lib/views/container/search";
+import { findingGroups, type FindingGroup } from "@/lib/views/dashboard/finding-groups";
+import { incidentTimeline, type IncidentTimeline } from "@/lib/views/dashboard/incident-timeline";
+import { logRows, markedLogs, type LogRow, type MarkedLog } from "@/lib/views/dashboard/logs";
+import { mapOf } from "@/lib/views/dashboard/map";
+import type { DrawnMap, MapFilter } from "@/lib/views/dashboard/map-layout";
+import { problemsOf, type Problem } from "@/lib/views/dashboard/problems";
 import {
   resourceReport,
   resourceRows,
   type ResourceReport,
   type ResourceRow,
-} from "@/lib/analysis/dashboard/resources";
-import { storageOf, type StorageRow } from "@/lib/analysis/dashboard/storage";
-import { surroundingsOf, type Surroundings } from "@/lib/analysis/dashboard/surroundings";
-import { dashboardOf, type Dashboard } from "@/lib/analysis/dashboard/workloads";
+} from "@/lib/views/dashboard/resources";
+import { storageOf, type StorageRow } from "@/lib/views/dashboard/storage";
+import { resolvedSettingsOf, type ResolvedSettings } from "@/lib/views/container/resolved-settings";
+import { dashboardOf, type Dashboard } from "@/lib/views/dashboard/workloads";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { containerAt, keysOf } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
@@ -31,7 +31,7 @@ export async function problems(id: string): Promise<Problem[]> {
 }
 
 export async function serviceMap(id: string, filter: MapFilter): Promise<DrawnMap> {
-  const { drawMap } = await import("@/lib/analysis/dashboard/map-layout");
+  const { drawMap } = await import("@/lib/views/dashboard/map-layout");
   return drawMap(mapOf(await masked(id)), filter);
 }
 
@@ -57,11 +57,11 @@ export async function resource(id: string, position: number): Promise<ResourceRe
   return report;
 }
 
-export async function surroundings(id: string, key: string, reveal: boolean): Promise<Surroundings> {
+export async function surroundings(id: string, key: string, reveal: boolean): Promise<ResolvedSettings> {
   const snapshot = await masked(id, reveal);
   const container = containerAt(snapshot, key);
   if (!container) throw new Refusal("not-found", "This snapshot has no such container.");
-  return surroundingsOf(snapshot, container, (await maskFor([id], reveal)).words);
+  return resolvedSettingsOf(snapshot, container, (await maskFor([id], reveal)).words);
 }
 
 /** For each container that has the text in its env, args, mounts or labels: where. */

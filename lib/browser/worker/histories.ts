@@ -1,4 +1,4 @@
-import { SUMMARY_VERSION } from "@/lib/analysis/summary";
+import { SUMMARY_VERSION } from "@/lib/views/summary";
 import { sightingOf, type Observation } from "@/lib/history/observe";
 import { workloadKey } from "@/lib/model/workload";
 import { groupBy } from "@/lib/util/group";

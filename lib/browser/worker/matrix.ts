@@ -1,4 +1,4 @@
-import { summaryOf, type Summary } from "@/lib/analysis/summary";
+import { summaryOf, type Summary } from "@/lib/views/summary";
 import { matrixOf, type MatrixRow } from "@/lib/compare/matrix";
 import type { Container } from "@/lib/model/container";
 import { fullName } from "@/lib/model/container";

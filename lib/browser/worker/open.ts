@@ -1,4 +1,4 @@
-import { dashboardOf } from "@/lib/analysis/dashboard/workloads";
+import { dashboardOf } from "@/lib/views/dashboard/workloads";
 import { call } from "@/lib/api/client";
 import { areSides, mayBeSides } from "@/lib/compare/sides";
 import type { InputFile } from "@/lib/files/unpack";

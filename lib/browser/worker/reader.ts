@@ -1,5 +1,5 @@
-import { gistOf, searchTextOf, type Gist } from "@/lib/analysis/gist";
-import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/analysis/summary";
+import { snapshotSummaryOf, searchTextOf, type SnapshotSummary } from "@/lib/views/snapshot-summary";
+import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/views/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
@@ -16,7 +16,7 @@ export interface Overview extends SnapshotInfo {
   place: SnapshotPlace;
   title: string;
   summaries: Summary[];
-  gist: Gist;
+  gist: SnapshotSummary;
   pins: Pin[];
   /** That of an encrypted link. */
   key?: string;
@@ -34,14 +34,14 @@ export interface Reader {
   /** False if it is known to have none left, so that a container can be shown without the rest to mask it by. */
   mayHoldSecrets(id: string): Promise<boolean>;
   /** What is known of it without loading it, where that is slow. */
-  gist(id: string, whole: () => Promise<Snapshot>): Promise<Gist>;
+  gist(id: string, whole: () => Promise<Snapshot>): Promise<SnapshotSummary>;
 }
 
 export const summariesFor = memoised((snapshot: Snapshot) => summariesOf(snapshot));
 
 export const indexFor = memoised((snapshot: Snapshot): Pick<Overview, "summaries" | "gist"> => ({
   summaries: summariesFor(snapshot),
-  gist: gistOf(snapshot, summariesFor(snapshot)),
+  gist: snapshotSummaryOf(snapshot, summariesFor(snapshot)),
 }));
 
 export function itemOf({

@@ -1,14 +1,14 @@
-import { investigate } from "@/lib/analysis/causes/causes";
-import { linkedArgs, type LinkedArg } from "@/lib/analysis/container/arg-links";
-import { findingsOf, type Finding } from "@/lib/analysis/container/findings";
-import { mountUses, type MountUse } from "@/lib/analysis/container/mounts";
-import type { Service } from "@/lib/analysis/container/services/service";
-import { servicesOf } from "@/lib/analysis/container/services/services";
-import { timelineOf, type Timeline } from "@/lib/analysis/container/timeline";
-import { verdictOf, type Verdict } from "@/lib/analysis/container/verdict/verdict";
-import { markedLogs, type MarkedLog } from "@/lib/analysis/dashboard/logs";
-import type { BaselineKeys } from "@/lib/analysis/dashboard/problems";
-import { countedSummaryOf, type CountedSummary } from "@/lib/analysis/summary";
+import { diagnose } from "@/lib/diagnosis/causes";
+import { linkedArgs, type LinkedArg } from "@/lib/views/container/arg-links";
+import { findingsOf, type Finding } from "@/lib/diagnosis/findings";
+import { mountUses, type MountUse } from "@/lib/graph/mounts";
+import type { Service } from "@/lib/graph/services/service";
+import { servicesOf } from "@/lib/graph/services/services";
+import { timelineOf, type Timeline } from "@/lib/views/container/timeline";
+import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
+import { markedLogs, type MarkedLog } from "@/lib/views/dashboard/logs";
+import type { BaselineKeys } from "@/lib/views/dashboard/problems";
+import { countedSummaryOf, type CountedSummary } from "@/lib/views/summary";
 import { baselineOf } from "@/lib/compare/baseline";
 import type { ExportFormat } from "@/lib/export/formats";
 import { shellWord } from "@/lib/export/shell";
@@ -64,7 +64,7 @@ export async function report(id: string, key: string, reveal: boolean): Promise<
     baseline: baseline &&
       keyOf && { kind: baseline.kind, before: keyOf(baseline.before), after: keyOf(baseline.after) },
     verdict: itself
-      ? verdictOf(itself, investigate(around).involvements.get(itself), positionsOf(around))
+      ? verdictOf(itself, diagnose(around).impacts.get(itself), positionsOf(around))
       : verdictOf(container),
     findings: findingsOf(itself ?? container, around),
     timeline: timelineOf(container),

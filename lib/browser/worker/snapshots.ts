@@ -1,4 +1,4 @@
-import type { Gist } from "@/lib/analysis/gist";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
 import type { Container } from "@/lib/model/container";
 import { parseContainerKey } from "@/lib/model/keys";
 import { Refusal } from "@/lib/model/refusal";
@@ -20,7 +20,7 @@ const loaded = new Map<string, Promise<Snapshot>>();
 
 export const overview = (id: string): Promise<Overview> => readerOf(id).overview(id, () => snapshotFor(id));
 export const mayHoldSecrets = (id: string): Promise<boolean> => readerOf(id).mayHoldSecrets(id);
-export const gistFor = (id: string): Promise<Gist> => readerOf(id).gist(id, () => snapshotFor(id));
+export const gistFor = (id: string): Promise<SnapshotSummary> => readerOf(id).gist(id, () => snapshotFor(id));
 export const snapshotFor = (id: string): Promise<Snapshot> => cached(id, loaded.get(id) ?? readerOf(id).whole(id));
 
 /** A snapshot as it is stored now, to be changed. Another tab may have added to it. */

@@ -1,4 +1,4 @@
-import type { Container, Label, Port, Workload } from "@/lib/model/container";
+import type { Container, Label, Port, WorkloadRef } from "@/lib/model/container";
 import { labelOf } from "@/lib/model/container";
 import { isObject, parseEmbedded } from "@/lib/util/json";
 
@@ -20,7 +20,7 @@ export function ownerByName(pod: string, onlyIfSure = false): string | null {
   return maker === pod || (onlyIfSure && owner === maker) ? null : owner;
 }
 
-export function kubeletWorkload(label: LabelLookup): Workload | null {
+export function kubeletWorkload(label: LabelLookup): WorkloadRef | null {
   const value = (name: string, criName: string): string | undefined => (label(name) ?? label(criName))?.value;
   const pod = value("io.kubernetes.pod.name", "io.kubernetes.cri.sandbox-name");
   if (pod === undefined) return null;

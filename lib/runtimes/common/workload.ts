@@ -1,4 +1,4 @@
-import type { Container, Workload } from "@/lib/model/container";
+import type { Container, WorkloadRef } from "@/lib/model/container";
 import { labelOf } from "@/lib/model/container";
 import { applyKubeletMarks, kubeletWorkload, type LabelLookup } from "./kubelet";
 
@@ -13,14 +13,14 @@ type Value = (name: string) => string | undefined;
 
 export const NO_POD = { pod: null, role: null, owner: null, uid: null };
 
-function swarmWorkload(value: Value): Workload | null {
+function swarmWorkload(value: Value): WorkloadRef | null {
   const name = value("com.docker.swarm.service.name");
   if (name === undefined) return null;
   const replica = value("com.docker.swarm.task.name")?.split(".").at(-2) ?? null;
   return { kind: "swarm", group: value("com.docker.stack.namespace") ?? name, name, replica, ...NO_POD };
 }
 
-function composeWorkload(value: Value): Workload | null {
+function composeWorkload(value: Value): WorkloadRef | null {
   const [group, name] = [value("com.docker.compose.project"), value("com.docker.compose.service")];
   if (group === undefined || name === undefined) return null;
   const role = /^true$/i.test(value("com.docker.compose.oneoff") ?? "") ? "one-off" : null;

@@ -13,7 +13,7 @@ import {
   type JsonObject,
 } from "@/lib/util/json";
 import { envOf } from "../common/values";
-import type { Companion, Pile, ResourceFormat, TextReader } from "../runtime";
+import type { Companion, ParsedInput, ResourceFormat, TextReader } from "../runtime";
 import { INSPECT_ALL } from "./near-misses";
 
 const TOP_LEVEL_KEY = /^(?:name|version|x-[\w.-]+|include|networks|volumes|secrets|configs|services):/m;
@@ -52,14 +52,14 @@ export const envFileReader: TextReader = {
 };
 
 /** A `.env` is kept only with a compose file in its folder. */
-export function joinEnvFiles(pile: Pile, files: Companion[]): void {
+export function joinEnvFiles(input: ParsedInput, files: Companion[]): void {
   const composeFiles =
-    files.length > 0 ? pile.candidates.filter(({ source }) => composeFile.matches(source.documents[0] ?? {})) : [];
+    files.length > 0 ? input.candidates.filter(({ source }) => composeFile.matches(source.documents[0] ?? {})) : [];
   for (const { document, origin, follows } of files) {
     const beside = composeFiles.filter((file) => file === follows || file.origin.folder === origin.folder);
     for (const { source } of beside) source.documents = [...source.documents.slice(0, 1), document];
-    pile.account(origin, beside.length > 0 ? undefined : "There is no compose file beside it.");
-    pile.offerRefusal(
+    input.account(origin, beside.length > 0 ? undefined : "There is no compose file beside it.");
+    input.offerRefusal(
       new Refusal(
         "not-a-container",
         `This is a list of variables. Drop it together with its compose file and the output of ${INSPECT_ALL}.`,

@@ -5,7 +5,7 @@ import { isObject, valueAt, type Json, type JsonObject } from "@/lib/util/json";
 import { plural } from "@/lib/util/text";
 import { instantOfNanoseconds, parseInstant } from "@/lib/util/time";
 import { addEvents } from "../common/attachments";
-import type { Companion, Pile } from "../runtime";
+import type { Companion, ParsedInput } from "../runtime";
 import { INSPECT_ALL } from "./near-misses";
 
 const TIMELINE_ACTIONS = /^(create|start|kill|die|oom|stop|restart|pause|unpause|destroy|health_status)\b/;
@@ -54,28 +54,28 @@ export function eventsInText(text: string): JsonObject[] {
   });
 }
 
-export function joinEvents(pile: Pile, companions: Companion[]): void {
+export function joinEvents(input: ParsedInput, companions: Companion[]): void {
   if (companions.length === 0) return;
   const bySubject = groupBy(
     companions.map(({ document }) => document),
     subjectOf,
   );
   let isMatched = false;
-  for (const { source } of pile.candidates) {
+  for (const { source } of input.candidates) {
     const id = source.documents[0]?.Id ?? source.documents[0]?.ID;
     const own = typeof id === "string" ? bySubject.get(id) : undefined;
     if (own) addEvents(source, own, (event) => engineEvent(event, "").time);
     isMatched ||= own !== undefined;
   }
   for (const { origin } of companions)
-    pile.account(origin, isMatched ? undefined : "None of its events is about a container here.");
+    input.account(origin, isMatched ? undefined : "None of its events is about a container here.");
   if (!isMatched)
-    pile.note(
+    input.note(
       "events-unmatched",
       `None of the ${plural(companions.length, "event")} is about a container in this dump.`,
     );
   const message = `These are \`docker events\`, which have no configuration. Drop them together with the output of ${INSPECT_ALL}.`;
-  pile.offerRefusal(new Refusal("not-a-container", message, "needs-containers"));
+  input.offerRefusal(new Refusal("not-a-container", message, "needs-containers"));
 }
 
 export function engineEvent(event: JsonObject, at: string): ContainerEvent {

@@ -19,7 +19,7 @@ import { DOCKER_NEAR_MISSES, refuseDockerDocument } from "./near-misses";
 import { nerdctl } from "./nerdctl";
 import { podman } from "./podman";
 import { configSchema, hostConfigSchema, stateSchema } from "./schema";
-import { buildSteps, dockerInfo, engineRelations, image, network, podmanInfo, volume } from "./surroundings";
+import { buildSteps, dockerInfo, engineRelations, image, network, podmanInfo, volume } from "./resources";
 
 /** Docker, and the engines that imitate its output. */
 export const docker: Runtime = {
@@ -32,17 +32,17 @@ export const docker: Runtime = {
         : undefined,
     (found) => asFragment(found, wrapFragment(found.document) ?? (found.lacksStart && wrapTail(found.document))),
   ],
-  join(pile, companions) {
+  join(input, companions) {
     joinHostConfigs(
-      pile,
+      input,
       companions.filter(({ document }) => isHostConfig(document)),
     );
     joinEvents(
-      pile,
+      input,
       companions.filter(({ document }) => isEvent(document)),
     );
     joinEnvFiles(
-      pile,
+      input,
       companions.filter(({ document }) => isEnvFile(document)),
     );
   },

@@ -1,4 +1,4 @@
-import { NO_STATE, STATUSES, type Health, type State, type Status } from "@/lib/model/container";
+import { NO_STATE, STATUSES, type HealthCheck, type State, type Status } from "@/lib/model/container";
 import { instantOf, numberOf } from "../common/fields";
 import type { DockerDocument, Head } from "./schema";
 
@@ -40,7 +40,7 @@ function statusOf(state: DockerState): Status | null {
   return instantOf(state.StartedAt) === null ? "created" : "exited";
 }
 
-function healthOf(state: DockerState): Health | null {
+function healthOf(state: DockerState): HealthCheck | null {
   const key = state.Health ? "Health" : "Healthcheck";
   const health = state[key];
   if (!health?.Status) return null;

@@ -1,15 +1,15 @@
 import { referenceKey } from "@/lib/model/resource";
 import { groupBy } from "@/lib/util/group";
 import { hasAny, valueAt, type JsonObject } from "@/lib/util/json";
-import type { Candidate, Pile } from "../runtime";
+import type { Candidate, ParsedInput } from "../runtime";
 import { identityOf } from "./events";
 
 /**
  * A bundle may hold one object twice: in a list and in a file of its own, or as JSON and as a description. The fuller or
  * later one stays. Two dumps of a Pod that were given side by side are two moments, and both stay.
  */
-export function dropDuplicates(pile: Pile): void {
-  const objects = pile.candidates.filter(({ source }) => hasAny(source.documents[0]?.metadata, "name"));
+export function dropDuplicates(input: ParsedInput): void {
+  const objects = input.candidates.filter(({ source }) => hasAny(source.documents[0]?.metadata, "name"));
   const documentOf = ({ source }: Candidate): JsonObject => source.documents[0] ?? {};
   const versionOf = (candidate: Candidate): number =>
     "described" in documentOf(candidate)
@@ -32,7 +32,7 @@ export function dropDuplicates(pile: Pile): void {
       const events = valueAt(documentOf(other), "described", "events");
       if (isDescription && Array.isArray(events) && events.length > 0)
         best.source.documents.push({ attachment: "event-rows", events });
-      pile.drop(other);
+      input.drop(other);
     }
   }
 }

@@ -6,7 +6,7 @@ import { isObject, member, type Json, type JsonObject } from "@/lib/util/json";
 import type { Instant } from "@/lib/util/time";
 import { addEvents, attachedEvents } from "../common/attachments";
 import { instantOf } from "../common/fields";
-import type { Companion, Pile, ResourceFormat } from "../runtime";
+import type { Companion, ParsedInput, ResourceFormat } from "../runtime";
 import { kindOf } from "./kinds";
 
 const UNIT_MS: Record<string, number> = { s: 1e3, m: 60e3, h: 3600e3, d: 86400e3, y: 365 * 86400e3 };
@@ -91,9 +91,9 @@ const subjectOf = (event: JsonObject | undefined) => referenceIn(event?.involved
 export const identityOf = (document: JsonObject) => referenceIn(document.metadata, kindOf(document) ?? "");
 
 /** Each event goes to its object's source. Those of an object that is gone, or was not captured, make a source of their own. */
-export function joinEvents(pile: Pile, companions: Companion[]): void {
+export function joinEvents(input: ParsedInput, companions: Companion[]): void {
   if (companions.length === 0) return;
-  const objects = groupBy(pile.candidates, ({ source }) => referenceKey(identityOf(source.documents[0] ?? {})));
+  const objects = groupBy(input.candidates, ({ source }) => referenceKey(identityOf(source.documents[0] ?? {})));
   const keyOf = ({ document, origin }: Companion): string =>
     `${origin.scope} ${referenceKey(subjectOf(document))} ${subjectOf(document).uid}`;
   for (const group of groupBy(companions, keyOf).values()) {
@@ -107,9 +107,9 @@ export function joinEvents(pile: Pile, companions: Companion[]): void {
     });
     const events = group.map(({ document }) => document);
     if (!owners?.length)
-      pile.add({ document: { eventsOf: { ...subject }, attachment: "events", events } }, group[0].origin, false);
+      input.add({ document: { eventsOf: { ...subject }, attachment: "events", events } }, group[0].origin, false);
     for (const { source } of owners ?? []) addEvents(source, events, (event) => fromObject(event, "").time);
-    for (const { origin } of group) pile.account(origin);
+    for (const { origin } of group) input.account(origin);
   }
 }
 

@@ -77,9 +77,9 @@ export const kubernetes: Runtime = {
       typeof document.kind === "string" && hasAny(document, "apiVersion", "metadata") ? UNREAD : undefined,
     (found) => asFragment(found, podAround(found.document)),
   ],
-  join(pile, events) {
-    dropDuplicates(pile);
-    joinEvents(pile, events);
+  join(input, events) {
+    dropDuplicates(input);
+    joinEvents(input, events);
   },
   identify(document) {
     const identity = identityOf(document);

@@ -1,4 +1,4 @@
-import type { Gist } from "@/lib/analysis/gist";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
 import type { PageQuery } from "@/lib/api/queries";
 import type { Collection } from "@/lib/api/schemas";
 import type { Observation, Sighting } from "@/lib/history/observe";
@@ -71,7 +71,7 @@ export class Collections {
         .limit(PAGE_SIZE)
         .offset((page - 1) * PAGE_SIZE)
         .execute();
-      const snapshots = rows.map((row) => ({ ...infoOf(row), gist: JSON.parse(row.gist) as Gist }));
+      const snapshots = rows.map((row) => ({ ...infoOf(row), gist: JSON.parse(row.gist) as SnapshotSummary }));
       return { id, name, expiresAt: isoTime(expires_at), total, pageSize: PAGE_SIZE, snapshots };
     });
   }

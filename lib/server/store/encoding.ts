@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { gistOf, searchTextOf } from "@/lib/analysis/gist";
-import { countedSummariesOf, SUMMARY_VERSION } from "@/lib/analysis/summary";
+import { snapshotSummaryOf, searchTextOf } from "@/lib/views/snapshot-summary";
+import { countedSummariesOf, SUMMARY_VERSION } from "@/lib/views/summary";
 import { sightingOf } from "@/lib/history/observe";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
@@ -110,7 +110,7 @@ export function derive(dump: Snapshot, { title, note, collection_id }: Described
   return {
     columns: {
       summary_version: SUMMARY_VERSION,
-      gist: stringify(gistOf(dump, summaries)),
+      gist: stringify(snapshotSummaryOf(dump, summaries)),
       search_text: searchText,
       may_hold_secrets: Number(mayHoldSecrets),
     },

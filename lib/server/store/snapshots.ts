@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
-import { SUMMARY_VERSION } from "@/lib/analysis/summary";
+import { SUMMARY_VERSION } from "@/lib/views/summary";
 import { idsFor } from "@/lib/api/link-ids";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import { Refusal } from "@/lib/model/refusal";

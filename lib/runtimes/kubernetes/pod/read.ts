@@ -4,7 +4,7 @@ import {
   type Label,
   type Network,
   type Sections,
-  type Workload,
+  type WorkloadRef,
 } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
 import type { Pod } from "@/lib/model/resource";
@@ -208,7 +208,7 @@ function podNetworks({ status }: PodHead): Network[] | null {
 function roleOf(
   list: (typeof CONTAINER_LISTS)[number]["specs"],
   restartPolicy: string | null | undefined,
-): Workload["role"] {
+): WorkloadRef["role"] {
   if (list === "containers") return null;
   return list === "ephemeralContainers" ? "ephemeral" : restartPolicy === "Always" ? "sidecar" : "init";
 }

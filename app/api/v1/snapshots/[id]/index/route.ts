@@ -1,5 +1,5 @@
-import type { Gist } from "@/lib/analysis/gist";
-import { SUMMARY_VERSION } from "@/lib/analysis/summary";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
+import { SUMMARY_VERSION } from "@/lib/views/summary";
 import type { Pin } from "@/lib/model/pin";
 import { answer, JSON_TYPE } from "@/lib/server/http/responses";
 import { route } from "@/lib/server/http/route";
@@ -23,7 +23,7 @@ export const GET = route<{ id: string }>("snapshot index", "read", async (_, { i
     ...infoOf(row),
     files: await store.snapshots.files(row),
     notices: noticesOf(row),
-    gist: JSON.parse((derived?.columns ?? row).gist) as Gist,
+    gist: JSON.parse((derived?.columns ?? row).gist) as SnapshotSummary,
     pins: JSON.parse(row.pins ?? "[]") as Pin[],
     isEncrypted: row.is_encrypted === 1,
     comparison: row.partner_id && (row.is_right_side === 1 ? [row.partner_id, id] : [id, row.partner_id]),

@@ -1,0 +1,66 @@
+import { wordsOf } from "@/lib/secrets/names";
+import { groupBy, unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import type { Call, Callee } from "./calls";
+import type { Graph } from "./graph";
+import { nearest } from "./spelling";
+import type { Workload } from "./workloads";
+
+/** Among more names than this, one that is spelt alike proves nothing. */
+const MAX_CANDIDATES = 300;
+const EMPTY_WORDS = /^(service|svc|server|app|api|addr|address|host|url|uri|endpoint)$/;
+
+export function portsOf({ service, workloads }: Callee): number[] {
+  if (service && !service.isHeadless) return service.ports.map(({ port }) => port);
+  return unique(
+    [...(service?.ports ?? []), ...workloads.flatMap(({ containers }) => containers[0]?.ports ?? [])].map(
+      ({ port }) => port,
+    ),
+  );
+}
+
+/** What can be called: the Services of each namespace, and the containers of each project. */
+const directoryOf = memoised((graph: Graph) => {
+  const entries = [
+    ...graph.all("Service").map((service) => ({
+      scope: service.namespace,
+      target: { name: service.name, service, workloads: graph.workloadsBehind(service) },
+    })),
+    ...graph.workloads
+      .filter(({ reference }) => reference.kind === "container")
+      .map((workload) => ({ scope: workload.reference.namespace, target: { name: workload.name, workloads: [workload] } })),
+  ];
+  const keyed = entries.flatMap(({ scope, target }) =>
+    ["", `name ${target.name}`, ...portsOf(target).map((port) => `port ${port}`)].map((key) => ({
+      key: `${scope} ${key}`,
+      target,
+    })),
+  );
+  const index = groupBy(keyed, ({ key }) => key);
+  return (scope: string | null, key: string): Callee[] => {
+    const found = index.get(`${scope} ${key}`) ?? [];
+    return found.length > MAX_CANDIDATES ? [] : found.map(({ target }) => target);
+  };
+});
+
+function isNamedBy({ setting }: Call, { name }: Callee): boolean {
+  const words = wordsOf(setting ?? "");
+  const own = wordsOf(name);
+  return words.join("").startsWith(own.join("")) || own.some((word) => !EMPTY_WORDS.test(word) && words.includes(word));
+}
+
+/** What a call that reaches nothing was probably meant for. `hasFailed` is whether a log shows it failing. */
+export function meantBy(graph: Graph, caller: Workload, call: Call, hasFailed: boolean): Callee | undefined {
+  const lookUp = (key: string): Callee[] =>
+    directoryOf(graph)(caller.reference.namespace, key).filter(({ workloads }) => !workloads.includes(caller));
+  const [label = ""] = call.host.split(".");
+  const onPort = call.port === null ? [] : lookUp(`port ${call.port}`);
+  const spelt = hasFailed || call.port === null ? lookUp("") : onPort;
+  const named = (hasFailed && onPort.length === 0 ? spelt : onPort).filter((target) => isNamedBy(call, target));
+  return (
+    lookUp(`name ${label}`)[0] ??
+    nearest(label, spelt, ({ name }) => name) ??
+    (named.length === 1 ? named[0] : undefined) ??
+    (hasFailed && onPort.length === 1 ? onPort[0] : undefined)
+  );
+}

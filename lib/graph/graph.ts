@@ -1,0 +1,189 @@
+import type { Container, ContainerEvent } from "@/lib/model/container";
+import {
+  ofKind,
+  referenceKey,
+  type Pod,
+  type Reference,
+  type Resource,
+  type ResourceOf,
+  type Service,
+} from "@/lib/model/resource";
+import { groupLabel, scopeOf, scopesIn, type Scope } from "@/lib/model/scopes";
+import { labelIndex } from "@/lib/model/selector";
+import { captureTime, isIncomplete, type Snapshot } from "@/lib/model/snapshot";
+import type { Source } from "@/lib/model/source";
+import { groupBy, unique } from "@/lib/util/group";
+import { memoised, once } from "@/lib/util/lazy";
+import type { Instant } from "@/lib/util/time";
+import { workloadsOf, type Workload } from "./workloads";
+
+/** One host or cluster of a snapshot, indexed for the questions that rules ask. */
+export class Graph {
+  readonly workloads: Workload[];
+  /** When it was captured, or else the latest time that it records. */
+  readonly now: number;
+  private readonly byKind: Map<string, Resource[]>;
+  private readonly byKey: Map<string, Resource>;
+  private readonly captured: Set<string>;
+  private readonly workloadsBySource = new Map<Source, Workload>();
+  private readonly podsBySource: Map<Source, Pod>;
+
+  constructor(
+    readonly scope: Scope,
+    /** Something was left out or cut off, so no absence proves anything. */
+    readonly isIncomplete: boolean,
+  ) {
+    const { resources } = scope;
+    this.workloads = workloadsOf(scope);
+    this.now = nowOf(scope);
+    this.byKind = groupBy(resources, ({ kind }) => kind);
+    this.byKey = new Map(resources.map((resource) => [referenceKey(resource), resource]));
+    this.captured = new Set(resources.map(({ kind, namespace }) => `${kind}/${namespace ?? ""}`));
+    this.podsBySource = new Map(this.all("Pod").map((pod) => [pod.source, pod]));
+    for (const workload of this.workloads)
+      for (const { source } of [...workload.pods, ...workload.containers]) this.workloadsBySource.set(source, workload);
+  }
+
+  all<Kind extends Resource["kind"]>(kind: Kind): ResourceOf<Kind>[] {
+    return (this.byKind.get(kind) ?? []) as ResourceOf<Kind>[];
+  }
+
+  find<Kind extends Resource["kind"]>(
+    kind: Kind,
+    namespace: string | null,
+    name: string | null,
+  ): ResourceOf<Kind> | undefined {
+    return this.byKey.get(referenceKey({ kind, namespace, name: name ?? "" })) as ResourceOf<Kind> | undefined;
+  }
+
+  /** Whether the absence of such an object means something: its kind was captured there. */
+  lists({ kind, namespace }: Omit<Reference, "name">): boolean {
+    if (this.isIncomplete) return false;
+    return this.captured.has(`${kind}/${namespace ?? ""}`) || this.wasCollected(kind, namespace);
+  }
+
+  /** The capture script lists one namespace, and says which kinds it got, even if there was none of them. */
+  private wasCollected(kind: string, namespace: string | null): boolean {
+    const [capture, another] = this.all("capture");
+    const [only, other] = this.namespaces();
+    return !another && !other && only === namespace && Boolean(capture?.collected.includes(`${kind.toLowerCase()}s`));
+  }
+
+  workloadOf(member: Container | Pod): Workload | undefined {
+    return this.workloadsBySource.get(member.source);
+  }
+
+  podOf(container: Container): Pod | undefined {
+    return this.podsBySource.get(container.source);
+  }
+
+  /** How long before the capture an event was last seen. */
+  ageOf({ ageMs, time }: ContainerEvent): number {
+    return ageMs ?? (time ? this.now - Date.parse(time) : 0);
+  }
+
+  since(instant: Instant | null): number | null {
+    return instant ? this.now - Date.parse(instant) : null;
+  }
+
+  latest(events: ContainerEvent[], action: RegExp, message = /^/): ContainerEvent | undefined {
+    return events
+      .filter((event) => action.test(event.action) && message.test(event.message ?? ""))
+      .sort((a, b) => this.ageOf(b) - this.ageOf(a))
+      .at(-1);
+  }
+
+  /** Ready or not. Undefined if its endpoints are not in the dump. */
+  endpointCount({ namespace, name }: Service): number | undefined {
+    return this.endpoints()
+      .get(`${namespace}/${name}`)
+      ?.reduce((sum, { ready, unready }) => sum + ready.length + unready.length, 0);
+  }
+
+  readonly servicesIn = (namespace: string | null): Service[] => this.servicesByNamespace().get(namespace) ?? [];
+
+  /** The Pods that a Service sends to, or would if they were ready. */
+  readonly podsBehind = memoised(({ namespace, selector }: Service): Pod[] =>
+    selector ? this.podIndex()(namespace, selector).filter(isLive) : [],
+  );
+
+  /** These are also found by their template, because they may have no Pods. */
+  readonly workloadsBehind = memoised((service: Service): Workload[] => {
+    const running = this.podsBehind(service).flatMap((pod) => this.workloadOf(pod) ?? []);
+    return unique([...running, ...(service.selector ? this.templateIndex()(service.namespace, service.selector) : [])]);
+  });
+
+  readonly servicesOf = (workload: Workload): Service[] => (this.fronts().get(workload) ?? []).map(({ service }) => service);
+
+  readonly namespaces = once(() => unique(this.workloads.flatMap(({ reference }) => reference.namespace ?? [])));
+
+  private readonly endpoints = once(() =>
+    groupBy(
+      [...this.all("Endpoints"), ...this.all("EndpointSlice")],
+      ({ namespace, service }) => `${namespace}/${service}`,
+    ),
+  );
+  private readonly servicesByNamespace = once(() => groupBy(this.all("Service"), ({ namespace }) => namespace));
+  private readonly podIndex = once(() =>
+    labelIndex(
+      this.all("Pod"),
+      ({ labels }) => labels,
+      ({ namespace }) => namespace,
+    ),
+  );
+  private readonly templateIndex = once(() =>
+    labelIndex(
+      this.workloads,
+      ({ controllers }) => controllers[0]?.templateLabels ?? {},
+      ({ reference }) => reference.namespace,
+    ),
+  );
+  private readonly fronts = once(() =>
+    groupBy(
+      this.all("Service").flatMap((service) => this.workloadsBehind(service).map((workload) => ({ workload, service }))),
+      ({ workload }) => workload,
+    ),
+  );
+}
+
+export const graphsOf = memoised(
+  (snapshot: Snapshot) =>
+    scopesIn(snapshot).map((scope) => new Graph(scope, isIncomplete(snapshot))) as [Graph, ...Graph[]],
+);
+
+const graphsByName = memoised(
+  (snapshot: Snapshot) => new Map(graphsOf(snapshot).map((graph) => [graph.scope.name, graph])),
+);
+
+/** The one that a container, a resource, a workload or a cause is in. */
+export const graphOf = (snapshot: Snapshot, member: { source: Source } | { scope?: string }): Graph =>
+  graphsByName(snapshot).get("source" in member ? scopeOf(member) : member.scope) ?? graphsOf(snapshot)[0];
+
+export const workloadsIn = memoised((snapshot: Snapshot): Workload[] => graphsOf(snapshot).flatMap(({ workloads }) => workloads));
+
+/** Its namespace or project, as it is shown. */
+export const groupOf = ({ scope, reference }: Workload): string | null => groupLabel(scope, reference.namespace);
+
+export const groupsIn = memoised((snapshot: Snapshot): string[] =>
+  unique(workloadsIn(snapshot).flatMap((workload) => groupOf(workload) ?? [])),
+);
+
+/** The latest of its captures. */
+export const nowIn = (snapshot: Snapshot): number => Math.max(...graphsOf(snapshot).map(({ now }) => now));
+
+export const isLive = ({ isBeingDeleted, phase }: Pod): boolean =>
+  !isBeingDeleted && phase !== "Succeeded" && phase !== "Failed";
+
+function nowOf(scope: Scope): number {
+  const captured = captureTime(scope);
+  if (captured) return Date.parse(captured);
+  let latest = 0;
+  const see = (time: Instant | null | undefined, later = 0): void => {
+    if (time) latest = Math.max(latest, Date.parse(time) + later);
+  };
+  for (const { state } of scope.containers)
+    for (const time of [state.createdAt, state.startedAt, state.finishedAt]) see(time);
+  for (const { events } of scope.resources) for (const { time, ageMs } of events) see(time, ageMs);
+  for (const { heartbeat } of ofKind(scope.resources, "Node")) see(heartbeat);
+  return latest;
+}

@@ -1,0 +1,85 @@
+import { displayName, type Container } from "@/lib/model/container";
+import { isController, ofKind, referenceKey, type Controller, type Pod, type Reference } from "@/lib/model/resource";
+import type { Scope } from "@/lib/model/scopes";
+import { isOneOff } from "@/lib/model/workload";
+import { groupBy } from "@/lib/util/group";
+
+/** Replicas taken together: all that one Deployment, compose service or the like runs. */
+export interface Workload {
+  reference: Reference;
+  scope: string | undefined;
+  /** What people call it. */
+  name: string;
+  /** The top one first. */
+  controllers: Controller[];
+  pods: Pod[];
+  containers: Container[];
+}
+
+const MAX_OWNERS = 4;
+
+export function workloadsOf({ name: scope, resources, containers }: Scope): Workload[] {
+  const controllers = new Map(resources.filter(isController).map((each) => [referenceKey(each), each]));
+  const workloads = new Map<string, Workload>();
+  const workloadAt = ({ kind, namespace, name }: Reference): Workload => {
+    const reference = { kind, namespace, name };
+    const workload = workloads.get(referenceKey(reference)) ?? {
+      reference,
+      scope,
+      name: name || "An unnamed Pod",
+      controllers: [],
+      pods: [],
+      containers: [],
+    };
+    workloads.set(referenceKey(reference), workload);
+    return workload;
+  };
+  const topOf = (start: Pod | Controller): Reference => {
+    let top: Pod | Controller = start;
+    for (let depth = 0; depth < MAX_OWNERS && top.owner && top.owner.kind !== "Node"; depth++) {
+      const owner = controllers.get(referenceKey(top.owner));
+      if (!owner) return top.kind === "Pod" ? absentOwnerOf(top, top.owner) : isBuiltIn(top.owner) ? top.owner : top;
+      top = owner;
+    }
+    return top;
+  };
+
+  for (const controller of controllers.values()) {
+    const top = topOf(controller);
+    workloadAt(top).controllers[top === controller ? "unshift" : "push"](controller);
+  }
+  const pods = ofKind(resources, "Pod");
+  for (const pod of pods) {
+    const workload = workloadAt(topOf(pod));
+    workload.pods.push(pod);
+    workload.containers.push(...pod.containers);
+  }
+  const inPods = new Set(pods.map(({ source }) => source));
+  const loose = containers.filter(({ source, workload }) => !inPods.has(source) && workload?.role !== "sandbox");
+  const replicas = groupBy(loose, (container) => serviceKeyOf(container) ?? container);
+  return [...workloads.values(), ...[...replicas.values()].map((group) => looseWorkload(group, scope))];
+}
+
+const isBuiltIn = ({ kind }: Reference): boolean => kind === "Deployment" || kind === "CronJob";
+
+/** A ReplicaSet's name is its Deployment's and a hash, which the Pod's reader has taken off. */
+function absentOwnerOf({ containers }: Pod, owner: Reference): Reference {
+  const name = containers[0]?.workload?.owner;
+  return owner.kind === "ReplicaSet" && name && name !== owner.name ? { ...owner, kind: "Deployment", name } : owner;
+}
+
+function serviceKeyOf({ workload }: Container): string | null {
+  if (isOneOff({ workload })) return null;
+  return workload && [workload.group, workload.owner ?? workload.pod, workload.name].join("/");
+}
+
+function looseWorkload(containers: [Container, ...Container[]], scope: string | undefined): Workload {
+  const [first] = containers;
+  const name = (!isOneOff(first) && first.workload?.name) || displayName(first);
+  const reference = {
+    kind: "container",
+    namespace: first.workload?.group || null,
+    name: containers.length === 1 ? displayName(first) : name,
+  };
+  return { reference, scope, name, controllers: [], pods: [], containers };
+}

@@ -1,0 +1,47 @@
+import { clip, listOf } from "@/lib/util/text";
+import { driftOf } from "./drift";
+import { verb, type Rule } from "./risk";
+
+/** What runs, against the compose file that came with it. */
+export const COMPOSE_RULES: Rule[] = [
+  {
+    id: "compose-drift",
+    severity: "warning",
+    when: "Its image, a variable or a limit is not what the project's compose file says.",
+    fix: "Run `docker compose up -d` to apply the file, or change the file to what runs.",
+    check(container, snapshot) {
+      const drifts =
+        snapshot &&
+        driftOf(snapshot)
+          .find(({ containers }) => containers.has(container))
+          ?.containers.get(container);
+      if (!drifts) return undefined;
+      const said = drifts
+        .slice(0, 6)
+        .map(
+          ({ key, declared, actual }) =>
+            `${key} is ${actual === null ? "not set" : clip(actual, 120)}, and the file says ${clip(declared, 120)}.`,
+        );
+      return {
+        title: `It differs from the compose file in ${listOf(drifts.map(({ key }) => key))}`,
+        detail: said.join(" "),
+        at: drifts.map(({ at }) => at ?? container.at.name),
+      };
+    },
+  },
+  {
+    id: "compose-service-absent",
+    severity: "warning",
+    when: "A service of the compose file has no container in the dump. The project's first container gets the finding.",
+    fix: "Run `docker compose up -d`, unless the dump left stopped containers out.",
+    check(container, snapshot) {
+      const absent = (snapshot && driftOf(snapshot).find(({ first }) => first === container)?.absent) ?? [];
+      if (absent.length === 0) return undefined;
+      return {
+        title: `Its project has no container for ${listOf(absent)}`,
+        detail: `The compose file has ${verb(absent, "that service", "those services")}, with no profile.`,
+        at: [container.at.name],
+      };
+    },
+  },
+];

@@ -1,0 +1,90 @@
+import { hasEnded, hasFailed } from "@/lib/model/container";
+import { listOf } from "@/lib/util/text";
+import { formatBytes, formatDuration } from "@/lib/util/units";
+import { showPorts } from "@/lib/graph/services/service";
+import { verb, type Rule } from "./risk";
+
+/** Modes in which the engine attaches no network of its own. */
+const UNATTACHED_MODE = /^(host|none|private|pasta|slirp4netns|container|ns)(:|$)/;
+const UNCONFINED_TYPE = /^(spc|unconfined|container_runtime)_t$/;
+/** The policy lets containers read much of these, and relabelling them would harm the host. */
+const SYSTEM_PATH = /^\/((usr|etc|dev|proc|sys|lib|run|var\/run)(\/|$)|$)/;
+const STUCK_AFTER_MS = 60_000;
+
+/** What the host or the cluster does to a container, against what it asked for. */
+export const HOST_RULES: Rule[] = [
+  {
+    id: "no-network",
+    severity: "warning",
+    when: "The container is running and is attached to no network, although its network mode names one.",
+    fix: "Recreate the container, or attach it with `network connect`.",
+    check({ state, settings, networks, ports, incomplete, at }) {
+      const mode = settings.networkMode;
+      if (state.status !== "running" || !at.networks || !mode || UNATTACHED_MODE.test(mode)) return undefined;
+      if (networks?.length !== 0 || incomplete.networks) return undefined;
+      const lost = ports?.filter(({ requested, live }) => requested?.length && live?.length === 0) ?? [];
+      const unpublished = lost.length > 0 ? `, and ${showPorts(lost)} ${verb(lost, "is", "are")} not published` : "";
+      return {
+        title: "It is running with no network",
+        detail: `It asks for ${mode} and is attached to nothing${unpublished}. A disconnect leaves it so, and so can a start that follows a failed one.`,
+        at: [at.networks, at.networkMode],
+      };
+    },
+  },
+  {
+    id: "selinux-unlabelled-bind",
+    severity: "warning",
+    when: "A container that SELinux confines has failed, and mounts a host folder without `:z` or `:Z`.",
+    fix: "Add `:Z` to the mount, or `:z` if containers share the folder. `ausearch -m avc` shows what SELinux denied.",
+    check({ state, settings: { selinuxType, privileged }, workload, mounts, at }) {
+      if (!selinuxType || UNCONFINED_TYPE.test(selinuxType) || privileged || workload?.kind === "pod") return undefined;
+      if (!hasEnded(state) || !hasFailed(state) || state.oomKilled || state.exitCode === 137) return undefined;
+      const binds = mounts?.filter(
+        ({ type, source, options }) =>
+          type === "bind" && source && !SYSTEM_PATH.test(source) && !options.some((option) => /^z$/i.test(option)),
+      );
+      if (!binds?.length) return undefined;
+      return {
+        title: `SELinux may deny access to ${listOf(binds.map(({ destination }) => destination))}`,
+        detail: `It runs as ${selinuxType}, and no :z or :Z is recorded for the mount. Unless the host's files were relabelled, it gets “permission denied” even as root.`,
+        at: [at.selinuxType, ...binds.map((mount) => mount.at)],
+      };
+    },
+  },
+  {
+    id: "resize-pending",
+    severity: "warning",
+    when: "The memory limit in a Pod's spec is not the one in force.",
+    fix: "Read the Pod's `PodResizePending` condition. If the node has no room, ask for less or recreate the Pod.",
+    check: ({ settings: { memory, pendingMemory }, at }) =>
+      memory && pendingMemory
+        ? {
+            title: `The resize to ${formatBytes(pendingMemory)} of memory is not in force`,
+            detail: `The kubelet reports a limit of ${formatBytes(memory)}.`,
+            at: [at.pendingMemory, at.memory],
+          }
+        : undefined,
+  },
+  {
+    id: "deletion-stuck",
+    severity: "warning",
+    when: "The Pod is being deleted, and a finalizer holds it after its grace period, or it is over a minute late.",
+    fix: "Check the node, and the controller that owns each finalizer. Force the deletion only once the containers are known to be gone.",
+    check({ state: { deletion }, at }) {
+      if (!deletion?.isGraceOver) return undefined;
+      const { finalizers, overdueMs } = deletion;
+      if (finalizers?.length)
+        return {
+          title: `Its Pod's deletion is held by ${verb(finalizers, "a finalizer", "finalizers")}`,
+          detail: `The grace period is over, and the Pod stays until ${listOf(finalizers)} ${verb(finalizers, "is", "are")} removed.`,
+          at: [at.deletion, at.finalizers],
+        };
+      if (!overdueMs || overdueMs <= STUCK_AFTER_MS) return undefined;
+      return {
+        title: `Its Pod's deletion is ${formatDuration(overdueMs)} overdue`,
+        detail: "A node that does not answer, a volume that cannot be unmounted or a finalizer can hold it.",
+        at: [at.deletion],
+      };
+    },
+  },
+];

@@ -1,0 +1,141 @@
+import type { Labels, Service } from "@/lib/model/resource";
+import { showLabels } from "@/lib/model/selector";
+import { groupBy, unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import { listOf } from "@/lib/util/text";
+import { withoutTimestamp } from "@/lib/signals/timestamps";
+import { cite, kubectl, referenceTo, type Issue } from "./rule";
+import type { Graph } from "@/lib/graph/graph";
+import { isNearMiss } from "@/lib/graph/spelling";
+import type { Workload } from "@/lib/graph/workloads";
+
+/** A issue of a Service is an inference until a caller suffers. Without `standsAlone` it is dropped if none does. */
+export type ServiceFault = Issue & { service: Service; standsAlone: boolean; ports?: number[] };
+
+export function serviceFault(graph: Graph, service: Service): ServiceFault | undefined {
+  if (!service.selector || Object.keys(service.selector).length === 0 || service.externalName) return undefined;
+  if (graph.podsBehind(service).length > 0) return portFault(graph, service);
+  const workloads = graph.workloadsBehind(service);
+  if (workloads.length === 0) return selectsNothing(graph, service, service.selector);
+  const [workload] = workloads;
+  const [top] = workload?.controllers ?? [];
+  if (!workload || !top || top.kind === "DaemonSet" || workloads.some(({ controllers }) => controllers[0]?.desired !== 0))
+    return undefined;
+  return {
+    code: "scaled-to-zero",
+    isProven: false,
+    // Events last an hour. What was turned off before that, and is called by nobody, is off on purpose.
+    standsAlone: top.events.length > 0 || graph.scope.resources.every(({ events }) => events.length === 0),
+    service,
+    subject: workload.reference,
+    summary: `${workload.name} is scaled to 0 replicas, so the Service ${service.name} has nothing to send to.`,
+    fix: `Unless that is meant, run ${kubectl(top.namespace, `scale ${top.kind.toLowerCase()}`, top.name, "--replicas=1")}.`,
+    evidence: [...cite(top, top.at.desired), ...cite(service, service.at.selector)],
+  };
+}
+
+const MAX_CANDIDATES = 100;
+const unservedIn = memoised((graph: Graph) =>
+  groupBy(
+    graph.workloads.filter((workload) => workload.pods.length > 0 && graph.servicesOf(workload).length === 0),
+    ({ reference }) => reference.namespace,
+  ),
+);
+
+function selectsNothing(graph: Graph, service: Service, selector: Labels): ServiceFault | undefined {
+  const { namespace, name } = service;
+  if (graph.endpointCount(service) || !graph.lists({ kind: "Pod", namespace })) return undefined;
+  const likeness = (workload: Workload): number => {
+    const labels = workload.pods[0]?.labels ?? {};
+    const values = Object.values(labels);
+    const close = Object.values(selector).filter((value) =>
+      values.some((other) => other === value || isNearMiss(value, other)),
+    );
+    return Number(workload.name === name) * 2 + Number(close.length === Object.keys(selector).length);
+  };
+  const [meant] = (unservedIn(graph).get(namespace) ?? [])
+    .slice(0, MAX_CANDIDATES)
+    .filter(likeness)
+    .sort((a, b) => likeness(b) - likeness(a));
+  const pod = meant?.pods[0];
+  const entries = Object.entries(pod?.labels ?? {}).filter(([key]) => !/hash$|generation$/.test(key));
+  const sameKeys = entries.filter(([key]) => Object.hasOwn(selector, key));
+  const theirs = showLabels(Object.fromEntries(sameKeys.length > 0 ? sameKeys : entries));
+  return {
+    code: "service-selects-nothing",
+    isProven: false,
+    standsAlone: meant !== undefined,
+    service,
+    subject: referenceTo(service),
+    summary: `The Service ${name} selects ${showLabels(selector)}, which no Pod has.${meant ? ` The Pods of ${meant.name} have ${theirs || "no labels"}.` : ""}`,
+    fix:
+      meant && theirs
+        ? `Set its selector to ${theirs} with ${kubectl(namespace, "edit service", name)}.`
+        : "Deploy what it should select, or correct its selector.",
+    evidence: [...cite(service, service.at.selector), ...(pod ? cite(pod, pod.spec().at.labels) : [])],
+  };
+}
+
+function portFault(graph: Graph, service: Service): ServiceFault | undefined {
+  const pods = graph.podsBehind(service).slice(0, 20);
+  const containers = pods.flatMap((pod) => pod.containers);
+  const declared = containers.flatMap((container) => (container.ports ?? []).map((port) => ({ ...port, container })));
+  const issue = { isProven: false, service, subject: referenceTo(service) };
+  const edit = kubectl(service.namespace, "edit service", service.name);
+  const targetsOf = ({ target }: Service["ports"][number]) =>
+    declared.filter(({ port, name }) => String(port) === target || name === target);
+
+  for (const port of service.ports) {
+    const targets = targetsOf(port);
+    const [first] = targets;
+    const isServed = (protocol: string): boolean =>
+      service.ports.some((each) => each.target === port.target && each.protocol.toLowerCase() === protocol);
+    if (!first || targets.some(({ protocol }) => isServed(protocol))) continue;
+    return {
+      ...issue,
+      code: "service-wrong-protocol",
+      standsAlone: true,
+      ports: [port.port],
+      summary: `The Service ${service.name} forwards port ${port.port} as ${port.protocol.toUpperCase()}, and its Pods declare ${first.port} as ${first.protocol.toUpperCase()}.`,
+      fix: `Set the port's protocol to ${first.protocol.toUpperCase()} with ${edit}.`,
+      evidence: [...cite(service, port.at), ...cite(first.container, first.at)],
+    };
+  }
+
+  // A program may listen on a port that it does not declare, so any mention of the number clears it.
+  const isMentioned = (target: string): boolean =>
+    containers.some(({ env, command, settings, log }) =>
+      [
+        ...(log?.lines.filter((line) => /listen|port/i.test(line)).map(withoutTimestamp) ?? []),
+        ...(env ?? []).map(({ value }) => value),
+        ...(command?.argv ?? []),
+        settings.livenessProbe,
+        settings.readinessProbe,
+      ].some((text) => text?.split(/\D+/).includes(target)),
+    );
+  // Older descriptions leave the names of ports out, but a name that no Pod has leaves the Service without endpoints.
+  const hasNames =
+    declared.some(({ name }) => name) ||
+    containers.every(({ traits }) => !traits.isFromText) ||
+    (graph.endpointCount(service) === 0 && containers.some(({ state }) => state.ready));
+  const missed = service.ports.filter(
+    (port) =>
+      targetsOf(port).length === 0 &&
+      (/\D/.test(port.target) ? hasNames : declared.length > 0 && !isMentioned(port.target)),
+  );
+  const [port] = missed;
+  if (!port || (service.isHeadless && !/\D/.test(port.target))) return undefined;
+  const unused = declared.filter(
+    (each) => !service.ports.some(({ target }) => target === String(each.port) || target === each.name),
+  );
+  const numbers = unique((unused.length > 0 ? unused : declared).map((each) => String(each.port)));
+  return {
+    ...issue,
+    code: "service-wrong-port",
+    standsAlone: missed.length === service.ports.length,
+    ports: missed.map((each) => each.port),
+    summary: `The Service ${service.name} sends port ${port.port} to ${port.target}, and its Pods declare ${numbers.length > 0 ? listOf(numbers) : "no port of that name"}.`,
+    fix: `${/\D/.test(port.target) ? "Set" : `Unless the program listens on ${port.target} without declaring it, set`} targetPort to ${numbers.join(" or ") || "the port that the program listens on"} with ${edit}.`,
+    evidence: [...cite(service, port.at), ...(declared[0] ? cite(declared[0].container, declared[0].at) : [])],
+  };
+}

@@ -1,0 +1,58 @@
+import { referenceKey } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { groupBy } from "@/lib/util/group";
+import { graphOf } from "@/lib/graph/graph";
+import { findingsOf, RULES, type Finding } from "@/lib/diagnosis/findings";
+import { SEVERITIES } from "@/lib/rules/risks/risk";
+import { placesIn, type Place } from "./places";
+
+/** One rule, and the workloads that it finds something in. Replicas with the same finding stand once. */
+export interface FindingGroup extends Pick<Finding, "id" | "severity" | "fix" | "benchmark"> {
+  /** Its findings' title, if they all have the same. */
+  title: string | null;
+  when: string;
+  hits: { place: Place; namespace: string | null; title: string; replicas: number }[];
+}
+
+/** The gravest first. */
+export function findingGroups(snapshot: Snapshot): FindingGroup[] {
+  const places = placesIn(snapshot);
+  const all = snapshot.containers.flatMap((container) =>
+    findingsOf(container, snapshot).map((finding) => ({
+      finding,
+      container,
+      workload: graphOf(snapshot, container).workloadOf(container),
+    })),
+  );
+  return [...groupBy(all, ({ finding }) => `${finding.severity} ${finding.id}`).values()]
+    .map((group): FindingGroup => {
+      const { id, severity, fix, benchmark, title } = group[0].finding;
+      const hits = [
+        ...groupBy(
+          group,
+          ({ workload, container, finding }) =>
+            `${workload?.scope} ${workload ? referenceKey(workload.reference) : container.id} ${container.workload?.name} ${finding.title}`,
+        ).values(),
+      ].map((alike) => {
+        const [{ workload, container, finding }] = alike;
+        return {
+          place: places.ofMember(workload, container),
+          namespace: groupLabel(scopeOf(container), container.workload?.group),
+          title: finding.title,
+          replicas: alike.length,
+        };
+      });
+      const when = RULES.find((rule) => rule.id === id)?.when ?? "";
+      return {
+        id,
+        severity,
+        fix,
+        benchmark,
+        when,
+        hits,
+        title: hits.every((hit) => hit.title === title) ? title : null,
+      };
+    })
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.hits.length - a.hits.length);
+}

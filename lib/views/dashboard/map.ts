@@ -1,0 +1,179 @@
+import type { Container } from "@/lib/model/container";
+import type { Service } from "@/lib/model/resource";
+import { groupLabel, scopeOf } from "@/lib/model/scopes";
+import type { Snapshot } from "@/lib/model/snapshot";
+import { groupBy } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import { causesOf } from "@/lib/diagnosis/causes";
+import { groupOf, graphOf, workloadsIn } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
+import { isLoopback } from "@/lib/graph/services/service";
+import type { Break } from "@/lib/diagnosis/breaks";
+import { connectionsOf, targetBreak, type Connection } from "@/lib/diagnosis/connections";
+import { placesIn, type Place } from "./places";
+import { readinessOfWorkload, type Readiness } from "@/lib/diagnosis/readiness";
+import { byUrgency, type Health } from "@/lib/diagnosis/health";
+import { healthIn } from "@/lib/diagnosis/health-index";
+
+export interface MapNode {
+  id: string;
+  type: "workload" | "service" | "outside";
+  place: Place;
+  namespace: string | null;
+  /** Null for what is not in the dump. */
+  health: Health | null;
+  ready: Readiness | null;
+}
+
+export interface MapEdge {
+  from: string;
+  to: string;
+  /** The name and ports that are called, where those are not the target's own. */
+  label: string;
+  broken: Break["code"] | null;
+}
+
+/** A line of the map's table: from a setting to what answers it. */
+export interface Route extends Omit<Connection, "target"> {
+  from: MapNode;
+  service: Place | null;
+  behind: MapNode[];
+  /** The nodes at its ends. */
+  ids: string[];
+}
+
+export interface ServiceMap {
+  nodes: MapNode[];
+  edges: MapEdge[];
+  routes: Route[];
+}
+
+export class MapNodes {
+  private readonly ids: Map<Workload, number>;
+
+  constructor(private readonly snapshot: Snapshot) {
+    this.ids = new Map(workloadsIn(snapshot).map((workload, i) => [workload, i]));
+  }
+
+  readonly ofWorkload = memoised((workload: Workload): MapNode => ({
+    id: `w${this.ids.get(workload)}`,
+    type: "workload",
+    place: placesIn(this.snapshot).ofWorkload(workload),
+    namespace: groupOf(workload),
+    health: healthIn(this.snapshot).ofWorkload(workload),
+    ready: readinessOfWorkload(workload),
+  }));
+
+  readonly ofService = memoised((service: Service): MapNode => {
+    const place = placesIn(this.snapshot).ofResource(service);
+    return {
+      id: `s${place.position}`,
+      type: "service",
+      place,
+      namespace: groupLabel(scopeOf(service), service.namespace),
+      health: healthIn(this.snapshot).ofResource(
+        service,
+        service.externalName ? `Alias of ${service.externalName}` : "Service",
+      ),
+      ready: null,
+    };
+  });
+}
+
+export const mapNodesIn = memoised((snapshot: Snapshot) => new MapNodes(snapshot));
+
+/** Who is set to call whom. The kubelet's variables are left out: they show what existed, not what is used. */
+export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
+  const { ofWorkload, ofService } = mapNodesIn(snapshot);
+  const nodes = new Map(
+    workloadsIn(snapshot)
+      .map(ofWorkload)
+      .map((node) => [node.id, node]),
+  );
+  const edges = new Map<string, MapEdge>();
+  const link = (from: MapNode, to: MapNode, label: string, broken: Break | null | undefined): void => {
+    nodes.set(from.id, from).set(to.id, to);
+    const key = `${from.id} ${to.id}`;
+    if (from !== to && !edges.get(key)?.broken)
+      edges.set(key, { from: from.id, to: to.id, label, broken: broken?.code ?? null });
+  };
+  const drawService = memoised((service: Service): MapNode => {
+    const [node, graph] = [ofService(service), graphOf(snapshot, service)];
+    nodes.set(node.id, node);
+    for (const workload of graph.workloadsBehind(service))
+      link(node, ofWorkload(workload), "", targetBreak(graph, { name: service.name, service, workloads: [workload] }));
+    return node;
+  });
+  const nodesOf = memoised((workloads: Workload[]) => workloads.map(ofWorkload));
+
+  const routes = workloadsIn(snapshot).flatMap((workload) =>
+    connectionsOfWorkload(snapshot, workload).map(({ target, ...connection }): Route => {
+      const { host, ports, broken } = connection;
+      const [from, behind, service] = [ofWorkload(workload), target ? nodesOf(target.workloads) : [], target?.service];
+      // A Service that only passes calls on to one workload is the edge's label, which halves the boxes.
+      const isDrawn = service && (behind.length !== 1 || ofService(service).health?.isCulprit);
+      const ends = isDrawn ? [drawService(service)] : target ? behind : [outside(host, from.namespace)];
+      for (const to of ends) {
+        const name = service && service.name !== to.place.name ? service.name : "";
+        link(
+          from,
+          to,
+          name + (ports.length > 0 ? `:${ports.join(", ")}` : ""),
+          target &&
+            isDrawn &&
+            behind.length > 0 &&
+            broken?.detail === targetBreak(graphOf(snapshot, workload), target)?.detail
+            ? null
+            : broken,
+        );
+      }
+      return {
+        ...connection,
+        from,
+        behind,
+        service: service ? ofService(service).place : null,
+        ids: [from, ...ends].map(({ id }) => id),
+      };
+    }),
+  );
+  for (const { subject, scope } of causesOf(snapshot)) {
+    const service =
+      subject.kind === "Service"
+        ? graphOf(snapshot, { scope }).find("Service", subject.namespace, subject.name)
+        : undefined;
+    if (service) drawService(service);
+  }
+  return {
+    nodes: [...nodes.values()],
+    edges: [...edges.values()],
+    routes: routes.sort((a, b) => Number(!a.broken) - Number(!b.broken)),
+  };
+});
+
+/** A name with no dot means something else in each namespace. */
+function outside(host: string, namespace: string | null): MapNode {
+  return {
+    id: `o ${host.includes(".") ? "" : namespace} ${host}`,
+    type: "outside",
+    place: { kind: "host", name: host },
+    namespace: null,
+    health: null,
+    ready: null,
+  };
+}
+
+function connectionsOfWorkload(snapshot: Snapshot, workload: Workload): Connection[] {
+  const { ofContainer } = healthIn(snapshot);
+  const containers = workload.containers.toSorted((a, b) => byUrgency(ofContainer(a), ofContainer(b)));
+  // Of replicas that are set up alike, the worst speaks for all.
+  const setUp = ({ workload, env, command }: Container): string =>
+    JSON.stringify([workload?.name, env?.map(({ value }) => value), command?.argv]);
+  const asked = [...groupBy(containers, setUp).values()].map(([worst]) => worst);
+  const all = asked.flatMap((container) => connectionsOf(graphOf(snapshot, workload), container));
+  return [...groupBy(all, ({ host }) => host).values()]
+    .map((alike) => alike.find(({ broken }) => broken) ?? alike[0])
+    .filter(
+      ({ host, broken, target }) =>
+        broken ?? (!isLoopback(host) && (target?.workloads.length !== 1 || target.workloads[0] !== workload)),
+    );
+}

@@ -1,0 +1,95 @@
+import type { Snapshot } from "@/lib/model/snapshot";
+import { unique } from "@/lib/util/group";
+import { causesOf, headlineOf } from "@/lib/diagnosis/causes";
+import { graphsOf } from "@/lib/graph/graph";
+import { countFindings } from "@/lib/diagnosis/findings";
+import { isBroken, toneOf } from "@/lib/signals/verdicts";
+import type { Summary } from "./summary";
+import { listOfGroups, titleOfContainers } from "./title";
+
+/** Findings decide among equals, and counting those of thousands would take longer than all the rest. */
+const MAX_COUNTED = 100;
+
+/** The container that needs attention soonest. */
+function worstOf(snapshot: Snapshot, summaries: Summary[]): Summary | undefined {
+  const all = summaries.map((summary, i) => ({
+    summary,
+    container: snapshot.containers[i],
+    tone: toneOf(summary.verdict),
+  }));
+  const equals =
+    ["bad", "warn"].map((worst) => all.filter(({ tone }) => tone === worst)).find(({ length }) => length > 0) ?? all;
+  const ranked = equals.slice(0, MAX_COUNTED).map(({ summary, container, tone }) => {
+    const { critical = 0, warning = 0 } = container ? countFindings(container, snapshot) : {};
+    return { summary, rank: (critical > 0 ? 0 : warning > 0 ? 2 : 4) + Number(tone === "neutral") };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank)[0]?.summary;
+}
+
+/** What a list shows of a snapshot: how many containers it has, and the one that is worst off. */
+export interface SnapshotSummary extends Pick<Summary, "image" | "verdict" | "headline"> {
+  count: number;
+  broken: number;
+  /** A name for the snapshot as a whole. */
+  title: string;
+  name: string;
+  /** The first cause, in words that quote nothing but a name. */
+  cause?: string;
+  hasComposeFile?: true;
+}
+
+const NO_CONTAINERS = {
+  title: "No Pods",
+  image: null,
+  verdict: "never-started",
+  headline: "No Pod was made",
+} as const;
+
+export function snapshotSummaryOf(snapshot: Snapshot, summaries: Summary[]): SnapshotSummary {
+  const [cause] = causesOf(snapshot);
+  const { title, image, verdict, headline } = worstOf(snapshot, summaries) ?? NO_CONTAINERS;
+  return {
+    count: summaries.length,
+    broken: summaries.filter((summary) => isBroken(summary.verdict)).length,
+    title: titleOf(snapshot, summaries),
+    name: title,
+    image,
+    verdict,
+    headline,
+    ...(cause && { cause: headlineOf(cause) }),
+    ...(graphsOf(snapshot).some((graph) => graph.all("compose file").length > 0) && { hasComposeFile: true }),
+  };
+}
+
+function titleOf(snapshot: Snapshot, summaries: Summary[]): string {
+  const [graph, another] = graphsOf(snapshot);
+  if (another) return listOfGroups(graphsOf(snapshot).flatMap(({ scope }) => scope.name ?? []));
+  const [host, otherHost] = graph.all("host");
+  if (summaries.length === 1 && graph.workloads.length === 1) return titleOfContainers(summaries);
+  if (host && !otherHost) {
+    const [project, other] = unique(summaries.map(({ workload }) => workload?.group));
+    return project && !other && summaries.every(({ workload }) => workload)
+      ? `${project} on ${host.name}`
+      : `Host ${host.name}`;
+  }
+  const isKubernetes = graph.workloads.every(({ reference }) => reference.kind !== "container");
+  if (!isKubernetes || graph.namespaces().length === 0 || (graph.workloads.length === 1 && graph.all("Pod").length === 1))
+    return titleOfContainers(summaries);
+  const names = listOfGroups(graph.namespaces());
+  return graph.namespaces().length > 1 && graph.all("Node").length > 0 ? `Cluster: ${names}` : names;
+}
+
+/** The words that a search of snapshots looks through. */
+export function searchTextOf(summaries: Summary[]): string {
+  const words = new Set(
+    summaries.flatMap(({ title, id, image, workload, headline }) => [
+      title,
+      id,
+      image,
+      workload?.group,
+      workload?.pod,
+      headline,
+    ]),
+  );
+  return [...words].filter(Boolean).join(" ").toLowerCase();
+}
