@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     reporters: "dot",
     include: ["{lib,components,scripts}/**/*.test.ts"],
+    expect: { requireAssertions: true },
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -1,17 +1,19 @@
-import { diagnose, type Cause, type Impact } from "@/lib/diagnosis/causes";
-import { CAUSE_CODES, causeLabel } from "@/lib/rules/codes";
-import { findingsOf, RULES, type Finding } from "@/lib/diagnosis/findings";
-import { SEVERITIES, type Severity } from "@/lib/rules/risks/risk";
-import { needsAttention, toneOf } from "@/lib/signals/verdicts";
-import { CLAIM_LABELS } from "@/lib/views/verdict/judgement";
-import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
+import type { Analysis } from "@/lib/api/schemas";
 import { analysisJson, causesJson } from "@/lib/api/shapes";
+import { diagnose, type Impact } from "@/lib/diagnosis/diagnosis";
+import { findingsOf, RISKS, type Finding } from "@/lib/diagnosis/findings";
+import { causeLabel } from "@/lib/diagnosis/labels";
 import { displayName, readinessOf, type Container } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
 import { caveatOf } from "@/lib/model/snapshot";
+import { SEVERITIES, type Severity } from "@/lib/rules/risks/risk";
+import { CAUSE_CODES } from "@/lib/rules/rules";
+import { needsAttention, toneOf } from "@/lib/signals/verdicts";
 import { unique } from "@/lib/util/group";
 import { listOf, plural } from "@/lib/util/text";
 import { visible } from "@/lib/util/visible";
+import { CLAIM_LABELS } from "@/lib/views/verdict/claims";
+import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
 import { readInput } from "./input";
 import { wrapped } from "./layout";
 import { maskedUnless } from "./secrets";
@@ -45,7 +47,7 @@ export async function run(
   files: string[],
   { failOn, failOnCause, ignore = [], all, json, showSecrets }: Options,
 ): Promise<number> {
-  const known = [...CAUSE_CODES, ...RULES.map(({ id }) => id)];
+  const known = [...CAUSE_CODES, ...RISKS.map(({ id }) => id)];
   const unknown = ignore.find((rule) => !known.includes(rule));
   if (unknown !== undefined)
     throw new Refusal("invalid", `--ignore takes a cause's code or a finding's rule, and “${unknown}” is neither.`);
@@ -72,8 +74,7 @@ export async function run(
       all || explained.length <= FEW || isTroubled(each) || reaches(each.findings, failOn ?? "critical");
     const shown = explained.filter(isShown).sort((a, b) => Number(isTroubled(b)) - Number(isTroubled(a)));
     // A lone container's verdict says its cause.
-    const leading =
-      explained.length === 1 ? causes.filter((cause) => cause !== explained[0]?.impact?.cause) : causes;
+    const leading = explained.length === 1 ? causes.filter((cause) => cause !== explained[0]?.impact?.cause) : causes;
     const caveat = caveatOf(snapshot);
     const blocks = [
       causes.length === 0 && caveat ? [wrapped(`No cause was found. ${caveat}`, 0)] : [],
@@ -97,7 +98,15 @@ function labelled(label: string, text: string, colour = colours.dim): string {
   return `  ${colour(label.padEnd(LABEL_WIDTH))}${wrapped(visible(text), LABEL_WIDTH + 2)}`;
 }
 
-function causeLines({ code, confidence, subject, scope, affected, summary, fix }: Cause): string[] {
+function causeLines({
+  code,
+  confidence,
+  subject,
+  scope,
+  affected,
+  summary,
+  fix,
+}: Analysis["causes"][number]): string[] {
   const isProven = confidence === "proven";
   const where = `${subject.kind} ${subject.namespace ? `${subject.namespace}/` : ""}${subject.name}${scope ? ` in ${scope}` : ""}`;
   const names = affected.map(({ name, via }) => (via ? `${name} (calls ${via})` : name));

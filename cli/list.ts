@@ -1,6 +1,6 @@
-import { toneOf } from "@/lib/signals/verdicts";
-import { outcomeOf } from "@/lib/views/verdict/judge";
 import { fullName, hasEnded } from "@/lib/model/container";
+import { statusOf } from "@/lib/signals/status";
+import { toneOf } from "@/lib/signals/verdicts";
 import { visible } from "@/lib/util/visible";
 import { readInput } from "./input";
 import { aligned } from "./layout";
@@ -16,7 +16,7 @@ export async function run(
     const [{ analysisJson }, { maskedUnless }] = await Promise.all([import("@/lib/api/shapes"), import("./secrets")]);
     return printJson(analysisJson(...(await maskedUnless(showSecrets, snapshot))));
   }
-  const outcomes = containers.map(outcomeOf);
+  const outcomes = containers.map(statusOf);
   const rows = containers.map((container, i) => {
     const { state } = container;
     const exit = state.exitCode !== null && (hasEnded(state) || state.exitCode !== 0) ? String(state.exitCode) : "-";

@@ -114,8 +114,8 @@ test("the broken box of a large map is in view when it opens", async ({ page }) 
 test("the timeline's brush zooms out from the incident", async ({ page }) => {
   await open(page, SELECTOR);
   await tab(page, "Timeline");
-  await expect(region(page, "In this time")).toContainText("BackOff");
-  await expect(region(page, "In this time")).not.toContainText("Node node-1 ready");
+  await expect(region(page, "Events in range")).toContainText("BackOff");
+  await expect(region(page, "Events in range")).not.toContainText("Node node-1 ready");
   const brush = page.locator("[data-brush]");
   await brush.scrollIntoViewIfNeeded();
   const { x, y, width } = await brush.boundingBox();
@@ -124,7 +124,7 @@ test("the timeline's brush zooms out from the incident", async ({ page }) => {
   await page.mouse.move(x + width / 2, y + 10, { steps: 3 });
   await page.mouse.up();
   await page.reload();
-  await expect(region(page, "In this time")).toContainText("Node node-1 ready");
+  await expect(region(page, "Events in range")).toContainText("Node node-1 ready");
 });
 
 test("every log is searched at once", async ({ page }) => {
@@ -167,7 +167,7 @@ test("Alt and a digit is left to the browser, and events added to a host go on i
   await drop(page, "captured/other/events.ndjson");
   await page.getByText("Added 1 file").waitFor();
   await page.keyboard.press("2");
-  await expect(region(page, "In this time")).toContainText("die (exit");
+  await expect(region(page, "Events in range")).toContainText("die (exit");
 });
 
 test("a long table offers every project, and an old link's filter by findings still holds", async ({ page }) => {
@@ -184,4 +184,13 @@ test("a long table offers every project, and an old link's filter by findings st
   await expect(rows(page, "Workloads")).toHaveText([/p77-web-1/]);
   await page.goto(`${url}#severity=critical`);
   await expect(rows(page, "Workloads")).toHaveText([/p140-web-1/]);
+});
+
+test("on a phone the map opens on the cause", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 664 });
+  await open(page, SELECTOR);
+  await tab(page, "Map");
+  const map = page.getByRole("group", { name: /^Map\./ });
+  await map.scrollIntoViewIfNeeded();
+  await expect(map.locator(".react-flow__node", { hasText: "Cause" })).toBeInViewport({ ratio: 1 });
 });

@@ -17,6 +17,22 @@ function watchConsole(page, problems) {
   });
 }
 
+let isFillPatched = false;
+
+/** Unlike a click, `fill` does not wait for a dialog to close, and then types into nothing. */
+function makeFillWait(page) {
+  if (isFillPatched) return;
+  isFillPatched = true;
+  const locator = Object.getPrototypeOf(page.locator("body"));
+  const { fill } = locator;
+  locator.fill = async function (...args) {
+    await expect
+      .poll(() => this.evaluate((input) => !document.querySelector(":modal") || !!input.closest(":modal")))
+      .toBe(true);
+    return fill.apply(this, args);
+  };
+}
+
 async function discard(server) {
   await server.stop("SIGKILL");
   rmSync(server.env.INSPECTDECK_DATA_DIR, { recursive: true, force: true });
@@ -39,6 +55,7 @@ export const test = base.extend({
   },
   page: async ({ page, problems }, use) => {
     watchConsole(page, problems);
+    makeFillWait(page);
     await use(page);
   },
   /** A page in another browser context, which shares nothing with the first. */

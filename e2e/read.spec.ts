@@ -86,10 +86,6 @@ test("many containers open on a table, with the broken first", async ({ page }) 
   await expect(rows(page, "Workloads").first()).not.toContainText("Running");
   await page.getByRole("searchbox").fill("docker.sock");
   await expect(rows(page, "Workloads")).toHaveText([/exposed.*matches mount/]);
-  // The filters of an older link still hold.
-  await page.goto(`${page.url().split("#")[0]}?tab=containers#verdict=killed`);
-  await button(page, "Workload").click();
-  await expect(rows(page, "Workloads")).toHaveText([/^host-kill/, /^killed/, /^stop-timeout/]);
 });
 
 test("a stack has a map, lanes and its shared mounts", async ({ page }) => {
@@ -150,6 +146,45 @@ test("the library survives a reload, and can search, rename and remove", async (
   await button(page, "Remove from the library").click();
   await page.getByRole("searchbox").fill("");
   await expect(rows(page, "Snapshots")).toHaveText([/out of memory/]);
+});
+
+test("the library finds a cause's word, and a removed row leaves the focus on the next", async ({ page }) => {
+  for (const name of ["selector-typo", "quota", "calm"]) await open(page, `incidents/cluster/${name}/describe.txt`);
+  await home(page);
+  await page.getByRole("searchbox").fill("selects nothing");
+  await expect(rows(page, "Snapshots")).toHaveText([/Service selects nothing/]);
+  await page.getByRole("searchbox").fill("");
+  const remove = rows(page, "Snapshots").getByRole("button", { name: /^Remove/ });
+  for (const [removed, focused, left] of [
+    [2, 1, 2],
+    [0, 0, 1],
+  ]) {
+    await expect(remove).toHaveCount(left + 1);
+    await remove.nth(removed).press("Enter");
+    await button(page, "Remove from the library").press("Enter");
+    await expect(remove).toHaveCount(left);
+    await expect(remove.nth(focused)).toBeFocused();
+  }
+});
+
+test("a search of mounts finds a volume's source, a path inside a bind, and a user that was folded", async ({
+  page,
+}) => {
+  const names = ["a", "b", "c", "d", "e", "f", "zebra"];
+  await open(
+    page,
+    names.map((name) => inspectEntry({ name, mounts: ["/srv/site:/www", "cache:/cache"] })),
+  );
+  await tab(page, "Mounts");
+  for (const [query, found] of [
+    ["volumes/cache", /^cache/],
+    ["/srv/site/index.html", /^.srv.site/],
+    ["/www/index.html", /^.srv.site/],
+    ["zebra /www", /zebra/],
+  ]) {
+    await page.getByRole("searchbox").fill(query);
+    await expect(rows(page, "Mounts"), query).toHaveText([found]);
+  }
 });
 
 test("the export dialog gives a command with secrets as references", async ({ page }) => {

@@ -1,7 +1,7 @@
-import { format } from "prettier";
-import { CAUSES } from "@/lib/rules/codes";
-import { RULES } from "@/lib/diagnosis/findings";
+import { RISKS } from "@/lib/diagnosis/findings";
+import { CAUSES } from "@/lib/rules/rules";
 import { VERDICTS } from "@/lib/signals/verdicts";
+import { format } from "prettier";
 
 /** docs/findings.md. A test fails when the file differs from this. */
 export function findingsPage(): Promise<string> {
@@ -10,11 +10,7 @@ export function findingsPage(): Promise<string> {
     "# Causes, verdicts and findings",
     "## Causes",
     "A cause says what to change, once, however many containers suffer from it. [Causes](causes.md) says how they are found.",
-    [
-      "| Cause | Meaning |",
-      "|-|-|",
-      ...Object.entries(CAUSES).map(([code, { meaning }]) => `| \`${code}\` | ${meaning} |`),
-    ].join("\n"),
+    ["| Cause | Meaning |", "|-|-|", ...CAUSES.map(({ code, meaning }) => `| \`${code}\` | ${meaning} |`)].join("\n"),
     "## Verdicts",
     "Each container gets one verdict: what happened, what is ruled out, what the dump cannot tell, and the next command to run. Each claim links to the field behind it.",
     [
@@ -27,7 +23,7 @@ export function findingsPage(): Promise<string> {
     [
       "| Rule | Severity | CIS | Fires when | Fix |",
       "|-|-|-|-|-|",
-      ...RULES.map(
+      ...RISKS.map(
         ({ id, severity, cis = "", when, fix }) => `| \`${id}\` | ${severity} | ${cis} | ${when} | ${fix} |`,
       ),
     ].join("\n"),

@@ -10,10 +10,10 @@ import { sourceColumn } from "@/components/ui/place-links";
 import { Filled } from "@/components/ui/referents";
 import { Callout } from "@/components/ui/states";
 import { Value } from "@/components/ui/text";
-import type { LinkedArg } from "@/lib/views/container/arg-links";
-import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import { fullName } from "@/lib/model/container";
 import { plural } from "@/lib/util/text";
+import type { LinkedArg } from "@/lib/views/container/arg-links";
+import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import { HardDrive } from "lucide-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 
@@ -91,15 +91,15 @@ function Targets({ mount, services, isRange }: LinkedArg): ReactNode {
   );
 }
 
-export function ArgsTab({ report, surroundings }: TabProps): ReactElement {
+export function ArgsTab({ report, resolved }: TabProps): ReactElement {
   const { container, commandLine } = report;
   const args = useMemo(
     () =>
       report.args.map((arg) => ({
         ...arg,
-        filled: arg.part === "script" ? undefined : surroundings?.filledArgs[arg.at],
+        filled: arg.part === "script" ? undefined : resolved?.filledArgs[arg.at],
       })),
-    [report, surroundings],
+    [report, resolved],
   );
   const view = useView();
   if (!container.command) {
@@ -118,8 +118,7 @@ export function ArgsTab({ report, surroundings }: TabProps): ReactElement {
     container.command.entrypointLength === null
       ? undefined
       : {
-          keyOf: ({ part }: LinkedArg) =>
-            PARTS[part ?? "command"] + originOf(part ?? "command", surroundings?.fromImage),
+          keyOf: ({ part }: LinkedArg) => PARTS[part ?? "command"] + originOf(part ?? "command", resolved?.fromImage),
           heading: String,
         };
   return (

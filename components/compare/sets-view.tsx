@@ -10,13 +10,13 @@ import { Panel } from "@/components/ui/panel";
 import { Empty, Failure, Loading } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import type { Summary } from "@/lib/views/summary";
 import { pathOf } from "@/lib/browser/place";
 import type { PairSummary, Sides } from "@/lib/browser/worker/comparisons";
 import type { Overview } from "@/lib/browser/worker/reader";
 import { fullName } from "@/lib/model/container";
 import { listOf, plural } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
+import type { Summary } from "@/lib/views/summary";
 import { Suspense, useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { ChangeTable } from "./change-table";
 import { CountsHead, Renames, type Frame } from "./frame";
@@ -31,7 +31,7 @@ const OUTCOMES = ["Changed", "Removed", "Added", "No change found"] as const;
 const KEYS_SHOWN = 4;
 const PairingDialog = lazyView(() => import("./pairing-dialog"));
 
-const outcomeOf = ({ before, after, counts }: PairSummary): (typeof OUTCOMES)[number] =>
+const statusOf = ({ before, after, counts }: PairSummary): (typeof OUTCOMES)[number] =>
   !after ? "Removed" : !before ? "Added" : counts?.shown ? "Changed" : "No change found";
 const nameOf = (summary: Summary | null): string => (summary ? fullName(summary) : "");
 
@@ -61,7 +61,7 @@ export function SetsView({
   const { byHand = [], isAgainstFile } = sides;
   const [pairing, setPairing] = useState<PairSummary>();
   const pairs = useMemo(
-    () => data?.pairs.toSorted((a, b) => OUTCOMES.indexOf(outcomeOf(a)) - OUTCOMES.indexOf(outcomeOf(b))),
+    () => data?.pairs.toSorted((a, b) => OUTCOMES.indexOf(statusOf(a)) - OUTCOMES.indexOf(statusOf(b))),
     [data],
   );
   useCommands([], () =>
@@ -159,7 +159,7 @@ export function SetsView({
       </ViewLink>
     );
   const tally = OUTCOMES.map(
-    (outcome) => [outcome, pairs.filter((pair) => outcomeOf(pair) === outcome).length] as const,
+    (outcome) => [outcome, pairs.filter((pair) => statusOf(pair) === outcome).length] as const,
   ).filter(([, count]) => count > 0);
   return (
     <>
@@ -203,7 +203,7 @@ export function SetsView({
             rows={pairs}
             columns={columns}
             filter={query}
-            group={{ keyOf: outcomeOf, heading: String }}
+            group={{ keyOf: statusOf, heading: String }}
           />
         </Panel>
       )}

@@ -2,10 +2,10 @@ import { BaselineLink } from "@/components/compare/baseline-link";
 import { ProblemList } from "@/components/dashboard/problems";
 import { useAsync } from "@/components/hooks/use-async";
 import { useTitle } from "@/components/hooks/use-title";
-import { useIntake } from "@/components/intake/intake";
-import { undoable } from "@/components/snapshot/changes";
 import { goTo, useView } from "@/components/hooks/use-view";
+import { useIntake } from "@/components/intake/intake";
 import { useCommands } from "@/components/shell/commands";
+import { undoable } from "@/components/snapshot/changes";
 import { SnapshotActions } from "@/components/snapshot/snapshot-actions";
 import { SnapshotNotes, Whereabouts } from "@/components/snapshot/snapshot-notes";
 import { lazyView } from "@/components/ui/lazy-view";
@@ -152,7 +152,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
               key={`${revealed} ${revision}`}
               tab={tab}
               report={report}
-              load={() => engine("surroundings", id, containerKey, revealed)}
+              load={() => engine("resolved", id, containerKey, revealed)}
             />
           )}
         </Suspense>

@@ -1,4 +1,3 @@
-import type { ReactElement } from "react";
 import { ArgsTab } from "@/components/args/args-tab";
 import { useAsync } from "@/components/hooks/use-async";
 import { MountsTab } from "@/components/mounts/mounts-tab";
@@ -6,8 +5,9 @@ import { EnvPanel } from "@/components/services/env-panel";
 import { ServicesTab } from "@/components/services/services-tab";
 import { SourceTab } from "@/components/source/source-tab";
 import { ErrorCallout } from "@/components/ui/states";
-import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import type { Report } from "@/lib/browser/worker/reports";
+import type { ResolvedSettings } from "@/lib/views/container/resolved-settings";
+import type { ReactElement } from "react";
 import { LabelsTab } from "./labels-tab";
 import { NetworkTab } from "./network-tab";
 import { RuntimeTab } from "./runtime-tab";
@@ -34,12 +34,12 @@ export default function DetailTab({
   report: Report;
   load: () => Promise<ResolvedSettings>;
 }): ReactElement {
-  const { data, error } = useAsync("surroundings", load);
+  const { data, error } = useAsync("resolved", load);
   const Tab = TABS[tab] ?? SourceTab;
   return (
     <>
       <ErrorCallout error={error} />
-      <Tab report={report} surroundings={data} />
+      <Tab report={report} resolved={data} />
     </>
   );
 }

@@ -27,7 +27,7 @@ const PORT_COLUMNS: Column<Port>[] = [
     value: ({ port }) => port,
     cell: ({ port, protocol, name }) => <Value text={`${port}/${protocol}${name ? ` ${name}` : ""}`} />,
   },
-  { id: "requested", header: "Asked to publish", cell: ({ requested }) => bindings(requested, "no") },
+  { id: "requested", header: "Requested binding", cell: ({ requested }) => bindings(requested, "no") },
   { id: "live", header: "Published on", cell: ({ live }) => bindings(live, "nothing") },
   sourceColumn(({ port }) => `port ${port}`, ""),
 ];

@@ -4,9 +4,9 @@ import { EvidenceLinks } from "@/components/ui/place-links";
 import { SeverityLabel, ToneIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
 import { toneOf } from "@/lib/signals/verdicts";
-import { CLAIM_LABELS } from "@/lib/views/verdict/judgement";
-import type { Verdict } from "@/lib/views/verdict/verdict";
 import type { CountedSummary } from "@/lib/views/summary";
+import { CLAIM_LABELS } from "@/lib/views/verdict/claims";
+import type { Verdict } from "@/lib/views/verdict/verdict";
 import clsx from "clsx";
 import type { ReactElement } from "react";
 

@@ -2,7 +2,7 @@ import { useIsBelow } from "@/components/hooks/use-is-below";
 import { IconButton } from "@/components/ui/icon-button";
 import { ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import { causeLabel } from "@/lib/rules/codes";
+import { causeLabel } from "@/lib/diagnosis/labels";
 import type { MapNode } from "@/lib/views/dashboard/map";
 import type { DrawnMap, Point } from "@/lib/views/dashboard/map-layout";
 import {
@@ -165,7 +165,7 @@ export function MapCanvas({ map, onFocus }: { map: DrawnMap; onFocus: (id: strin
   ];
   const [box, setBox] = useState<HTMLElement | null>(null);
   const fits = box !== null && Math.min(box.clientWidth / width, box.clientHeight / height) > READABLE;
-  const opening = map.opening.slice(0, isNarrow ? 2 : undefined).map((id) => ({ id }));
+  const opening = map.opening.slice(0, isNarrow ? 1 : undefined).map((id) => ({ id }));
   return (
     <div
       ref={setBox}
@@ -183,7 +183,7 @@ export function MapCanvas({ map, onFocus }: { map: DrawnMap; onFocus: (id: strin
             edgeTypes={EDGE_TYPES}
             fitView
             fitViewOptions={{
-              maxZoom: 1,
+              maxZoom: isNarrow && !fits ? 0.7 : 1,
               minZoom: isNarrow ? 0.45 : fits ? 0.6 : READABLE,
               padding: 0.06,
               nodes: fits ? undefined : opening,
@@ -209,9 +209,7 @@ export function MapCanvas({ map, onFocus }: { map: DrawnMap; onFocus: (id: strin
                 position="bottom-left"
                 ariaLabel="The whole map"
                 className="overflow-hidden rounded-md border"
-                nodeColor={({ data }) =>
-                  data.node.health?.tone === "bad" ? "var(--color-bad)" : "var(--color-edge)"
-                }
+                nodeColor={({ data }) => (data.node.health?.tone === "bad" ? "var(--color-bad)" : "var(--color-edge)")}
               />
             )}
           </ReactFlow>

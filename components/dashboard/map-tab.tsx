@@ -8,11 +8,11 @@ import { Panel } from "@/components/ui/panel";
 import { NAME_LINK, PlaceLink, Scope, viewOf } from "@/components/ui/place-links";
 import { Await, Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
-import type { Route } from "@/lib/views/dashboard/map";
-import type { DrawnMap, MapFilter } from "@/lib/views/dashboard/map-layout";
 import { engine } from "@/lib/browser/engine";
 import { plural } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
+import type { Route } from "@/lib/views/dashboard/map";
+import type { DrawnMap, MapFilter } from "@/lib/views/dashboard/map-layout";
 import { Crosshair, X } from "lucide-react";
 import type { ReactElement } from "react";
 import { MapCanvas } from "./map-canvas";
@@ -123,7 +123,7 @@ function ServiceMapView({ map, filter }: { map: DrawnMap; filter: MapFilter }): 
     focused ? `${focused.place.name} and its neighbours.` : nodes.length > 0 && "Click a box for its neighbours.",
     alone > 0 && `${plural(alone, "workload")} with no connection ${alone === 1 ? "is" : "are"} not drawn.`,
     omitted.nodes > 0 &&
-      `${formatCount(omitted.nodes)} more ${omitted.nodes === 1 ? "is" : "are"} further from the trouble: search, or walk there.`,
+      `${formatCount(omitted.nodes)} more ${omitted.nodes === 1 ? "is" : "are"} hidden: search, or click a node.`,
     omitted.edges > 0 &&
       `${plural(omitted.edges, "more edge")} would make a tangle, and ${omitted.edges === 1 ? "is" : "are"} in the table.`,
   ];

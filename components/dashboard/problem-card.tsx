@@ -9,15 +9,15 @@ import { Line } from "@/components/ui/panel";
 import { evidenceName, PlaceLink, viewOf } from "@/components/ui/place-links";
 import { ToneIcon } from "@/components/ui/status";
 import { Inline, Prose } from "@/components/ui/text";
-import { causeLabel, CAUSES } from "@/lib/rules/codes";
-import type { Quote } from "@/lib/views/dashboard/places";
-import type { Effect, Problem } from "@/lib/views/dashboard/problems";
 import { withKey } from "@/lib/api/links";
 import { engine } from "@/lib/browser/engine";
 import { pathOfItem } from "@/lib/browser/library";
 import { keyInAddress } from "@/lib/browser/link-key";
 import { pathOf, placeOf } from "@/lib/browser/place";
+import { causeLabel } from "@/lib/diagnosis/labels";
 import { clip } from "@/lib/util/text";
+import type { Quote } from "@/lib/views/dashboard/places";
+import type { Effect, Problem } from "@/lib/views/dashboard/problems";
 import clsx from "clsx";
 import { ArrowRight, ArrowUpRight, ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
@@ -26,11 +26,11 @@ const QUOTES_AT_FIRST = 3;
 const EFFECTS_AT_FIRST = 3;
 const CHIP = "inline-flex min-h-6 max-w-full items-center gap-1 rounded-md border px-2 text-xs font-medium";
 
-export const causeTarget = ({ code, subject }: Problem): string =>
-  `${CAUSES[code].headline}: ${[subject.namespace, subject.name].filter(Boolean).join("/")}`;
+export const causeTarget = ({ headline, subject }: Problem): string =>
+  `${headline}: ${[subject.namespace, subject.name].filter(Boolean).join("/")}`;
 
 export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Problem; isOpen: boolean }): ReactElement {
-  const { code, confidence, summary, fix, subject, effects, quotes, baseline } = problem;
+  const { headline, confidence, summary, fix, subject, effects, quotes, baseline } = problem;
   const target = causeTarget(problem);
   const note = usePins().pins.find((pin) => pin.target === target)?.text;
   const isCited = useCited() === target;
@@ -54,7 +54,7 @@ export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Prob
           <ToneIcon tone={isProven ? "bad" : "warn"} className="mt-0.5 size-5! max-sm:hidden" />
           <div className="min-w-0 flex-1">
             <h2 className={clsx("text-xs/6 font-semibold", isProven ? "text-bad" : "text-warn")}>
-              {causeLabel(isProven)} · {CAUSES[code].headline}
+              {causeLabel(isProven)} · {headline}
               {subject.namespace && (
                 <span className="font-normal wrap-anywhere">
                   {" "}

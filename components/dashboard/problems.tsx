@@ -4,12 +4,12 @@ import { Few } from "@/components/ui/few";
 import { ViewLink } from "@/components/ui/links";
 import { ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
-import type { Problem } from "@/lib/views/dashboard/problems";
 import { isTroubled } from "@/lib/diagnosis/health";
-import type { Dashboard } from "@/lib/views/dashboard/workloads";
-import type { Summary } from "@/lib/views/summary";
 import { listOf, lowerFirst, plural } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
+import type { Problem } from "@/lib/views/dashboard/problems";
+import type { Dashboard } from "@/lib/views/dashboard/workloads";
+import type { Summary } from "@/lib/views/summary";
 import { LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 import { causeTarget, ProblemCard } from "./problem-card";
@@ -74,9 +74,10 @@ export function Calm({
   const stateless = summaries.filter(({ verdict }) => verdict === "unknown").length;
   const isBlank = stateless === summaries.length;
   const running = summaries.filter(({ status }) => status === "running").length;
+  const isInDoubt = troubled.length > 0 || brokenConnections > 0 || caveat !== undefined;
   const title = isBlank
     ? "This dump records no container's state"
-    : troubled.length > 0 || caveat
+    : isInDoubt
       ? "No cause of failure was found"
       : running > 0
         ? "Nothing is failing"
@@ -95,10 +96,7 @@ export function Calm({
   ];
   return (
     <section aria-label="Problems" className="panel flex gap-2.5 px-4 py-3">
-      <ToneIcon
-        tone={troubled.length > 0 || caveat ? "warn" : running > 0 ? "ok" : "neutral"}
-        className="mt-0.5 size-5!"
-      />
+      <ToneIcon tone={isInDoubt ? "warn" : running > 0 ? "ok" : "neutral"} className="mt-0.5 size-5!" />
       <p className="min-w-0 wrap-anywhere">
         <strong className="mr-2 text-base font-semibold">{title}</strong>{" "}
         <span className="text-muted">
@@ -106,7 +104,7 @@ export function Calm({
         </span>{" "}
         {brokenConnections > 0 && (
           <ViewLink to={{ tab: "map" }} className="link">
-            The map has {plural(brokenConnections, "broken connection")}.
+            {plural(brokenConnections, "connection")} on the map may not work.
           </ViewLink>
         )}
       </p>

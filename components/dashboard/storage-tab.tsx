@@ -1,5 +1,6 @@
 import { useEngine } from "@/components/hooks/use-async";
 import { useView } from "@/components/hooks/use-view";
+import { mountFilter } from "@/components/mounts/mount-filter";
 import { Check, SearchBox } from "@/components/ui/controls";
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { Few } from "@/components/ui/few";
@@ -13,23 +14,28 @@ import { useMemo, type ReactElement } from "react";
 
 const MOST_USERS = 4;
 
+const textOf = ({ place, destination }: StorageUser): string => `${place.name} ${destination}`;
+
 function usersColumn(
   id: string,
   header: string,
   isIncluded: (readOnly: boolean | null) => boolean,
+  filter: string | null,
 ): Column<StorageRow> {
   const usersOf = ({ users }: StorageRow): StorageUser[] => users.filter(({ readOnly }) => isIncluded(readOnly));
+  // What a search found must not stay folded.
+  const isMatch = (user: StorageUser): boolean =>
+    textOf(user)
+      .toLowerCase()
+      .includes(filter?.toLowerCase() ?? "");
   return {
     id,
     header,
     isFilled: (row) => usersOf(row).length > 0,
-    value: (row) =>
-      usersOf(row)
-        .map(({ place, destination }) => `${place.name} ${destination}`)
-        .join(" "),
+    value: (row) => usersOf(row).map(textOf).join(" "),
     cell: (row) => (
       <div className="-my-0.5 leading-6">
-        <Few items={usersOf(row)} most={MOST_USERS}>
+        <Few items={usersOf(row).sort((a, b) => Number(isMatch(b)) - Number(isMatch(a)))} most={MOST_USERS}>
           {({ place, destination, readOnly }, i) => (
             <p key={i}>
               <PlaceLink place={place} tab="mounts" className={NAME_LINK} />{" "}
@@ -45,13 +51,13 @@ function usersColumn(
   };
 }
 
-const COLUMNS: Column<StorageRow>[] = [
+const columnsFor = (filter: string | null): Column<StorageRow>[] => [
   {
     id: "source",
     header: "Source",
     className: "w-2/5",
-    value: ({ name, type, namespace, backing }) =>
-      [name, type, namespace, ...backing.flatMap(({ place, detail }) => [place.name, detail])].join(" "),
+    value: ({ name, source, type, namespace, backing }) =>
+      [name, source, type, namespace, ...backing.flatMap(({ place, detail }) => [place.name, detail])].join(" "),
     cell: ({ name, type, namespace, backing }) => (
       <>
         <Value text={name} /> {backing.length === 0 && type && <span className="tag">{type}</span>}{" "}
@@ -64,8 +70,8 @@ const COLUMNS: Column<StorageRow>[] = [
       </>
     ),
   },
-  usersColumn("writers", "Not read-only", (readOnly) => !readOnly),
-  usersColumn("readers", "Read-only", (readOnly) => readOnly === true),
+  usersColumn("writers", "Not read-only", (readOnly) => !readOnly, filter),
+  usersColumn("readers", "Read-only", (readOnly) => readOnly === true, filter),
 ];
 
 export default function StorageTab({ id }: { id: string }): ReactElement {
@@ -75,6 +81,10 @@ export default function StorageTab({ id }: { id: string }): ReactElement {
   const rows = useMemo(
     () => loaded.data?.filter(({ isShared }) => isShared || !onlyShared) ?? [],
     [loaded.data, onlyShared],
+  );
+  const filter = mountFilter(
+    view.get("q"),
+    rows.flatMap(({ source, users }) => [source, ...users.map(({ destination }) => destination)]),
   );
   const tools = (
     <>
@@ -89,9 +99,9 @@ export default function StorageTab({ id }: { id: string }): ReactElement {
           <DataTable
             label="Mounts"
             rows={rows}
-            columns={COLUMNS}
+            columns={columnsFor(filter)}
             sortKey="sort"
-            filter={view.get("q")}
+            filter={filter}
             empty={<Empty title={onlyShared ? "No two containers share a mount" : "No mount is recorded"} />}
           />
         )}

@@ -11,18 +11,25 @@ import { Await, Empty } from "@/components/ui/states";
 import { CauseTag, ToneIcon } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
-import type { TimelineEvent } from "@/lib/views/dashboard/timeline-events";
-import type { IncidentTimeline, WorkloadLane } from "@/lib/views/dashboard/incident-timeline";
-import type { Place } from "@/lib/views/dashboard/places";
 import { isTroubled } from "@/lib/diagnosis/health";
 import { clip, plural } from "@/lib/util/text";
 import { formatDuration } from "@/lib/util/units";
+import type { IncidentTimeline, WorkloadLane } from "@/lib/views/dashboard/incident-timeline";
+import type { Place } from "@/lib/views/dashboard/places";
+import type { TimelineEvent } from "@/lib/views/dashboard/timeline-events";
 import { ArrowUpRight } from "lucide-react";
 import { useMemo, type ReactElement } from "react";
 
 type Entry = TimelineEvent & { place: Place };
 
-const LOOKS = { event: "plain", ending: "end", restart: "restart", rollout: "rollout", node: "node" } as const;
+const LOOKS = {
+  event: "plain",
+  created: "plain",
+  ending: "end",
+  restart: "restart",
+  rollout: "rollout",
+  node: "node",
+} as const;
 const LEGEND = [
   ["failed", "Failure or warning"],
   ["restart", "Restart"],
@@ -196,13 +203,13 @@ function Incident({ lanes, omitted, untimed, opening, now }: IncidentTimeline): 
         )}
       </Panel>
       {lanes.length > 0 && (
-        <Panel title="In this time" hint={plural(entries.length, "entry", "entries")}>
+        <Panel title="Events in range" hint={plural(entries.length, "entry", "entries")}>
           <DataTable
-            label="In this time"
+            label="Events in range"
             rows={entries}
             columns={COLUMNS}
             sortKey="sort"
-            empty={<Empty title="Nothing is recorded in this time" />}
+            empty={<Empty title="Nothing is recorded in this range" />}
           />
         </Panel>
       )}

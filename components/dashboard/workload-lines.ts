@@ -1,7 +1,7 @@
 import { isTroubled, type Health } from "@/lib/diagnosis/health";
+import { groupBy, unique } from "@/lib/util/group";
 import type { Member, WorkloadRow } from "@/lib/views/dashboard/workloads";
 import type { Summary } from "@/lib/views/summary";
-import { groupBy, unique } from "@/lib/util/group";
 
 export type Replica = Member & { summary: Summary };
 
@@ -23,11 +23,6 @@ export interface Filters {
   matches: Map<string, string> | undefined;
   namespace: string | null;
   state: string | null;
-  /** These three have no control. Older links hold them. */
-  status: string | null;
-  verdict: string | null;
-  /** The containers that have a finding of the severity that the link asks for. */
-  withFindings: Set<string> | undefined;
 }
 
 export const STATES: Record<string, { label: string; test: (health: Health) => boolean }> = {
@@ -58,7 +53,7 @@ export function linesOf(
   filters: Filters,
   grouping: string | null,
 ): WorkloadLine[] {
-  const { query, matches, namespace, state, status, verdict, withFindings } = filters;
+  const { query, matches, namespace, state } = filters;
   const isInState = STATES[state ?? ""]?.test ?? (() => true);
   const { none = "", of: groupOf = () => "" } = GROUPINGS[grouping ?? ""] ?? {};
   return workloads.flatMap((workload): WorkloadLine[] => {
@@ -76,10 +71,7 @@ export function linesOf(
       const { title, name, id, image, workload: own } = summary;
       return (
         (isNamed || matches?.has(key) || includes(query, title, name, id, image, own?.pod, node, label)) &&
-        isInState(isOwnState ? workload : member) &&
-        (!status || summary.status === status) &&
-        (!verdict || summary.verdict === verdict) &&
-        (withFindings?.has(key) ?? true)
+        isInState(isOwnState ? workload : member)
       );
     });
     const line = (group: string, own: Replica[]): WorkloadLine => {
@@ -94,10 +86,7 @@ export function linesOf(
         group,
       };
     };
-    if (all.length === 0)
-      return isNamed && isInState(workload) && !(status ?? verdict ?? withFindings)
-        ? [line(groupOf(workload, undefined) ?? none, [])]
-        : [];
+    if (all.length === 0) return isNamed && isInState(workload) ? [line(groupOf(workload, undefined) ?? none, [])] : [];
     if (!grouping) return replicas.length > 0 ? [line("", replicas)] : [];
     return [...groupBy(replicas, (replica) => groupOf(workload, replica) ?? none)].map(([group, own]) =>
       line(group, own),

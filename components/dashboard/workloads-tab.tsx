@@ -4,16 +4,16 @@ import { FilterSelect, SearchBox } from "@/components/ui/controls";
 import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
 import { Panel } from "@/components/ui/panel";
 import { Empty, Loading } from "@/components/ui/states";
-import { StandingLabel } from "@/components/ui/status";
+import { HealthLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Before } from "@/components/ui/time";
-import { urgencyOf } from "@/lib/diagnosis/health";
-import type { Dashboard } from "@/lib/views/dashboard/workloads";
-import type { Summary } from "@/lib/views/summary";
 import { engine } from "@/lib/browser/engine";
+import { urgencyOf } from "@/lib/diagnosis/health";
 import { unique } from "@/lib/util/group";
 import { plural } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
+import type { Dashboard } from "@/lib/views/dashboard/workloads";
+import type { Summary } from "@/lib/views/summary";
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useMemo, type ReactElement } from "react";
@@ -45,20 +45,11 @@ export function WorkloadsTab({
   const query = useQuery();
   const { data: matches, loading } = useAsync(query, async () => (query ? engine("search", id, query) : undefined));
   const byKey = useMemo(() => new Map(summaries.map((summary) => [summary.key, summary])), [summaries]);
-  const [namespace, state, status, verdict, severity] = [
-    view.get("namespace"),
-    view.get("state"),
-    view.get("status"),
-    view.get("verdict"),
-    view.get("severity"),
-  ];
-  const { data: withFindings } = useAsync(`${severity}`, async () =>
-    severity ? engine("withFindings", id, severity) : undefined,
-  );
-  const grouping = view.get("group")?.replace("project", "namespace") ?? null;
+  const [namespace, state] = [view.get("namespace"), view.get("state")];
+  const grouping = view.get("group");
   const lines = useMemo(
-    () => linesOf(workloads, byKey, { query, matches, namespace, state, status, verdict, withFindings }, grouping),
-    [workloads, byKey, query, matches, namespace, state, status, verdict, withFindings, grouping],
+    () => linesOf(workloads, byKey, { query, matches, namespace, state }, grouping),
+    [workloads, byKey, query, matches, namespace, state, grouping],
   );
   const listed = (name: string): string[] => unique(view.get(name)?.split(",") ?? []);
   const [picked, toggled] = [listed("picked").filter((key) => byKey.has(key)), listed("open")];
@@ -134,7 +125,7 @@ export function WorkloadsTab({
       value: ({ health }) => urgencyOf(health),
       cell: ({ health }) => (
         <div className="flex">
-          <StandingLabel {...health} />
+          <HealthLabel {...health} />
         </div>
       ),
     },
@@ -186,12 +177,6 @@ export function WorkloadsTab({
   const tools = (
     <>
       <SearchBox wide label={`Search names, ${hasPods ? "nodes, " : ""}env, args`} />
-      {(status ?? verdict ?? severity) && (
-        <button className="button" onClick={() => view.set({ status: null, verdict: null, severity: null })}>
-          Clear this link&apos;s filter:{" "}
-          {[status, verdict, severity && `${severity} findings`].filter(Boolean).join(", ")}
-        </button>
-      )}
       <FilterSelect
         name="state"
         all="Any state"

@@ -1,5 +1,3 @@
-import { Download } from "lucide-react";
-import { useState, type ReactElement } from "react";
 import { useAsync } from "@/components/hooks/use-async";
 import { Check, Segmented } from "@/components/ui/controls";
 import { CopyButton } from "@/components/ui/copy";
@@ -7,9 +5,11 @@ import { Dialog } from "@/components/ui/dialog";
 import { ErrorCallout, Loading } from "@/components/ui/states";
 import { engine } from "@/lib/browser/engine";
 import { download } from "@/lib/browser/files";
+import type { Selection } from "@/lib/browser/paths";
 import type { Sides } from "@/lib/browser/worker/comparisons";
-import type { Selection } from "@/lib/browser/worker/reports";
 import { EXPORT_FILES, EXPORT_FORMATS, type ExportFormat } from "@/lib/export/formats";
+import { Download } from "lucide-react";
+import { useState, type ReactElement } from "react";
 
 const MOST_SHOWN = 50_000;
 

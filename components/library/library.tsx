@@ -1,5 +1,3 @@
-import { History, Pencil, Trash2 } from "lucide-react";
-import { Suspense, useMemo, useState, type ReactElement } from "react";
 import { useView } from "@/components/hooks/use-view";
 import { SearchBox } from "@/components/ui/controls";
 import type { Column } from "@/components/ui/data-table";
@@ -9,6 +7,8 @@ import { PageLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
 import type { LibraryItem } from "@/lib/browser/library";
+import { History, Pencil, Trash2 } from "lucide-react";
+import { Suspense, useEffect, useMemo, useRef, useState, type ReactElement } from "react";
 import { ComparePicked, SnapshotTable } from "./snapshot-table";
 
 const DetailsDialog = lazyView(() => import("./details-dialog"));
@@ -29,6 +29,20 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
     [items, query],
   );
   const close = (): void => setDialog({});
+
+  const table = useRef<HTMLDivElement>(null);
+  const removing = useRef<{ id: string; position: number }>(null);
+  const removeButtons = (): HTMLElement[] => [
+    ...(table.current?.querySelectorAll<HTMLElement>("[title=Remove]") ?? []),
+  ];
+  // The focus was on a button of the row that has gone.
+  useEffect(() => {
+    const { id, position = 0 } = removing.current ?? {};
+    if (!id || dialog.remove || items.some((item) => item.id === id)) return;
+    removing.current = null;
+    const buttons = removeButtons();
+    if (document.activeElement === document.body) (buttons[position] ?? buttons.at(-1))?.focus();
+  }, [items, dialog]);
 
   const columns: Column<LibraryItem>[] = [
     {
@@ -65,7 +79,10 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
             label={`Remove ${item.title}`}
             title="Remove"
             Icon={Trash2}
-            onClick={() => setDialog({ remove: item })}
+            onClick={({ currentTarget }) => {
+              removing.current = { id: item.id, position: removeButtons().indexOf(currentTarget) };
+              setDialog({ remove: item });
+            }}
           />
         </div>
       ),
@@ -83,15 +100,17 @@ export function Library({ items }: { items: LibraryItem[] }): ReactElement {
   );
   return (
     <Panel title="Library" tools={tools}>
-      <SnapshotTable
-        rows={rows}
-        picked={picked}
-        onPick={setPicked}
-        sortKey="sort"
-        moreColumns={columns}
-        fallbackTime={({ kind }) => (kind === "shared" ? "uploaded" : "first opened")}
-        empty={<Empty title="Nothing in the library matches this search" />}
-      />
+      <div ref={table}>
+        <SnapshotTable
+          rows={rows}
+          picked={picked}
+          onPick={setPicked}
+          sortKey="sort"
+          moreColumns={columns}
+          fallbackTime={({ kind }) => (kind === "shared" ? "uploaded" : "first opened")}
+          empty={<Empty title="Nothing in the library matches this search" />}
+        />
+      </div>
       <Suspense>
         {dialog.edit && <DetailsDialog item={dialog.edit} onClose={close} />}
         {dialog.remove && <RemoveDialog item={dialog.remove} onClose={close} />}

@@ -1,6 +1,6 @@
 import { DataTable, pickColumn, type Column } from "@/components/ui/data-table";
 import { PageLink } from "@/components/ui/links";
-import { StandingLabel, VerdictLabel } from "@/components/ui/status";
+import { HealthLabel, VerdictLabel } from "@/components/ui/status";
 import { Inline } from "@/components/ui/text";
 import { Expiry, Time } from "@/components/ui/time";
 import { pathOfItem, type LibraryItem } from "@/lib/browser/library";
@@ -64,7 +64,7 @@ export function SnapshotTable<Row extends SnapshotRow>({
             )}
           </p>
           <div className="sm:hidden">
-            <GistLabel {...row} />
+            <SummaryLabel {...row} />
           </div>
         </>
       ),
@@ -74,7 +74,7 @@ export function SnapshotTable<Row extends SnapshotRow>({
       header: "Verdict",
       className: "w-[30%] max-sm:hidden",
       value: ({ gist }) => gist?.headline ?? "",
-      cell: (row) => <GistLabel {...row} />,
+      cell: (row) => <SummaryLabel {...row} />,
     },
     {
       id: "time",
@@ -93,11 +93,11 @@ export function SnapshotTable<Row extends SnapshotRow>({
   return <DataTable label="Snapshots" rows={rows} columns={columns} sortKey={sortKey} empty={empty} />;
 }
 
-function GistLabel({ gist }: SnapshotRow): ReactNode {
+function SummaryLabel({ gist }: SnapshotRow): ReactNode {
   if (!gist || gist.count === 1) return gist && <VerdictLabel {...gist} />;
-  if (gist.cause) return <StandingLabel tone="bad" label={gist.cause} />;
+  if (gist.cause) return <HealthLabel tone="bad" label={gist.cause} />;
   return gist.broken > 0 ? (
-    <StandingLabel tone="neutral" label={`${gist.name}: ${gist.headline}`} />
+    <HealthLabel tone="neutral" label={`${gist.name}: ${gist.headline}`} />
   ) : (
     <VerdictLabel {...gist} />
   );

@@ -11,11 +11,12 @@ import { Referents } from "@/components/ui/referents";
 import { Empty } from "@/components/ui/states";
 import { Inline, Middle, NotRecorded, Value } from "@/components/ui/text";
 import type { MountUse } from "@/lib/graph/mounts";
-import type { Referent } from "@/lib/views/container/references";
 import { fullName, isAnonymousVolume } from "@/lib/model/container";
 import { plural } from "@/lib/util/text";
+import type { Referent } from "@/lib/views/container/references";
 import { CornerDownRight } from "lucide-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
+import { mountFilter } from "./mount-filter";
 
 const MOST_USERS = 8;
 
@@ -127,11 +128,11 @@ const COLUMNS: Column<Row>[] = [
   sourceColumn(({ destination }) => destination),
 ];
 
-export function MountsTab({ report, surroundings }: TabProps): ReactElement {
+export function MountsTab({ report, resolved }: TabProps): ReactElement {
   const { container } = report;
   const mounts = useMemo(
-    () => report.mounts.map((mount) => ({ ...mount, backing: surroundings?.backings.get(mount.destination) ?? [] })),
-    [report, surroundings],
+    () => report.mounts.map((mount) => ({ ...mount, backing: resolved?.backings.get(mount.destination) ?? [] })),
+    [report, resolved],
   );
   const view = useView();
   const hint =
@@ -149,7 +150,10 @@ export function MountsTab({ report, surroundings }: TabProps): ReactElement {
             column: "destination",
             targetOf: ({ destination }) => `Mount ${destination} of ${fullName(container)}`,
           }}
-          filter={view.get("q")}
+          filter={mountFilter(
+            view.get("q"),
+            mounts.flatMap(({ source, destination }) => [source, destination]),
+          )}
           isCurrent={({ destination }) => destination === view.get("row")}
           empty={<Empty title="Nothing is mounted" />}
         />

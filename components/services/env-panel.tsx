@@ -11,11 +11,11 @@ import { Filled, Referents } from "@/components/ui/referents";
 import { Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import type { Service } from "@/lib/graph/services/service";
-import type { Referent } from "@/lib/views/container/references";
-import type { FilledVariable } from "@/lib/views/container/resolved-settings";
 import { fullName } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { plural } from "@/lib/util/text";
+import type { Referent } from "@/lib/views/container/references";
+import type { FilledVariable } from "@/lib/views/container/resolved-settings";
 import { X } from "lucide-react";
 import { useMemo, type ReactElement } from "react";
 
@@ -76,12 +76,12 @@ const COLUMNS: Column<Variable>[] = [
 ];
 
 /** The variables. With `service`, only those behind it. */
-export function EnvPanel({ report, surroundings, service }: TabProps & { service?: Service }): ReactElement {
+export function EnvPanel({ report, resolved, service }: TabProps & { service?: Service }): ReactElement {
   const { container } = report;
-  const services: Service[] = surroundings?.services ?? report.services;
+  const services: Service[] = resolved?.services ?? report.services;
   const view = useView();
-  const env: FilledVariable[] | null = container.env && (surroundings?.variables ?? container.env);
-  const imports: { from: string; at: Ref; referent?: Referent }[] = surroundings?.imports ?? container.envFrom;
+  const env: FilledVariable[] | null = container.env && (resolved?.variables ?? container.env);
+  const imports: { from: string; at: Ref; referent?: Referent }[] = resolved?.imports ?? container.envFrom;
   const [query, current] = [view.get("q"), view.get("row")];
   const all = useMemo(() => {
     const serviceOf = new Map(services.flatMap((service) => service.variables.map((name) => [name, service] as const)));

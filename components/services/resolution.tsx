@@ -2,7 +2,7 @@ import { Few } from "@/components/ui/few";
 import { NAME_LINK, PlaceLink } from "@/components/ui/place-links";
 import { ToneIcon } from "@/components/ui/status";
 import { Prose } from "@/components/ui/text";
-import { BREAKS, type Break } from "@/lib/diagnosis/breaks";
+import { BREAKS, type Break } from "@/lib/rules/breaks";
 import type { MapNode } from "@/lib/views/dashboard/map";
 import type { ReactNode } from "react";
 

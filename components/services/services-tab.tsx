@@ -1,16 +1,16 @@
-import type { ReactElement } from "react";
 import type { TabProps } from "@/components/container/tab-props";
 import { Unrecorded } from "@/components/container/unrecorded";
 import { useView } from "@/components/hooks/use-view";
 import { Panel } from "@/components/ui/panel";
 import { Empty } from "@/components/ui/states";
+import type { ReactElement } from "react";
 import { EnvPanel } from "./env-panel";
 import { ServiceGraph, type ShownService } from "./service-graph";
 
-export function ServicesTab({ report, surroundings }: TabProps): ReactElement {
+export function ServicesTab({ report, resolved }: TabProps): ReactElement {
   const view = useView();
   const { summary, container } = report;
-  const services: ShownService[] = surroundings?.services ?? report.services;
+  const services: ShownService[] = resolved?.services ?? report.services;
   const selected = services.find(({ name }) => name === view.get("service"));
   const has = (origin: string): boolean => services.some((service) => service.origin === origin);
   return (
@@ -40,7 +40,7 @@ export function ServicesTab({ report, surroundings }: TabProps): ReactElement {
           <Unrecorded what="its environment" report={report} />
         )}
       </Panel>
-      <EnvPanel report={report} surroundings={surroundings} service={selected} />
+      <EnvPanel report={report} resolved={resolved} service={selected} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { DataTable, type Column } from "@/components/ui/data-table";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import { Value } from "@/components/ui/text";
-import type { StandIn } from "@/lib/share/anonymize/anonymizer";
+import type { Pseudonym } from "@/lib/share/anonymize/anonymizer";
 import { plural } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
 import { useState, type ReactElement } from "react";
@@ -9,12 +9,12 @@ import { ListFilter } from "./parts";
 
 const MOST_LISTED = 200;
 
-const COLUMNS: Column<StandIn>[] = [
+const COLUMNS: Column<Pseudonym>[] = [
   { id: "standIn", header: "Pseudonym", cell: ({ standIn }) => <Value text={standIn} /> },
   { id: "real", header: "Stands for", cell: ({ real }) => <Value text={real} /> },
 ];
 
-export function Mapping({ mapping }: { mapping: StandIn[] }): ReactElement {
+export function Mapping({ mapping }: { mapping: Pseudonym[] }): ReactElement {
   const [query, setQuery] = useState("");
   const rows = mapping.filter(({ real, standIn }) =>
     `${real} ${standIn}`.toLowerCase().includes(query.trim().toLowerCase()),

@@ -1,4 +1,3 @@
-import { useEffect, useRef, useState } from "react";
 import { uploadOf, type UploadOptions } from "@/lib/api/client";
 import type { CreatedSnapshot } from "@/lib/api/schemas";
 import { engine } from "@/lib/browser/engine";
@@ -7,14 +6,15 @@ import { deleteLink, followUpload } from "@/lib/browser/links";
 import { startUpload } from "@/lib/browser/upload";
 import type { SharePart } from "@/lib/browser/worker/sharing";
 import { Refusal } from "@/lib/model/refusal";
-import type { StandIn } from "@/lib/share/anonymize/anonymizer";
+import type { Pseudonym } from "@/lib/share/anonymize/anonymizer";
 import type { LinkOptions } from "@/lib/share/choices";
+import { useEffect, useRef, useState } from "react";
 
 type Created = CreatedSnapshot & { afterId?: string };
 
 export interface Made extends Created {
   key: string | undefined;
-  mapping: StandIn[] | undefined;
+  mapping: Pseudonym[] | undefined;
   /** Whether the library could keep its token. */
   isRemembered: boolean;
 }

@@ -5,8 +5,7 @@ import { PageLink } from "@/components/ui/links";
 import { Empty } from "@/components/ui/states";
 import { VerdictLabel } from "@/components/ui/status";
 import { Time } from "@/components/ui/time";
-import { comparePath } from "@/lib/browser/paths";
-import type { Selection } from "@/lib/browser/worker/reports";
+import { comparePath, type Selection } from "@/lib/browser/paths";
 import type { ReactElement } from "react";
 
 export default function CompareWithDialog({

@@ -1,9 +1,8 @@
 import { useEngine } from "@/components/hooks/use-async";
 import { Dialog } from "@/components/ui/dialog";
 import { PageLink } from "@/components/ui/links";
-import { comparePath } from "@/lib/browser/paths";
+import { comparePath, type Selection } from "@/lib/browser/paths";
 import { pathOf } from "@/lib/browser/place";
-import type { Selection } from "@/lib/browser/worker/reports";
 import type { ReactElement } from "react";
 
 export default function DroppedDialog({

@@ -5,11 +5,11 @@ import { sourceColumn } from "@/components/ui/place-links";
 import { Empty } from "@/components/ui/states";
 import { Inline, Value } from "@/components/ui/text";
 import { Time, ZoneSwitch } from "@/components/ui/time";
-import type { Moment, Timeline } from "@/lib/views/container/timeline";
 import { isWithin } from "@/lib/util/json";
 import { plural } from "@/lib/util/text";
 import { elapsed } from "@/lib/util/time";
 import { formatDuration } from "@/lib/util/units";
+import type { Moment, Timeline } from "@/lib/views/container/timeline";
 import type { ReactElement } from "react";
 import { lanesOf } from "./lane";
 import { TimeChart } from "./time-chart";
@@ -37,7 +37,10 @@ const COLUMNS: Column<Line>[] = [
     header: "What",
     cell: (line) => (
       <div className="wrap-anywhere">
-        <span className={line.failed ? "font-medium text-bad" : "font-medium"}>{line.label}</span>
+        <span className={line.failed ? "font-medium text-bad" : "font-medium"}>
+          {line.kind === "event" && "Event: "}
+          {line.label}
+        </span>
         {line.kind === "probe" ? (
           line.detail && (
             <p className="text-muted">

@@ -19,7 +19,11 @@ export function useModal(): React.RefObject<HTMLDialogElement | null> {
     const opener = document.activeElement;
     ref.current?.showModal();
     ref.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
-    return () => void (opener instanceof HTMLElement && opener.focus({ preventScroll: true }));
+    // This runs a moment after the dialog has gone, by when the person may be typing somewhere else.
+    return () => {
+      if (opener instanceof HTMLElement && document.activeElement === document.body)
+        opener.focus({ preventScroll: true });
+    };
   }, []);
   return ref;
 }

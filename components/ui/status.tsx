@@ -1,9 +1,9 @@
+import type { Health } from "@/lib/diagnosis/health";
+import type { Severity } from "@/lib/rules/risks/risk";
+import { toneOf, type Tone, type VerdictCode } from "@/lib/signals/verdicts";
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, CircleMinus, CircleX, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Severity } from "@/lib/rules/risks/risk";
-import { toneOf, type Tone, type VerdictCode } from "@/lib/signals/verdicts";
-import type { Health } from "@/lib/diagnosis/health";
 import { Inline } from "./text";
 
 // Each has a shape of its own, so that colour is never the only signal.
@@ -34,11 +34,11 @@ export function VerdictLabel({
   headline: string;
   ready?: boolean | null;
 }): ReactElement {
-  return <StandingLabel tone={toneOf(verdict, ready)} label={headline} />;
+  return <HealthLabel tone={toneOf(verdict, ready)} label={headline} />;
 }
 
 /** Only the culprit is in red type. A victim keeps the icon, and says whose fault it is. */
-export function StandingLabel({ tone, label, because, isCulprit, isLikely, isPast }: Health): ReactElement {
+export function HealthLabel({ tone, label, because, isCulprit, isLikely, isPast }: Health): ReactElement {
   return (
     <span className="inline-flex items-start gap-1.5 align-top">
       <ToneIcon tone={tone} className="mt-0.5" />

@@ -1,14 +1,14 @@
-import { CAUSE_CODES } from "@/lib/rules/codes";
-import { SEVERITIES } from "@/lib/rules/risks/risk";
-import { VERDICT_CODES } from "@/lib/signals/verdicts";
-import { CLAIM_KINDS } from "@/lib/views/verdict/judgement";
 import { CHANGE_KINDS, LEADS, type Lead } from "@/lib/compare/change";
 import { SECTIONS } from "@/lib/compare/fact";
 import { STATUSES } from "@/lib/model/container";
 import { MAX_PINS } from "@/lib/model/pin";
-import { pinSchema } from "@/lib/snapshot/pin-schema";
 import { REFUSAL_CODES } from "@/lib/model/refusal";
+import { SEVERITIES } from "@/lib/rules/risks/risk";
+import { CAUSE_CODES } from "@/lib/rules/rules";
 import { FORMAT_NAMES } from "@/lib/runtimes/registry";
+import { VERDICT_CODES } from "@/lib/signals/verdicts";
+import { pinSchema } from "@/lib/snapshot/pin-schema";
+import { CLAIM_KINDS } from "@/lib/views/verdict/claims";
 import * as z from "zod";
 import { EXPIRIES } from "./expiry";
 

@@ -1,12 +1,12 @@
-import { diagnose, type Cause } from "@/lib/diagnosis/causes";
-import { findingsOf } from "@/lib/diagnosis/findings";
-import { servicesOf } from "@/lib/graph/services/services";
-import { verdictOf } from "@/lib/views/verdict/verdict";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { isChange, type Row } from "@/lib/compare/change";
 import { compareSnapshots } from "@/lib/compare/comparison";
+import { diagnose } from "@/lib/diagnosis/diagnosis";
+import { findingsOf } from "@/lib/diagnosis/findings";
+import { servicesOf } from "@/lib/graph/services/services";
 import { displayName, type Container } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
+import { verdictOf } from "@/lib/views/verdict/verdict";
 import type { Analysis, Comparison, ContainerJson } from "./schemas";
 
 function containerJson(container: Container, snapshot: Snapshot): ContainerJson {
@@ -55,7 +55,7 @@ function containerJson(container: Container, snapshot: Snapshot): ContainerJson 
   };
 }
 
-export function causesJson(snapshot: Snapshot): Cause[] {
+export function causesJson(snapshot: Snapshot): Analysis["causes"] {
   return explainedCauses(snapshot).map(({ code, confidence, subject, scope, affected, summary, fix, evidence }) => ({
     code,
     confidence,

@@ -1,10 +1,10 @@
-import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
 import { withKey } from "@/lib/api/links";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
 import type { FileUse } from "@/lib/model/snapshot";
-import type { StandIn } from "@/lib/share/anonymize/anonymizer";
+import type { Pseudonym } from "@/lib/share/anonymize/anonymizer";
 import { unique } from "@/lib/util/group";
+import type { SnapshotSummary } from "@/lib/views/snapshot-summary";
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import { comparePath } from "./paths";
 import { pathOf } from "./place";
@@ -37,7 +37,7 @@ export interface LibraryItem {
   /** That of an encrypted link. */
   key?: string;
   /** What an anonymised link's pseudonyms stand for. Only its maker has it. */
-  mapping?: StandIn[];
+  mapping?: Pseudonym[];
   /** The ids of the two sides, if this is a comparison's link. */
   comparison?: string[] | null;
   /** Those of a collection's snapshots that were seen here. */

@@ -1,4 +1,8 @@
-import type { Selection } from "./worker/reports";
+/** A snapshot, or one container of it. */
+export interface Selection {
+  id: string;
+  key?: string;
+}
 
 export function comparePath(before: Selection, after: Selection): string {
   const params = Object.entries({ a: before.id, ac: before.key, b: after.id, bc: after.key });

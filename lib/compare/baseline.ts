@@ -1,11 +1,10 @@
-import { diagnose, type Cause } from "@/lib/diagnosis/causes";
-import { cite } from "@/lib/rules/rule";
-import { isWorking } from "@/lib/signals/current";
+import { diagnose, type Cause } from "@/lib/diagnosis/diagnosis";
 import { Graph, graphOf } from "@/lib/graph/graph";
 import type { Container } from "@/lib/model/container";
-import { evidenceFor } from "@/lib/model/evidence";
+import { cite, evidenceFor } from "@/lib/model/evidence";
 import { positionsOf } from "@/lib/model/keys";
 import type { Snapshot } from "@/lib/model/snapshot";
+import { isWorking } from "@/lib/signals/current";
 import { memoised } from "@/lib/util/lazy";
 import { clipApart } from "@/lib/util/text";
 import { formatCount } from "@/lib/util/units";
@@ -30,8 +29,10 @@ export function baselineOf(snapshot: Snapshot, container: Container): Baseline |
   const { impacts } = diagnose(snapshot);
   const workload = graph.workloadOf(container);
   if (!workload || !impacts.has(container)) return undefined;
-  const isNamesake = ({ workload }: Container): boolean => workload?.name === container.workload?.name;
-  const well = workload.containers.filter((other) => isNamesake(other) && !impacts.has(other) && isWorking(graph, other));
+  const isNamesake = (other: Container): boolean => other.workload?.name === container.workload?.name;
+  const well = workload.containers.filter(
+    (other) => isNamesake(other) && !impacts.has(other) && isWorking(graph, other),
+  );
   const sibling = well.find((other) => revisionOf(graph, other) === revisionOf(graph, container));
   if (sibling) return { before: sibling, after: container, kind: "a healthy replica", isTelling: true };
   if (well[0]) return { before: well[0], after: container, kind: "the last healthy revision", isTelling: true };
@@ -58,11 +59,11 @@ export interface ExplainedCause extends Cause {
 }
 
 export const explainedCauses = memoised((snapshot: Snapshot): ExplainedCause[] => {
-  const { causes, victims } = diagnose(snapshot);
+  const { causes, affected } = diagnose(snapshot);
   const positionOf = positionsOf(snapshot);
   return causes.map((cause, i) => {
-    const target_ = victims[i]?.find(({ via, containers }) => !via && containers.length > 0)?.containers[0];
-    const baseline = target_ && cause.subject.kind !== "Node" ? baselineOf(snapshot, target_) : undefined;
+    const failing = affected[i]?.find(({ via, containers }) => !via && containers.length > 0)?.containers[0];
+    const baseline = failing && cause.subject.kind !== "Node" ? baselineOf(snapshot, failing) : undefined;
     if (!baseline?.isTelling) return { ...cause, baseline };
     const { before, after, kind } = baseline;
     const rows =

@@ -1,5 +1,6 @@
-import { diagnose } from "@/lib/diagnosis/causes";
-import { imageOf } from "@/lib/graph/images";
+import { diagnose } from "@/lib/diagnosis/diagnosis";
+import { imageOf } from "@/lib/graph/edges";
+import { graphOf } from "@/lib/graph/graph";
 import { isSteady, type Container } from "@/lib/model/container";
 import { hasPlaceholder } from "@/lib/model/placeholder";
 import { ofKind } from "@/lib/model/resource";
@@ -7,10 +8,10 @@ import type { Snapshot } from "@/lib/model/snapshot";
 import { isChange, isShown, type Rename, type Row } from "./change";
 import { compareContainers } from "./compare";
 import { foldInherited } from "./inherited";
-import { byLead, markLeads, testimonyOf, type Testimony } from "./leads";
+import { byLead, failureOf, markLeads, type Failure } from "./leads";
 import { pairContainers, type Pair } from "./pairing";
 import { applyRenames, renamesOf } from "./renames";
-import { compareSurroundings, type ResourceChanges } from "./surroundings";
+import { compareResources, type ResourceChanges } from "./resources";
 
 export interface ComparedPair extends Pair<Container> {
   /** The likeliest causes first. Empty for a container that is on one side only. */
@@ -62,14 +63,18 @@ export function compareSnapshots(
       for (const row of rows.filter((each) => isKeptOnOneSide(each) && !isReference(each, pair)))
         Object.assign(row, { kind: "changed", reason: undefined });
     const [ours, theirs] = rows.some((row) => isShown(row) && row.section !== "state")
-      ? [testimonyIn(before, pair.before), testimonyIn(after, pair.after)]
+      ? [failureIn(before, pair.before), failureIn(after, pair.after)]
       : [];
     markLeads(rows, ours, theirs);
-    foldInherited(rows, imageOf(before, pair.before), imageOf(after, pair.after));
+    foldInherited(
+      rows,
+      imageOf(graphOf(before, pair.before), pair.before),
+      imageOf(graphOf(after, pair.after), pair.after),
+    );
     applyRenames(rows, renames, Boolean(ours && theirs));
     pair.rows = (unchanged ? rows : rows.filter(isChange)).sort(byLead);
   }
-  return { pairs, renames, resources: before === after ? [] : compareSurroundings(before, after, renames) };
+  return { pairs, renames, resources: before === after ? [] : compareResources(before, after, renames) };
 }
 
 export const renamesBetween = (before: Snapshot, after: Snapshot): Rename[] =>
@@ -94,10 +99,10 @@ const isReference = ({ section, key }: Row, { before, after }: Pair<Container>):
   section === "env" &&
   [before, after].some((side) => side?.env?.some(({ name, value }) => name === key && value === null));
 
-function testimonyIn(snapshot: Snapshot, container: Container): Testimony | undefined {
+function failureIn(snapshot: Snapshot, container: Container): Failure | undefined {
   // Looking for causes takes a while, and a container that runs well, has never restarted and has no events has none.
   const isCalm = isSteady(container.state) && !container.log && container.events.length === 0;
-  return isCalm ? undefined : testimonyOf(container, diagnose(snapshot).impacts.get(container));
+  return isCalm ? undefined : failureOf(container, diagnose(snapshot).impacts.get(container));
 }
 
 export function differs({ pairs, renames, resources }: SnapshotComparison): boolean {

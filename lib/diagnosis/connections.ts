@@ -1,18 +1,13 @@
-import { isAlive, publishedAt, type Container } from "@/lib/model/container";
-import type { Service } from "@/lib/model/resource";
-import { groupBy, unique } from "@/lib/util/group";
-import { memoised } from "@/lib/util/lazy";
-import { clip } from "@/lib/util/text";
-import { callsIn, CLUSTER_SUFFIX, type Call, type Callee } from "@/lib/graph/calls";
-import type { CauseCode } from "@/lib/rules/codes";
-import { recentSignals, isFailing, lastSignals } from "@/lib/signals/current";
-import { addressFault, type Attempt } from "@/lib/rules/addresses";
-import { serviceFault } from "@/lib/rules/services";
+import type { Call, Callee } from "@/lib/graph/calls";
 import { Graph } from "@/lib/graph/graph";
 import type { Workload } from "@/lib/graph/workloads";
-import { isLoopback } from "@/lib/graph/services/service";
-import { isAboutCall, type LogSignal } from "@/lib/signals/logs";
-import type { Break } from "./breaks";
+import type { Container } from "@/lib/model/container";
+import type { Break } from "@/lib/rules/breaks";
+import type { Attempt, Issue } from "@/lib/rules/rule";
+import { groupBy, unique } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import { quoted } from "@/lib/util/text";
+import { callIssueOf, configuredAttemptsOf, loggedAttemptsOf, serviceIssueOf, targetOf } from "./checks";
 import { readinessOfWorkload } from "./readiness";
 
 /** All that a container is set to call at one host. */
@@ -25,141 +20,50 @@ export interface Connection {
   broken: Break | null;
 }
 
-const OF_CAUSES: Partial<Record<CauseCode, Break["code"]>> = {
-  "address-wrong-host": "no-such-name",
-  "config-missing": "no-such-name",
-  "quota-exceeded": "no-such-name",
-  "dns-failure": "dns-failure",
-  "address-wrong-port": "wrong-port",
-  "no-shared-network": "no-shared-network",
-  "service-wrong-port": "undeclared-port",
-  "service-wrong-protocol": "wrong-port",
-  "service-selects-nothing": "no-endpoints",
-  "scaled-to-zero": "no-endpoints",
-};
-
 export function connectionsOf(graph: Graph, container: Container): Connection[] {
   const workload = graph.workloadOf(container);
   if (!workload) return [];
-  const calls = callsIn(graph);
-  const hasFailed = isFailing(graph, container);
-  const signals = hasFailed
-    ? lastSignals(container)
-    : container.state.status === "running"
-      ? recentSignals(graph, container)
-      : [];
-  const logged = signals
-    .filter((signal) => isAboutCall(signal) || signal.kind === "credentials")
-    .flatMap((signal) => {
-      const call = calls.behind(container, signal);
-      return call ? { signal, call } : [];
-    });
+  const target = targetOf(graph, workload, container);
+  const logged = loggedAttemptsOf(graph, target).flatMap(({ call, ...attempt }) => (call ? { ...attempt, call } : []));
   // An address that is built into the program shows only in its log.
-  const all = [
-    ...calls.of(container),
-    ...logged.map(({ call }) => call).filter(({ setting, target }) => !setting && target),
-  ];
-  return [...groupBy(all, ({ host }) => host)].map(([host, group]) => {
-    const own = logged.filter(({ call }) => call.host === host).map(({ signal }) => signal);
-    // Programs that are well often fail a call or two while their neighbours start.
-    const signal = hasFailed || (own.length > 2 && (own[0]?.fromEnd ?? 0) < 3) ? own[0] : undefined;
-    const breaks = group.map((call) =>
-      breakOf(graph, { workload, container, name: workload.name, call, signal, isFailing: hasFailed }),
-    );
+  const all = [...configuredAttemptsOf(graph, target), ...logged.filter(({ call }) => !call.setting && call.target)];
+  return [...groupBy(all, ({ call }) => call.host)].map(([host, attempts]) => {
+    const failed = logged.find(({ call, isFailing }) => isFailing && call.host === host);
+    const calls = attempts.map(({ call }) => call);
     return {
       host,
-      ports: unique(group.flatMap(({ port }) => port ?? [])),
+      ports: unique(calls.flatMap(({ port }) => port ?? [])),
       settings: unique(
-        group
-          .map(({ setting, portSetting, isOrdering }) =>
-            setting ? [setting, portSetting ?? []].flat() : isOrdering ? "depends_on or a link" : "its log",
-          )
-          .flat(),
+        calls.flatMap(({ setting, portSetting, isOrdering }) =>
+          setting ? [setting, portSetting ?? []].flat() : isOrdering ? "depends_on or a link" : "its log",
+        ),
       ),
-      target: group[0].target,
-      broken: breaks.find(Boolean) ?? null,
+      target: attempts[0].call.target,
+      broken: (failed ? [failed] : attempts).map((attempt) => breakOf(graph, attempt)).find(Boolean) ?? null,
     };
   });
 }
 
+const brokenBy = (issue: Issue | undefined): Break | undefined =>
+  issue?.breaks && { code: issue.breaks, detail: issue.summary };
+
+/** In the order in which causes are looked for: the far end, and then the caller's side. */
 function breakOf(graph: Graph, attempt: Attempt): Break | undefined {
-  const { container, call, signal } = attempt;
-  const { host, target } = call;
-  const isOwn = isLoopback(host);
-  if (container.settings.extraHosts?.some((entry) => entry.split(/[:=]/)[0] === host)) return loggedBreak(signal);
-  const ofTarget = target && targetBreak(graph, target, call);
-  // A container that is not up has no networks and no name, so only a Service's faults can be told apart from that.
-  if (ofTarget && !target.service) return ofTarget;
-  // Two networks are apart whether or not the caller has noticed.
-  const issue =
-    isOwn && !attempt.isFailing && !signal
-      ? undefined
-      : addressFault(graph, { ...attempt, isFailing: attempt.isFailing || (target !== undefined && isAlive(container.state)) });
-  const code = issue && OF_CAUSES[issue.code];
-  if (code) return { code: isOwn ? "own-address" : code, detail: issue.summary };
-  return (
-    ofTarget ??
-    missingPod(graph, call) ??
-    publishedPort(call) ??
-    missingService(graph, attempt) ??
-    loggedBreak(signal)
-  );
+  const { call, signal, isFailing } = attempt;
+  const ofCallee = call.target && calleeBreak(graph, call.target, call);
+  // A container that is not up has no networks and no name, so only a Service's issues can be told apart from that.
+  if (ofCallee && !call.target?.service) return ofCallee;
+  const isRefused = signal?.id === "credentials";
+  const found = brokenBy(isRefused ? undefined : callIssueOf(graph, attempt)) ?? ofCallee;
+  if (found || !signal || !isFailing) return found;
+  return { code: isRefused ? "refused" : "failing", detail: `Its log says ${quoted(signal.text, 200)}.` };
 }
 
-function loggedBreak(signal: LogSignal | undefined): Break | undefined {
-  return (
-    signal && {
-      code: signal.kind === "credentials" ? "refused" : "failing",
-      detail: `Its log says “${clip(signal.text, 200)}”.`,
-    }
-  );
-}
-
-/** A headless Service gives each of its Pods a name under its own. */
-function missingPod(graph: Graph, { host, target }: Call): Break | undefined {
-  const [first = "", second] = host.split(".");
-  if (!target?.service?.isHeadless || second !== target.name || !/^[a-z].*-\d+$/.test(first)) return undefined;
-  const pods = graph.podsBehind(target.service);
-  const isThere = pods.some(({ name, containers }) => name === first || containers[0]?.settings.hostname === first);
-  const isComplete = target.workloads.every((workload) => workload.controllers[0]?.current === workload.pods.length);
-  return isThere || !isComplete
-    ? undefined
-    : { code: "no-such-name", detail: `No Pod behind the Service ${second} is called ${first}.` };
-}
-
-function publishedPort({ port, target }: Call): Break | undefined {
-  const ports = target && !target.service ? (target.workloads[0]?.containers[0]?.ports ?? []) : [];
-  const inner = ports.find((each) => publishedAt(each).some((binding) => binding.port === String(port)));
-  if (!inner || ports.some((each) => each.port === port)) return undefined;
-  return {
-    code: "wrong-port",
-    detail: `${port} is the host's side of a published port. On the network, ${target?.name} has ${inner.port}.`,
-  };
-}
-
-function missingService(graph: Graph, { workload, container, call, isFailing }: Attempt): Break | undefined {
-  const [, namespace = workload.reference.namespace, ...rest] = call.host.replace(CLUSTER_SUFFIX, "").split(".");
-  // A search domain or a host alias may answer a bare name, so with a caller that is well it proves nothing.
-  const isAbsent =
-    (isFailing || CLUSTER_SUFFIX.test(call.host)) &&
-    !call.target &&
-    !isLoopback(call.host) &&
-    !call.host.includes(":") &&
-    rest.length === 0 &&
-    graph.podOf(container) &&
-    graph.lists({ kind: "Service", namespace });
-  return isAbsent
-    ? { code: "no-such-name", detail: `No Service of the namespace ${namespace} has this name.` }
-    : undefined;
-}
-
-const faultsOfServices = memoised((graph: Graph) => memoised((service: Service) => serviceFault(graph, service)));
-
-/** What is wrong at the other end, whoever calls it. */
-export function targetBreak(graph: Graph, { name, service, workloads }: Callee, call?: Call): Break | undefined {
-  const issue = service && faultsOfServices(graph)(service);
-  const code = issue && OF_CAUSES[issue.code];
-  if (code && (!issue.ports || !call?.port || issue.ports.includes(call.port))) return { code, detail: issue.summary };
+/** What is wrong at the far end, whoever calls it. */
+export function calleeBreak(graph: Graph, callee: Callee, call?: Call): Break | undefined {
+  const { name, service, workloads } = callee;
+  const ofService = brokenBy(serviceIssueOf(graph, callee, call?.port));
+  if (ofService) return ofService;
   const isServed = service?.servesUnready && graph.podsBehind(service).some(({ phase }) => phase === "Running");
   if (isServed || !areDown(workloads)) return undefined;
   const hasDoneItsJob = workloads.every(({ containers }) =>

@@ -1,6 +1,6 @@
-import { describe, expect, test } from "vitest";
 import { containerOf, docker, exited, pod } from "@/fixtures/helpers";
-import { countFindings, findingsOf, RULES } from "./findings";
+import { describe, expect, test } from "vitest";
+import { countFindings, findingsOf, RISKS } from "./findings";
 
 const ANONYMOUS = "ab".repeat(32);
 const GIB = 1 << 30;
@@ -88,7 +88,7 @@ const CASES = {
 };
 
 // Those that need a compose file are tested with the comparisons.
-describe.each(RULES.filter(({ id }) => !id.startsWith("compose-")))("$id", ({ id, severity }) => {
+describe.each(RISKS.filter(({ id }) => !id.startsWith("compose-")))("$id", ({ id, severity }) => {
   const [firing, ...quiet] = CASES[id];
   const findingIn = (input) => findingsOf(input.source ? input : docker(input)).find((finding) => finding.id === id);
 

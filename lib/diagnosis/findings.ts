@@ -1,22 +1,16 @@
 import type { Container } from "@/lib/model/container";
 import { evidenceFor, type Evidence } from "@/lib/model/evidence";
 import type { Snapshot } from "@/lib/model/snapshot";
-import { COMPOSE_RULES } from "@/lib/rules/risks/compose";
-import { ENV_RULES } from "@/lib/rules/risks/env";
-import { SEVERITIES, type Rule, type Severity } from "@/lib/rules/risks/risk";
-import { RUNTIME_RULES } from "@/lib/rules/risks/runtime";
-import { SECURITY_RULES } from "@/lib/rules/risks/security";
-import { HOST_RULES } from "@/lib/rules/risks/host";
+import { COMPOSE_RISKS } from "@/lib/rules/risks/compose";
+import { ENV_RISKS } from "@/lib/rules/risks/env";
+import { HOST_RISKS } from "@/lib/rules/risks/host";
+import { SEVERITIES, type Risk, type Severity } from "@/lib/rules/risks/risk";
+import { RUNTIME_RISKS } from "@/lib/rules/risks/runtime";
+import { SECURITY_RISKS } from "@/lib/rules/risks/security";
 
 /** Within a severity, what can explain a failure comes before what is merely unsafe. */
-export const RULES: Rule[] = [
-  ...COMPOSE_RULES,
-  ...ENV_RULES,
-  ...HOST_RULES,
-  ...RUNTIME_RULES,
-  ...SECURITY_RULES,
-];
-const LOUD_RULES = RULES.filter(({ severity }) => severity !== "info");
+export const RISKS: Risk[] = [...COMPOSE_RISKS, ...ENV_RISKS, ...HOST_RISKS, ...RUNTIME_RISKS, ...SECURITY_RISKS];
+const LOUD_RISKS = RISKS.filter(({ severity }) => severity !== "info");
 
 export interface Finding {
   id: string;
@@ -30,7 +24,7 @@ export interface Finding {
 }
 
 export function findingsOf(container: Container, snapshot?: Snapshot): Finding[] {
-  return RULES.flatMap((rule): Finding | [] => {
+  return RISKS.flatMap((rule): Finding | [] => {
     const hit = rule.check(container, snapshot);
     if (!hit) return [];
     const { title, detail, severity = rule.severity } = hit;
@@ -50,7 +44,7 @@ export function findingsOf(container: Container, snapshot?: Snapshot): Finding[]
 /** What a table needs, without the rules that can only be `info` and without reading the evidence. */
 export function countFindings(container: Container, snapshot?: Snapshot): { critical: number; warning: number } {
   const counts = { critical: 0, warning: 0, info: 0 };
-  for (const rule of LOUD_RULES) {
+  for (const rule of LOUD_RISKS) {
     const hit = rule.check(container, snapshot);
     if (hit) counts[hit.severity ?? rule.severity]++;
   }

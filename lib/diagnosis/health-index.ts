@@ -1,59 +1,59 @@
+import { graphOf } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
 import { readinessOf, type Container } from "@/lib/model/container";
 import { referenceKey, type Resource } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
-import { memoised, once } from "@/lib/util/lazy";
-import { causesOf, diagnose, type Cause } from "./causes";
-import { CAUSES } from "@/lib/rules/codes";
-import type { Victim } from "./diagnosis";
-import { currentPods, isFailing } from "@/lib/signals/current";
-import { Graph, graphOf } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
+import { currentPods, isFailing, overdueDeletionMs } from "@/lib/signals/current";
+import { statusOf } from "@/lib/signals/status";
 import { toneOf } from "@/lib/signals/verdicts";
-import { outcomeOf } from "@/lib/views/verdict/judge";
-import { readinessOfWorkload } from "./readiness";
+import { memoised, once } from "@/lib/util/lazy";
+import { causesOf, diagnose, type Cause } from "./diagnosis";
 import { byUrgency, type Health } from "./health";
-
-/** Longer than nearly any Pod is given to stop. */
-const STUCK_AFTER_MS = 15 * 60_000;
+import type { AffectedWorkload } from "./propagation";
+import { readinessOfWorkload } from "./readiness";
 
 export class HealthIndex {
-  private readonly suffering = new Map<Workload, { cause: Cause; victim: Victim }>();
+  private readonly impacts = new Map<Workload, { cause: Cause; impact: AffectedWorkload }>();
   private readonly names = new Map<Cause, string>();
 
   constructor(private readonly snapshot: Snapshot) {
-    const { causes, victims } = diagnose(snapshot);
+    const { causes, affected } = diagnose(snapshot);
     for (const [i, cause] of causes.entries())
-      for (const victim of victims[i] ?? []) {
-        if (!this.suffering.has(victim.workload)) this.suffering.set(victim.workload, { cause, victim });
-        if (isSubject(victim.workload, cause)) this.names.set(cause, victim.workload.name);
+      for (const impact of affected[i] ?? []) {
+        if (!this.impacts.has(impact.workload)) this.impacts.set(impact.workload, { cause, impact });
+        if (isSubject(impact.workload, cause)) this.names.set(cause, impact.workload.name);
       }
   }
 
   readonly ofContainer = memoised((container: Container): Health => {
     const graph = graphOf(this.snapshot, container);
-    const { code, headline: label } = outcomeOf(container);
+    const { code, headline: label } = statusOf(container);
     const tone = toneOf(code, readinessOf(container));
     const workload = graph.workloadOf(container);
     const cause = diagnose(this.snapshot).impacts.get(container)?.cause;
     if (cause && workload)
-      return { tone: "bad", label: tone === "ok" ? wellLooking(workload, cause) : label, ...this.blame(workload, cause) };
-    if (isStuck(graph, container)) return { tone: "warn", label: "Deletion is overdue" };
+      return {
+        tone: "bad",
+        label: tone === "ok" ? labelOfRunning(workload, cause) : label,
+        ...this.blame(workload, cause),
+      };
+    if (overdueDeletionMs(container, graph)) return { tone: "warn", label: "Deletion is overdue" };
     if (tone !== "bad") return { tone, label };
     const pod = graph.podOf(container);
-    const isOver = pod && workload ? !this.currentPods(workload).has(pod) : !isFailing(graph, container);
+    const isOver = pod && workload ? !this.podsOf(workload).has(pod) : !isFailing(graph, container);
     return isOver ? { tone: "neutral", label, isPast: true } : { tone, label };
   });
 
   readonly ofWorkload = memoised((workload: Workload): Health => {
     const [worst] = workload.containers.map(this.ofContainer).sort(byUrgency);
-    const { cause, victim } = this.suffering.get(workload) ?? {};
+    const { cause, impact } = this.impacts.get(workload) ?? {};
     if (worst?.tone === "bad") return worst;
     if (!cause) return worst?.tone === "warn" ? worst : (shortfallOf(workload) ?? worst ?? withoutPods(workload));
     const blame = this.blame(workload, cause);
-    if (victim?.link === "complains") return { tone: "warn", label: "Logs failed calls", ...blame };
+    if (impact?.link === "works") return { tone: "warn", label: "Logs failed calls", ...blame };
     return {
       tone: "bad",
-      label: blame.isCulprit ? CAUSES[cause.code].headline : worst ? "Pods are missing" : "No Pods",
+      label: blame.isCulprit ? cause.headline : worst ? "Pods are missing" : "No Pods",
       ...blame,
     };
   });
@@ -81,9 +81,12 @@ export class HealthIndex {
       ),
   );
 
-  private blame(workload: Workload, cause: Cause): Pick<Health, "because" | "isLikely" | "isCulprit" | "cause" | "depth"> {
+  private blame(
+    workload: Workload,
+    cause: Cause,
+  ): Pick<Health, "because" | "isLikely" | "isCulprit" | "cause" | "depth"> {
     const { kind, name } = cause.subject;
-    const { via, link } = this.suffering.get(workload)?.victim ?? {};
+    const { via, link } = this.impacts.get(workload)?.impact ?? {};
     const isLikely = cause.confidence === "likely";
     const rank = causesOf(this.snapshot).indexOf(cause);
     return isSubject(workload, cause)
@@ -96,7 +99,7 @@ export class HealthIndex {
         };
   }
 
-  private readonly currentPods = memoised((workload: Workload) => new Set(currentPods(workload)));
+  private readonly podsOf = memoised((workload: Workload) => new Set(currentPods(workload)));
 }
 
 export const healthIn = memoised((snapshot: Snapshot) => new HealthIndex(snapshot));
@@ -105,13 +108,9 @@ const isSubject = ({ reference }: Workload, { subject }: Cause): boolean =>
   referenceKey(reference) === referenceKey(subject);
 
 /** A lost node's containers stay "running" for ever, since nothing is left to report otherwise. */
-function wellLooking(workload: Workload, cause: Cause): string {
-  if (isSubject(workload, cause)) return CAUSES[cause.code].headline;
+function labelOfRunning(workload: Workload, cause: Cause): string {
+  if (isSubject(workload, cause)) return cause.headline;
   return cause.subject.kind === "Node" ? "Last seen running" : "Running, and failing";
-}
-
-function isStuck(graph: Graph, { state: { deletion } }: Container): boolean {
-  return Boolean(deletion) && (graph.since(deletion?.requestedAt ?? null) ?? 0) > STUCK_AFTER_MS;
 }
 
 /** What only its controller knows: that Pods are missing, or that a Job has given up. */

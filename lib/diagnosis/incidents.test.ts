@@ -1,10 +1,10 @@
-import { describe, expect, test } from "vitest";
 import { casesIn, read, redact } from "@/fixtures/helpers";
 import { analysisJson } from "@/lib/api/shapes";
 import { exportWhole } from "@/lib/export/export";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { pointerPath, valueAt } from "@/lib/util/json";
-import { causesOf } from "./causes";
+import { describe, expect, test } from "vitest";
+import { causesOf } from "./diagnosis";
 
 const matching = (source = "") => expect.stringMatching(new RegExp(source, "i"));
 const cases = casesIn("incidents").filter((one) => one.cause !== undefined);
@@ -16,7 +16,9 @@ function expectCauses(causes, { cause, sole }) {
   for (const { code, at, says = [], affects = [] } of wanted) {
     const found = causes.slice(0, wanted.length).find((each) => code.includes(each.code));
     const affected = found.affected.map(({ name }) => name);
-    expect([found.subject.name, affected[0]]).toContainEqual(matching(at));
+    // Where the subject is an object such as a Secret, a case may name the workload that it stops.
+    const stopped = found.affected.filter(({ via }) => via === null).map(({ name }) => name);
+    expect([found.subject.name, ...stopped]).toContainEqual(matching(at));
     for (const source of says) expect(found.summary).toEqual(matching(source));
     for (const source of affects) expect(affected).toContainEqual(matching(source));
   }

@@ -1,24 +1,24 @@
-import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/causes";
-import { causeLabel, CAUSES } from "@/lib/rules/codes";
-import { findingsOf } from "@/lib/diagnosis/findings";
-import { timelineOf } from "@/lib/views/container/timeline";
-import { needsAttention, toneOf } from "@/lib/signals/verdicts";
-import { outcomeOf } from "@/lib/views/verdict/judge";
-import { CLAIM_LABELS } from "@/lib/views/verdict/judgement";
-import { verdictOf } from "@/lib/views/verdict/verdict";
-import type { Problem } from "@/lib/views/dashboard/problems";
 import { explainedCauses } from "@/lib/compare/baseline";
 import { isShown } from "@/lib/compare/change";
 import type { SnapshotComparison } from "@/lib/compare/comparison";
 import { matrixOf, type MatrixCell } from "@/lib/compare/matrix";
 import { outlineOf } from "@/lib/compare/outline";
 import { SECTION_LABELS } from "@/lib/compare/wording";
+import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/diagnosis";
+import { findingsOf } from "@/lib/diagnosis/findings";
+import { causeLabel } from "@/lib/diagnosis/labels";
 import { displayName, readinessOf, type Container } from "@/lib/model/container";
 import { isOmitted, PLACEHOLDER } from "@/lib/model/placeholder";
 import type { Snapshot } from "@/lib/model/snapshot";
+import { statusOf } from "@/lib/signals/status";
+import { needsAttention, toneOf } from "@/lib/signals/verdicts";
 import { pointerPath } from "@/lib/util/json";
 import { clip, clipApart, listOf, plural } from "@/lib/util/text";
 import { visible, visibleValue } from "@/lib/util/visible";
+import { timelineOf } from "@/lib/views/container/timeline";
+import type { Problem } from "@/lib/views/dashboard/problems";
+import { CLAIM_LABELS } from "@/lib/views/verdict/claims";
+import { verdictOf } from "@/lib/views/verdict/verdict";
 import { SecretNames } from "./secrets";
 
 const MAX_CELL = 2000;
@@ -54,7 +54,7 @@ export function markdownReport(containers: Container[], snapshot?: Snapshot, com
   const isTold = (_: Cause, i: number): boolean =>
     isWhole || containers.some((each) => snapshot && impacts?.get(each)?.cause === causesOf(snapshot)[i]);
   const isTroubled = (container: Container): boolean =>
-    Boolean(impacts?.has(container)) || needsAttention(toneOf(outcomeOf(container).code, readinessOf(container)));
+    Boolean(impacts?.has(container)) || needsAttention(toneOf(statusOf(container).code, readinessOf(container)));
   const troubled = containers.length === 1 ? containers : containers.filter(isTroubled);
   const blocks = [
     "# Incident report",
@@ -87,7 +87,7 @@ export function markdownMatrix(containers: Container[], names: string[]): string
 /** About ten lines: the cause, its evidence, its fix and where to see more. */
 export function markdownTicket(
   title: string,
-  { code: name, confidence, summary, fix, quotes }: Problem,
+  { headline, confidence, summary, fix, quotes }: Problem,
   { link, note }: { link?: string; note?: string } = {},
 ): string {
   const hidden = (text: string): string => text.replace(PLACEHOLDER, "[redacted]");
@@ -97,7 +97,7 @@ export function markdownTicket(
       .map((part, i) => (i % 2 === 1 ? code(part) : plain(part)))
       .join("");
   const lines = [
-    `**${causeLabel(confidence === "proven")}: ${CAUSES[name].headline}** in ${plain(title)}`,
+    `**${causeLabel(confidence === "proven")}: ${headline}** in ${plain(title)}`,
     "",
     prose(summary),
     "",
@@ -117,12 +117,12 @@ export function markdownTicket(
 }
 
 function causeBlocks(
-  { code: name, confidence, subject, affected, summary, fix }: Cause,
+  { headline, confidence, subject, affected, summary, fix }: Cause,
   named: (text: string) => string,
 ): string[] {
   const names = affected.map((each) => each.name);
   return [
-    `## ${causeLabel(confidence === "proven")}: ${CAUSES[name].headline}`,
+    `## ${causeLabel(confidence === "proven")}: ${headline}`,
     plain(named(summary)),
     [
       `- Where: ${plain(subject.kind)} ${code(subject.name)}`,

@@ -1,15 +1,14 @@
 import type { Container, EnvVar } from "@/lib/model/container";
+import { cite } from "@/lib/model/evidence";
 import type { KeyValues, Service } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
 import { groupBy, unique } from "@/lib/util/group";
 import { memoised, once } from "@/lib/util/lazy";
 import { referencesIn, withExpandedVariables } from "./expansion";
+import type { Graph } from "./graph";
 import { addressesIn } from "./services/addresses";
 import { isLoopback } from "./services/service";
 import { servicesOf } from "./services/services";
-import type { LogSignal } from "@/lib/signals/logs";
-import { cite } from "@/lib/rules/rule";
-import type { Graph } from "./graph";
 import type { Workload } from "./workloads";
 
 /** What answers to a name or an address. */
@@ -25,6 +24,8 @@ export interface Call {
   port: number | null;
   /** The variable, flag or file that holds it. */
   setting: string | null;
+  /** Those of all its variables and flags. */
+  names?: string[];
   /** The one that holds the port, if that is another. */
   portSetting?: string;
   /** It only says to start after the target. */
@@ -66,8 +67,8 @@ export class Calls {
     return calls;
   }
 
-  /** The call that a signal is about, with the setting behind it if there is one. */
-  behind(container: Container, { host, port }: LogSignal): Call | undefined {
+  /** The call to an address that its log names, with the setting behind it if there is one. */
+  behind(container: Container, { host, port }: { host: string | null; port: number | null }): Call | undefined {
     if (!host) return undefined;
     const target = this.resolve(container, host);
     const alike = this.of(container).filter(
@@ -134,6 +135,7 @@ export class Calls {
         const call = {
           host,
           setting: names.filter((name) => name !== portSetting).join(" and ") || null,
+          names,
           portSetting,
           isOrdering: names.length === 0,
           target: this.resolve(container, host),

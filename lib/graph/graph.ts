@@ -17,7 +17,7 @@ import { memoised, once } from "@/lib/util/lazy";
 import type { Instant } from "@/lib/util/time";
 import { workloadsOf, type Workload } from "./workloads";
 
-/** One host or cluster of a snapshot, indexed for the questions that rules ask. */
+/** The containers, objects and workloads of one host or cluster, and how they find each other. */
 export class Graph {
   readonly workloads: Workload[];
   /** When it was captured, or else the latest time that it records. */
@@ -34,10 +34,10 @@ export class Graph {
     readonly isIncomplete: boolean,
   ) {
     const { resources } = scope;
-    this.workloads = workloadsOf(scope);
     this.now = nowOf(scope);
     this.byKind = groupBy(resources, ({ kind }) => kind);
     this.byKey = new Map(resources.map((resource) => [referenceKey(resource), resource]));
+    this.workloads = workloadsOf(scope, (resource) => this.ownerOf(resource));
     this.captured = new Set(resources.map(({ kind, namespace }) => `${kind}/${namespace ?? ""}`));
     this.podsBySource = new Map(this.all("Pod").map((pod) => [pod.source, pod]));
     for (const workload of this.workloads)
@@ -53,7 +53,17 @@ export class Graph {
     namespace: string | null,
     name: string | null,
   ): ResourceOf<Kind> | undefined {
-    return this.byKey.get(referenceKey({ kind, namespace, name: name ?? "" })) as ResourceOf<Kind> | undefined;
+    return this.resolve({ kind, namespace, name: name ?? "" }) as ResourceOf<Kind> | undefined;
+  }
+
+  resolve(reference: Reference): Resource | undefined {
+    return this.byKey.get(referenceKey(reference));
+  }
+
+  /** An owner that was made again under its old name has another uid. */
+  ownerOf({ owner }: Resource): Resource | undefined {
+    const found = owner ? this.resolve(owner) : undefined;
+    return owner?.uid && found?.uid && owner.uid !== found.uid ? undefined : found;
   }
 
   /** Whether the absence of such an object means something: its kind was captured there. */
@@ -86,9 +96,9 @@ export class Graph {
     return instant ? this.now - Date.parse(instant) : null;
   }
 
-  latest(events: ContainerEvent[], action: RegExp, message = /^/): ContainerEvent | undefined {
+  latest<Event extends ContainerEvent>(events: Event[], action = /^/): Event | undefined {
     return events
-      .filter((event) => action.test(event.action) && message.test(event.message ?? ""))
+      .filter((event) => action.test(event.action))
       .sort((a, b) => this.ageOf(b) - this.ageOf(a))
       .at(-1);
   }
@@ -100,12 +110,13 @@ export class Graph {
       ?.reduce((sum, { ready, unready }) => sum + ready.length + unready.length, 0);
   }
 
-  readonly servicesIn = (namespace: string | null): Service[] => this.servicesByNamespace().get(namespace) ?? [];
+  readonly podsOn = (node: string): Pod[] => this.podsByNode().get(node) ?? [];
+
+  readonly podsSelectedBy = ({ namespace, selector }: Service): Pod[] =>
+    selector ? this.podIndex()(namespace, selector) : [];
 
   /** The Pods that a Service sends to, or would if they were ready. */
-  readonly podsBehind = memoised(({ namespace, selector }: Service): Pod[] =>
-    selector ? this.podIndex()(namespace, selector).filter(isLive) : [],
-  );
+  readonly podsBehind = memoised((service: Service): Pod[] => this.podsSelectedBy(service).filter(isLive));
 
   /** These are also found by their template, because they may have no Pods. */
   readonly workloadsBehind = memoised((service: Service): Workload[] => {
@@ -113,17 +124,18 @@ export class Graph {
     return unique([...running, ...(service.selector ? this.templateIndex()(service.namespace, service.selector) : [])]);
   });
 
-  readonly servicesOf = (workload: Workload): Service[] => (this.fronts().get(workload) ?? []).map(({ service }) => service);
+  readonly servicesOf = (workload: Workload): Service[] =>
+    (this.fronts().get(workload) ?? []).map(({ service }) => service);
 
   readonly namespaces = once(() => unique(this.workloads.flatMap(({ reference }) => reference.namespace ?? [])));
 
   private readonly endpoints = once(() =>
     groupBy(
       [...this.all("Endpoints"), ...this.all("EndpointSlice")],
-      ({ namespace, service }) => `${namespace}/${service}`,
+      ({ namespace, owner }) => `${namespace}/${owner?.name}`,
     ),
   );
-  private readonly servicesByNamespace = once(() => groupBy(this.all("Service"), ({ namespace }) => namespace));
+  private readonly podsByNode = once(() => groupBy(this.all("Pod"), ({ node }) => node));
   private readonly podIndex = once(() =>
     labelIndex(
       this.all("Pod"),
@@ -140,7 +152,9 @@ export class Graph {
   );
   private readonly fronts = once(() =>
     groupBy(
-      this.all("Service").flatMap((service) => this.workloadsBehind(service).map((workload) => ({ workload, service }))),
+      this.all("Service").flatMap((service) =>
+        this.workloadsBehind(service).map((workload) => ({ workload, service })),
+      ),
       ({ workload }) => workload,
     ),
   );
@@ -159,7 +173,9 @@ const graphsByName = memoised(
 export const graphOf = (snapshot: Snapshot, member: { source: Source } | { scope?: string }): Graph =>
   graphsByName(snapshot).get("source" in member ? scopeOf(member) : member.scope) ?? graphsOf(snapshot)[0];
 
-export const workloadsIn = memoised((snapshot: Snapshot): Workload[] => graphsOf(snapshot).flatMap(({ workloads }) => workloads));
+export const workloadsIn = memoised((snapshot: Snapshot): Workload[] =>
+  graphsOf(snapshot).flatMap(({ workloads }) => workloads),
+);
 
 /** Its namespace or project, as it is shown. */
 export const groupOf = ({ scope, reference }: Workload): string | null => groupLabel(scope, reference.namespace);
@@ -171,7 +187,7 @@ export const groupsIn = memoised((snapshot: Snapshot): string[] =>
 /** The latest of its captures. */
 export const nowIn = (snapshot: Snapshot): number => Math.max(...graphsOf(snapshot).map(({ now }) => now));
 
-export const isLive = ({ isBeingDeleted, phase }: Pod): boolean =>
+const isLive = ({ isBeingDeleted, phase }: Pod): boolean =>
   !isBeingDeleted && phase !== "Succeeded" && phase !== "Failed";
 
 function nowOf(scope: Scope): number {

@@ -1,5 +1,13 @@
 import { displayName, type Container } from "@/lib/model/container";
-import { isController, ofKind, referenceKey, type Controller, type Pod, type Reference } from "@/lib/model/resource";
+import {
+  isController,
+  ofKind,
+  referenceKey,
+  type Controller,
+  type Pod,
+  type Reference,
+  type Resource,
+} from "@/lib/model/resource";
 import type { Scope } from "@/lib/model/scopes";
 import { isOneOff } from "@/lib/model/workload";
 import { groupBy } from "@/lib/util/group";
@@ -18,8 +26,10 @@ export interface Workload {
 
 const MAX_OWNERS = 4;
 
-export function workloadsOf({ name: scope, resources, containers }: Scope): Workload[] {
-  const controllers = new Map(resources.filter(isController).map((each) => [referenceKey(each), each]));
+export function workloadsOf(
+  { name: scope, resources, containers }: Scope,
+  ownerOf: (resource: Resource) => Resource | undefined,
+): Workload[] {
   const workloads = new Map<string, Workload>();
   const workloadAt = ({ kind, namespace, name }: Reference): Workload => {
     const reference = { kind, namespace, name };
@@ -37,14 +47,15 @@ export function workloadsOf({ name: scope, resources, containers }: Scope): Work
   const topOf = (start: Pod | Controller): Reference => {
     let top: Pod | Controller = start;
     for (let depth = 0; depth < MAX_OWNERS && top.owner && top.owner.kind !== "Node"; depth++) {
-      const owner = controllers.get(referenceKey(top.owner));
-      if (!owner) return top.kind === "Pod" ? absentOwnerOf(top, top.owner) : isBuiltIn(top.owner) ? top.owner : top;
+      const owner = ownerOf(top);
+      if (!owner || !isController(owner))
+        return top.kind === "Pod" ? absentOwnerOf(top, top.owner) : isBuiltIn(top.owner) ? top.owner : top;
       top = owner;
     }
     return top;
   };
 
-  for (const controller of controllers.values()) {
+  for (const controller of resources.filter(isController)) {
     const top = topOf(controller);
     workloadAt(top).controllers[top === controller ? "unshift" : "push"](controller);
   }

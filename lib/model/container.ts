@@ -34,6 +34,8 @@ export interface HealthCheck {
 
 export interface Deletion {
   requestedAt: Instant | null;
+  /** When its grace period ends. */
+  deadline: Instant | null;
   /** Whether the time that its containers are given to stop has passed. */
   isGraceOver: boolean | null;
   /** By how long. */

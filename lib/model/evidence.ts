@@ -48,3 +48,7 @@ function outermost(citation: Citation | null | undefined): Citation | undefined 
 export function refOf({ document, pointer }: Evidence): Ref {
   return `/${document}${pointer}`;
 }
+
+export function cite({ source }: { source: Source }, ...refs: (Ref | undefined)[]): Citation[] {
+  return refs.flatMap((at) => (at === undefined ? [] : { source, at }));
+}

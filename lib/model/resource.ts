@@ -22,6 +22,14 @@ export interface Condition {
   at: Ref;
 }
 
+/** An edge of the graph, as the object at its start declares it. */
+export interface Link extends Reference {
+  type: "runs-on" | "mounts" | "needs" | "routes-to" | "scales";
+  /** The number or the name of a Service's port. */
+  port?: string;
+  at: Ref;
+}
+
 export interface Base<Kind extends string, Cited extends string = never> extends Reference {
   kind: Kind;
   uid: string | null;
@@ -31,6 +39,10 @@ export interface Base<Kind extends string, Cited extends string = never> extends
   createdAt: Instant | null;
   conditions: Condition[];
   events: ContainerEvent[];
+  /** Its state in a few words. What is not text is left out. */
+  summary: () => (string | false | null | undefined)[];
+  /** What it refers to by name, but for its owner. */
+  links: () => Link[];
   at: Record<"name" | Cited, Ref>;
 }
 
@@ -81,7 +93,7 @@ export interface Pod extends Base<"Pod", "node" | "phase" | "deletion" | "finali
   spec: () => PodSpec;
 }
 
-export const CONTROLLER_KINDS = [
+const CONTROLLER_KINDS = [
   "Deployment",
   "ReplicaSet",
   "ReplicationController",
@@ -113,7 +125,6 @@ export interface Service extends Base<"Service", "selector" | "ports"> {
 }
 
 export interface Endpoints extends Base<"Endpoints" | "EndpointSlice", "addresses"> {
-  service: string;
   ready: string[];
   unready: string[];
 }
@@ -170,6 +181,12 @@ export interface KeyValues extends Base<"ConfigMap" | "Secret", "data"> {
 export interface NetworkPolicy extends Base<"NetworkPolicy", "rules"> {
   selector: Requirement[];
 }
+
+/**
+ * A Kubernetes object without a type of its own, such as a custom resource. `kind` holds its real kind. It is declared
+ * as one literal so that a test of `kind` still tells the other types apart.
+ */
+export type OtherObject = Base<"(any other kind)">;
 
 /** Events whose object is not in the snapshot. */
 export interface StrayEvents extends Base<"Events"> {
@@ -244,6 +261,7 @@ export type Resource =
   | KeyValues
   | NetworkPolicy
   | Base<"ServiceAccount">
+  | OtherObject
   | StrayEvents
   | Image
   | EngineNetwork
@@ -269,6 +287,8 @@ export function ofKind<Kind extends Resource["kind"]>(resources: Resource[], ...
   return resources.filter((resource) => kinds.includes(resource.kind as Kind)) as ResourceOf<Kind>[];
 }
 
+export const nothing = (): never[] => [];
+
 /** A resource of which only the name is recorded, for a reader to fill in. */
 export function blankResource(source: Source, name: string): Omit<Base<string>, "kind" | "at"> {
   return {
@@ -281,5 +301,7 @@ export function blankResource(source: Source, name: string): Omit<Base<string>, 
     createdAt: null,
     conditions: [],
     events: [],
+    summary: nothing,
+    links: nothing,
   };
 }

@@ -84,9 +84,24 @@ export interface Settings {
   healthTimeout?: number;
   healthStartPeriod?: number;
   healthRetries?: number;
-  livenessProbe?: string;
-  readinessProbe?: string;
-  startupProbe?: string;
+  /** Null where it has none. */
+  livenessProbe?: Probe | null;
+  readinessProbe?: Probe | null;
+  startupProbe?: Probe | null;
+}
+
+export const PROBE_KINDS = ["liveness", "startup", "readiness"] as const;
+export type ProbeKind = (typeof PROBE_KINDS)[number];
+
+export interface Probe {
+  kind: ProbeKind;
+  protocol: "HTTP" | "HTTPS" | "TCP" | "gRPC" | "exec";
+  /** Undefined for a command, and for a name that the container does not declare. */
+  port: number | undefined;
+  /** How long a container has before this probe gives up. */
+  allowanceMs: number;
+  /** In the words of `kubectl describe`. */
+  description: string;
 }
 
 export type SettingName = keyof Settings;
@@ -104,6 +119,8 @@ const set = (values: string[]): string => ordered(values.toSorted());
 const or = (fallback: string) => (value: string | number) => (value ? String(value) : fallback);
 const bytesOr = (fallback: string) => (value: Bytes) => (value > 0 ? formatBytes(value) : fallback);
 
+const showProbe = (probe: Probe | null): string => probe?.description ?? "none";
+
 function showHealthTest([kind, ...words]: string[]): string {
   if (kind === undefined) return "none";
   if (kind === "NONE") return "turned off";
@@ -111,7 +128,7 @@ function showHealthTest([kind, ...words]: string[]): string {
 }
 
 /** How each setting is named and worded. Two values that mean the same are worded the same. */
-export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[Name]>> } = {
+export const SETTINGS: { [Name in SettingName]-?: Setting<Exclude<Settings[Name], undefined>> } = {
   user: { group: "runtime", label: "User", show: (user) => (/^((0|root)(:(0|root))?)?$/.test(user) ? "root" : user) },
   workingDir: { group: "runtime", label: "Working directory", show: or("/") },
   restartPolicy: { group: "runtime", label: "Restart policy", show: String },
@@ -178,9 +195,9 @@ export const SETTINGS: { [Name in SettingName]-?: Setting<NonNullable<Settings[N
   healthTimeout: { group: "health", label: "Timeout", show: formatDuration },
   healthStartPeriod: { group: "health", label: "Start period", show: formatDuration },
   healthRetries: { group: "health", label: "Retries", show: String },
-  livenessProbe: { group: "health", label: "Liveness probe", show: or("none") },
-  readinessProbe: { group: "health", label: "Readiness probe", show: or("none") },
-  startupProbe: { group: "health", label: "Startup probe", show: or("none") },
+  livenessProbe: { group: "health", label: "Liveness probe", show: showProbe },
+  readinessProbe: { group: "health", label: "Readiness probe", show: showProbe },
+  startupProbe: { group: "health", label: "Startup probe", show: showProbe },
 };
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];

@@ -2,16 +2,9 @@ import type { Instant } from "@/lib/util/time";
 import type { Container } from "./container";
 import type { Notice } from "./refusal";
 import { ofKind, type Resource } from "./resource";
-import type { Citation, Source } from "./source";
+import type { Source } from "./source";
 
 export type Entity = Container | Resource;
-
-export interface Relation {
-  from: Entity;
-  to: Entity;
-  type: "owns" | "runs-on" | "selects" | "mounts" | "needs";
-  evidence: Citation[];
-}
 
 /** A file of the input, and what was made of it. */
 export interface FileUse {
@@ -26,8 +19,6 @@ export interface Snapshot {
   sources: Source[];
   containers: Container[];
   resources: Resource[];
-  /** Worked out when it is first read. */
-  relations: Relation[];
   files: FileUse[];
   notices: Notice[];
 }

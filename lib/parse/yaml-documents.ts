@@ -16,8 +16,8 @@ const TOP_LEVEL_LINE = /^(?:$|[ \t]|#|- |-$|[A-Za-z_][\w./-]*:(?:\s|$))/;
 const MESSAGE_LINE = /^(?:warning|warn|error|sudo|bash|zsh|note):/i;
 
 const BLOCK_SCALAR_START = /(?:: |- )[|>][+\d-]{0,2} *$/;
-/** A value that someone hid by hand. YAML takes it for an alias. */
-const STARS = /(?<=: |- )\*{2,}(?= *$)/;
+/** A value that someone hid, as `***` or `***HIDDEN***:80`. YAML takes it for an alias. */
+const STARS = /(?<=: |- )\*{2,}[^\s"\\]*(?= *$)/;
 const FOLDED_LENGTH = 70;
 /** Each mark costs a look at the lines above it, and nobody elides this often by hand. */
 const MAX_ELISION_MARKS = 2000;

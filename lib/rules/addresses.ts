@@ -1,42 +1,57 @@
-import { displayName, isAlive, type Container } from "@/lib/model/container";
-import type { Service } from "@/lib/model/resource";
+import { CLUSTER_SUFFIX, type Call, type Callee } from "@/lib/graph/calls";
+import { meantBy, portsOf } from "@/lib/graph/directory";
+import { Graph } from "@/lib/graph/graph";
+import { isLoopback } from "@/lib/graph/services/service";
+import { displayName, isAlive, publishedAt, type Container } from "@/lib/model/container";
+import { cite } from "@/lib/model/evidence";
 import { shellArgument } from "@/lib/runtimes/common/steps";
 import { listOf } from "@/lib/util/text";
-import { isLoopback } from "@/lib/graph/services/service";
-import { quoted } from "@/lib/views/verdict/judgement";
-import type { LogSignal } from "@/lib/signals/logs";
-import { CLUSTER_SUFFIX, type Call, type Calls, type Callee } from "@/lib/graph/calls";
-import { meantBy, portsOf } from "@/lib/graph/directory";
-import { cite, type Issue, type Target } from "./rule";
-import type { Graph } from "@/lib/graph/graph";
-import { fullQuotaFault, SERVICE_QUOTAS } from "./admission";
+import { fullQuotaIssue, SERVICE_QUOTAS } from "./admission";
+import { cause, type Attempt, type Issue, type Rule } from "./rule";
+import { CONFIG_MISSING } from "./shared-causes";
 
-// Faults in how a container reaches something that is itself well.
+const NO_SHARED_NETWORK = cause(
+  "no-shared-network",
+  "No shared network",
+  "What a container calls runs on other networks.",
+);
+const DNS_FAILURE = cause("dns-failure", "DNS failure", "A name that exists does not resolve for the caller.");
+const ADDRESS_WRONG_HOST = cause("address-wrong-host", "Wrong host", "A setting points at nothing, or at localhost.");
+export const ADDRESS_WRONG_PORT = cause("address-wrong-port", "Wrong port", "A setting points at a closed port.");
 
-export interface Attempt extends Target {
-  call: Call;
-  /** What its log says of the call. Without one, a fault is an inference. */
-  signal?: LogSignal;
-  isFailing: boolean;
-}
+/** How a container reaches something that is itself working. */
+export const addresses: Rule = {
+  causes: [NO_SHARED_NETWORK, DNS_FAILURE, ADDRESS_WRONG_HOST, ADDRESS_WRONG_PORT],
+  call: addressIssue,
+};
 
 const through = ({ setting }: Call): string => (setting ? ` (${setting})` : "");
 
-export function addressFault(graph: Graph, attempt: Attempt): Issue | undefined {
-  const { call, signal } = attempt;
-  if (call.isOrdering && !signal) return undefined;
+function addressIssue(graph: Graph, attempt: Attempt): Issue | undefined {
+  const { container, call, signal } = attempt;
+  const isAlias = container.settings.extraHosts?.some((entry) => entry.split(/[:=]/)[0] === call.host);
+  if (isAlias || (call.isOrdering && !signal)) return undefined;
   if (isLoopback(call.host)) return loopback(graph, attempt);
-  if (!call.target) return unknownHost(graph, attempt);
+  if (!call.target) return unknownHost(graph, attempt) ?? missingService(graph, attempt);
   return (
     separateNetworks(attempt, call.target) ??
-    (signal?.kind === "unknown-host" ? dnsFault(graph, attempt) : closedPort(attempt, call.target))
+    missingPod(graph, attempt, call.target) ??
+    (signal?.id === "unknown-host"
+      ? dnsIssue(graph, attempt)
+      : (publishedPort(attempt, call.target) ?? closedPort(attempt, call.target)))
   );
 }
 
-function baseOf({ workload, container, call, signal }: Attempt): Pick<Issue, "subject" | "evidence" | "isProven"> {
+function baseOf({
+  workload,
+  container,
+  call,
+  signal,
+}: Attempt): Pick<Issue, "subject" | "evidence" | "isProven" | "names"> {
   return {
     subject: workload.reference,
     isProven: signal !== undefined,
+    names: call.names,
     evidence: [...cite(container, signal?.at), ...call.evidence],
   };
 }
@@ -52,7 +67,8 @@ function loopback(graph: Graph, attempt: Attempt): Issue | undefined {
   if (isRefused ? isOwnPort && !meant : !meant || isOwnPort || own.length > 1) return undefined;
   return {
     ...baseOf(attempt),
-    code: "address-wrong-host",
+    cause: ADDRESS_WRONG_HOST,
+    breaks: "own-address",
     isProven: isRefused && meant !== undefined,
     summary: `${name} ${isRefused ? "cannot connect to" : "is set to call"} ${call.host}${call.port ? `:${call.port}` : ""}${through(call)}. Inside a ${graph.podOf(container) ? "Pod" : "container"}, that address is its own.`,
     fix: `Point ${call.setting ?? "it"} at ${meant?.name ?? "the name of what it should reach"}.`,
@@ -64,10 +80,10 @@ function unknownHost(graph: Graph, attempt: Attempt): Issue | undefined {
   const isPod = graph.podOf(container) !== undefined;
   const [label = "", second, ...rest] = call.host.replace(CLUSTER_SUFFIX, "").split(".");
   const namespace = second ?? workload.reference.namespace;
-  const isUnresolved = signal?.kind === "unknown-host";
+  const isUnresolved = signal?.id === "unknown-host";
   // A resolver that does not answer says nothing about the name.
   const isUnanswered = /lookup .{0,300}(timeout|refused)/.test(signal?.text ?? "");
-  if (isUnresolved && (isUnanswered || hasOwnDns(graph, container))) return dnsFault(graph, attempt);
+  if (isUnresolved && (isUnanswered || hasOwnDns(graph, container))) return dnsIssue(graph, attempt);
   const isAbsent = isPod
     ? rest.length === 0 && graph.lists({ kind: "Service", namespace })
     : !second && graph.workloads.length > 1 && !graph.isIncomplete;
@@ -79,8 +95,9 @@ function unknownHost(graph: Graph, attempt: Attempt): Issue | undefined {
       ? (graph.find("Deployment", namespace, label) ?? graph.find("StatefulSet", namespace, label))
       : undefined;
   if (unserved)
-    return (
-      fullQuotaFault(
+    return {
+      breaks: "no-such-name",
+      ...(fullQuotaIssue(
         graph,
         namespace,
         SERVICE_QUOTAS,
@@ -88,12 +105,12 @@ function unknownHost(graph: Graph, attempt: Attempt): Issue | undefined {
         base.evidence,
       ) ?? {
         ...base,
-        code: "config-missing",
+        cause: CONFIG_MISSING,
         subject: { kind: "Service", namespace, name: label },
         summary: `${name} calls ${call.host}${through(call)}, and there is no such Service, though there is a ${unserved.kind} of that name.`,
         fix: `Create a Service ${label} that selects its Pods.`,
-      }
-    );
+      }),
+    };
   const isOutside = second !== undefined && !isAbsent && !CLUSTER_SUFFIX.test(call.host) && rest.length > 0;
   const meant = isOutside ? undefined : meantBy(graph, workload, call, isUnresolved);
   if (!meant && !isUnresolved) return undefined;
@@ -105,7 +122,8 @@ function unknownHost(graph: Graph, attempt: Attempt): Issue | undefined {
     : "No container in the dump";
   return {
     ...base,
-    code: "address-wrong-host",
+    cause: ADDRESS_WRONG_HOST,
+    breaks: "no-such-name",
     isProven: isUnresolved && isAbsent && meant !== undefined,
     summary: `${name} calls ${call.host}${through(call)}${isUnresolved ? ", which does not resolve" : ""}.${isAbsent ? ` ${absent} has that name${meant ? `; the nearest is ${meant.name}` : ""}.` : ""}`,
     fix: right
@@ -119,7 +137,7 @@ function hasOwnDns(graph: Graph, container: Container): boolean {
   return dns?.policy === "None" || dns?.policy === "Default";
 }
 
-function dnsFault(graph: Graph, attempt: Attempt): Issue {
+function dnsIssue(graph: Graph, attempt: Attempt): Issue {
   const { container, call, name } = attempt;
   const spec = graph.podOf(container)?.spec();
   const servers = spec?.dns?.servers ?? container.settings.dns ?? [];
@@ -132,7 +150,9 @@ function dnsFault(graph: Graph, attempt: Attempt): Issue {
   const base = baseOf(attempt);
   return {
     ...base,
-    code: "dns-failure",
+    cause: DNS_FAILURE,
+    breaks: "dns-failure",
+    isPodWide: true,
     isProven: call.target !== undefined && settings.length > 0,
     summary: `${name} cannot resolve ${call.host}${call.target ? ", though it exists" : ""}.${settings.length > 0 ? ` It has ${settings.join(" and ")}.` : ""}`,
     fix: isOwn
@@ -156,7 +176,7 @@ function separateNetworks(attempt: Attempt, { service, workloads }: Callee): Iss
     workload.pods.length > 0 ||
     !other ||
     workloads.includes(workload) ||
-    !isFailing ||
+    !(isFailing || isAlive(container.state)) ||
     /^container:/.test(container.settings.networkMode ?? "")
   )
     return undefined;
@@ -175,7 +195,9 @@ function separateNetworks(attempt: Attempt, { service, workloads }: Callee): Iss
   const isOnDefault = ours.includes("bridge") && theirs.includes("bridge");
   return {
     ...base,
-    code: "no-shared-network",
+    cause: NO_SHARED_NETWORK,
+    breaks: "no-shared-network",
+    isRisk: !isFailing,
     summary: `${name} calls ${call.host}${through(call)}, but ${isOnDefault ? "they share only the default bridge, on which names do not resolve" : `it is on ${listOf(ours)} and ${workloads[0]?.name} is on ${listOf(theirs)}`}.`,
     fix: joinable
       ? `Put it on that network too: \`${container.traits.tool} network connect ${shellArgument(joinable, "NETWORK")} ${shellArgument(displayName(container), "CONTAINER")}\`, and the same where it is defined.`
@@ -195,73 +217,68 @@ function closedPort(attempt: Attempt, target: Callee): Issue | undefined {
   const { service } = target;
   // Only a Service's own address is known to have no other ports.
   const isExact = service !== undefined && !service.isHeadless && !service.externalName;
-  if (!call.port || ports.length === 0 || ports.includes(call.port) || (!isExact && signal?.kind !== "refused"))
+  if (!call.port || ports.length === 0 || ports.includes(call.port) || (!isExact && signal?.id !== "refused"))
     return undefined;
   if (!signal && call.isInFile) return undefined;
   const base = baseOf(attempt);
   const shown = ports.map(String);
   return {
     ...base,
-    code: "address-wrong-port",
+    cause: ADDRESS_WRONG_PORT,
+    breaks: "wrong-port",
     summary: `${name} calls ${call.host} on port ${call.port}${through(call)}, and ${service ? `the Service ${target.name} has` : `${target.name} exposes`} only ${listOf(shown)}.`,
     fix: `Change the port${call.setting ? ` in ${call.setting}` : ""} to ${shown.join(" or ")}.`,
     evidence: [...base.evidence, ...(service ? cite(service, service.at.ports) : [])],
   };
 }
 
-/** For a refusal whose line names no address: a port variable that no Service has is the best lead. */
-export function unaddressedRefusal(
-  graph: Graph,
-  calls: Calls,
-  { workload, container, name }: Target,
-  signal: LogSignal,
-): Issue | undefined {
-  const services = graph.servicesIn(workload.reference.namespace);
-  if (services.length === 0 || !graph.lists({ kind: "Service", namespace: workload.reference.namespace })) return undefined;
-  const isOffered = (port: number) => (service: Service) => service.ports.some((each) => each.port === port);
-  const stray = calls
-    .addressEnvOf(container)
-    .find(
-      ({ name, value }) =>
-        /._PORT$/.test(name) &&
-        /^\d+$/.test(value ?? "") &&
-        !services.some(isOffered(Number(value))) &&
-        !container.ports?.some(({ port }) => port === Number(value)),
-    );
-  const isServed = (service: Service): boolean =>
-    graph.workloadsBehind(service).every((other) => other === workload || other.containers.some(({ state }) => state.ready));
-  if (!stray && !services.every(isServed)) return undefined;
-  const secrets = container.envFrom.filter(({ kind }) => kind === "Secret").map((each) => each.name);
-  const lead = stray
-    ? `${stray.name} is ${stray.value}, a port that no Service of its namespace has`
-    : "the other workloads of its namespace are up, so it probably calls a port that is closed";
+function publishedPort(attempt: Attempt, callee: Callee): Issue | undefined {
+  const { call, name, isFailing } = attempt;
+  const ports = callee.service ? [] : (callee.workloads[0]?.containers[0]?.ports ?? []);
+  const inner = ports.find((each) => publishedAt(each).some((binding) => binding.port === String(call.port)));
+  if (!inner || ports.some((each) => each.port === call.port)) return undefined;
+  const setting = call.portSetting ?? call.setting;
   return {
-    code: "address-wrong-port",
-    isProven: false,
-    subject: workload.reference,
-    summary: `${name} is refused a connection, and ${lead}. Its log names no address: ${quoted(signal.text, 160)}.`,
-    fix: stray
-      ? `Set ${stray.name} to the port of the Service that it should reach.`
-      : `Compare the host and port that it is given${secrets.length > 0 ? `, as in the Secret ${listOf(secrets)},` : ""} with the Service that it should reach. If that is outside the namespace, check that it is up.`,
-    evidence: cite(container, stray?.at, signal.at),
+    ...baseOf(attempt),
+    cause: ADDRESS_WRONG_PORT,
+    breaks: "wrong-port",
+    isRisk: !isFailing,
+    summary: `${name} calls ${call.host} on port ${call.port}${setting ? ` (${setting})` : ""}, which is the host's side of a published port. On the network, ${callee.name} has ${inner.port}.`,
+    fix: `Change the port${setting ? ` in ${setting}` : ""} to ${inner.port}.`,
   };
 }
 
-export function credentialsFault({ workload, container, name }: Target, signal: LogSignal): Issue {
-  const variables = (container.env ?? []).filter(
-    (variable) =>
-      /pass(word|wd)?$|_pwd$|_auth$/i.test(variable.name) ||
-      /:\/\/[^/@:]*:[^@]+@|password=/i.test(variable.value?.slice(0, 2000) ?? ""),
-  );
-  const places = variables.map((variable) =>
-    variable.from ? `${variable.name} (from ${variable.from})` : variable.name,
-  );
+/** A headless Service gives each of its Pods a name under its own. */
+function missingPod(graph: Graph, attempt: Attempt, { service, workloads }: Callee): Issue | undefined {
+  const { call, name, isFailing } = attempt;
+  const [first = "", second] = call.host.split(".");
+  if (!service?.isHeadless || second !== service.name || !/^[a-z].*-\d+$/.test(first)) return undefined;
+  const isThere = graph
+    .podsBehind(service)
+    .some((pod) => pod.name === first || pod.containers[0]?.settings.hostname === first);
+  if (isThere || !workloads.every(({ controllers, pods }) => controllers[0]?.current === pods.length)) return undefined;
   return {
-    code: "credentials-refused",
-    isProven: true,
-    subject: workload.reference,
-    summary: `The credentials of ${name} are refused. Its log says ${quoted(signal.text, 200)}.`,
-    fix: `Give it the user and password that the server expects${places.length > 0 ? `. It has credentials in ${listOf(places)}` : ""}.`,
-    evidence: cite(container, signal.at, ...variables.map(({ at }) => at)),
+    ...baseOf(attempt),
+    cause: ADDRESS_WRONG_HOST,
+    breaks: "no-such-name",
+    isRisk: !isFailing,
+    summary: `${name} calls ${call.host}${through(call)}. No Pod behind the Service ${second} is called ${first}.`,
+    fix: `Correct ${call.setting ?? "the address"}, or scale up what should have that name.`,
+  };
+}
+
+/** Many settings are optional, and a search domain may answer a bare name, so without a log line this is only a risk. */
+function missingService(graph: Graph, attempt: Attempt): Issue | undefined {
+  const { workload, container, call, isFailing } = attempt;
+  const [, namespace = workload.reference.namespace, ...rest] = call.host.replace(CLUSTER_SUFFIX, "").split(".");
+  const isService = (isFailing || CLUSTER_SUFFIX.test(call.host)) && !call.host.includes(":") && rest.length === 0;
+  if (!isService || !graph.podOf(container) || !graph.lists({ kind: "Service", namespace })) return undefined;
+  return {
+    ...baseOf(attempt),
+    cause: ADDRESS_WRONG_HOST,
+    breaks: "no-such-name",
+    isRisk: true,
+    summary: `No Service of the namespace ${namespace} has this name.`,
+    fix: `Correct ${call.setting ?? "the address"}, or create that Service.`,
   };
 }

@@ -1,18 +1,47 @@
+import { Graph } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
+import { cite } from "@/lib/model/evidence";
 import { quantityOf } from "@/lib/model/quantity";
 import type { Controller, Quota } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
-import { listOf } from "@/lib/util/text";
-import { quoted } from "@/lib/views/verdict/judgement";
-import { cite, kubectl, referenceTo, type Issue } from "./rule";
-import type { Graph } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
+import { signalIn } from "@/lib/signals/signals";
+import { listOf, quoted } from "@/lib/util/text";
+import { cause, kubectl, referenceTo, type Issue, type Rule } from "./rule";
+
+const QUOTA_EXCEEDED = cause(
+  "quota-exceeded",
+  "Quota exceeded",
+  "A ResourceQuota refuses a Pod, or is full beside a Service or a claim that is missing.",
+);
+const SERVICE_ACCOUNT_MISSING = cause(
+  "service-account-missing",
+  "ServiceAccount missing",
+  "Pods are refused because their ServiceAccount is missing.",
+);
+const POD_REFUSED = cause(
+  "pod-refused",
+  "Pod refused",
+  "The API server or a webhook refuses a controller's Pods for another reason.",
+);
+
+export const admission: Rule = {
+  causes: [QUOTA_EXCEEDED, SERVICE_ACCOUNT_MISSING, POD_REFUSED],
+  workload(graph, workload) {
+    const refused = admissionIssue(graph, workload);
+    const unserved = refused ? undefined : unservedIssue(graph, workload);
+    return unserved ? { ...unserved, isFallback: true } : refused;
+  },
+};
 
 /** Why a controller has fewer Pods than it wants. */
-export function admissionFault(graph: Graph, workload: Workload): Issue | undefined {
+function admissionIssue(graph: Graph, workload: Workload): Issue | undefined {
   for (const controller of workload.controllers.toReversed()) {
     const refusal = refusalOf(graph, controller);
     if (refusal)
-      return explain(graph, workload, refusal.message, [...refusal.evidence, ...cite(controller, controller.at.desired)]);
+      return explain(graph, workload, refusal.message, [
+        ...refusal.evidence,
+        ...cite(controller, controller.at.desired),
+      ]);
   }
   return undefined;
 }
@@ -32,45 +61,42 @@ function refusalOf(graph: Graph, controller: Controller): { message: string; evi
 function explain(graph: Graph, workload: Workload, message: string, evidence: Citation[]): Issue | undefined {
   const { namespace } = workload.reference;
   const issue = { isProven: true, evidence };
-  const [, exceeded, requested = "", used, limited] =
-    /exceeded quota: ([^,\s]+), requested: (\S+), used: (\S+), limited: (\S+)/.exec(message) ?? [];
-  const [, failed, unspecified] = /failed quota: ([^:\s]+): must specify (.*)/.exec(message) ?? [];
-  const name = exceeded ?? failed;
-  if (name) {
+  const signal = signalIn("cluster", message);
+  const { name = "", requested, used, limited, unspecified } = signal?.params ?? {};
+  if (signal?.id === "quota-exceeded") {
     const quota = graph.find("ResourceQuota", namespace, name);
     const lines = quota?.limits
       .filter(({ resource }) => message.includes(resource))
       .flatMap(({ at }) => cite(quota, ...at));
     return {
       ...issue,
-      code: "quota-exceeded",
+      cause: QUOTA_EXCEEDED,
       subject: { kind: "ResourceQuota", namespace, name },
-      summary: exceeded
-        ? `The quota ${name} refuses a Pod of ${workload.name}: it asks for ${requested}, with ${used} in use and a limit of ${limited}.`
-        : `The quota ${name} refuses a Pod of ${workload.name}, which must specify ${unspecified}.`,
-      fix: exceeded
+      summary: requested
+        ? `The quota ${name} refuses a Pod: it asks for ${requested}, with ${used} in use and a limit of ${limited}.`
+        : `The quota ${name} refuses a Pod, which must specify ${unspecified}.`,
+      fix: requested
         ? `Raise ${listOf(requested.split(",").map((pair) => pair.split("=")[0] ?? ""))} with ${kubectl(namespace, "edit resourcequota", name)}, or ask for less.`
         : "Set those requests and limits on every container, or give the namespace a LimitRange with defaults.",
       evidence: [...evidence, ...(lines ?? [])],
     };
   }
-  const account = /serviceaccount "([^"]+)" not found/.exec(message)?.[1];
-  if (account) {
-    if (graph.find("ServiceAccount", namespace, account)) return undefined;
+  if (signal?.id === "account-missing") {
+    if (graph.find("ServiceAccount", namespace, name)) return undefined;
     return {
       ...issue,
-      code: "service-account-missing",
-      subject: { kind: "ServiceAccount", namespace, name: account },
-      summary: `The ServiceAccount ${account} does not exist, so no Pod that names it can be made.`,
-      fix: `Create it with ${kubectl(namespace, "create serviceaccount", account)}, or correct serviceAccountName.`,
+      cause: SERVICE_ACCOUNT_MISSING,
+      subject: { kind: "ServiceAccount", namespace, name },
+      summary: `The ServiceAccount ${name} does not exist, so no Pod that names it can be made.`,
+      fix: `Create it with ${kubectl(namespace, "create serviceaccount", name)}, or correct serviceAccountName.`,
     };
   }
   return {
     ...issue,
-    code: "pod-refused",
+    cause: POD_REFUSED,
     subject: workload.reference,
     summary: `The API server refuses the Pods of ${workload.name}: ${quoted(message)}.`,
-    fix: "Change the Pod template to meet the rule that the message names, or mend the webhook.",
+    fix: "Change the Pod template to meet the rule that the message names, or fix the webhook.",
   };
 }
 
@@ -82,7 +108,7 @@ const roomIn = ({ hard, used }: Limit): number => (quantityOf(hard) ?? Infinity)
 export const SERVICE_QUOTAS = /^(count\/)?services$/;
 
 /** A workload that has ports and no Service, where the quota has no room for one. */
-export function unservedFault(graph: Graph, workload: Workload): Issue | undefined {
+function unservedIssue(graph: Graph, workload: Workload): Issue | undefined {
   const { namespace } = workload.reference;
   if (
     graph.all("ResourceQuota").length === 0 ||
@@ -93,7 +119,7 @@ export function unservedFault(graph: Graph, workload: Workload): Issue | undefin
   const container = workload.pods[0]?.containers.find(({ ports }) => ports?.length);
   return (
     container &&
-    fullQuotaFault(
+    fullQuotaIssue(
       graph,
       namespace,
       SERVICE_QUOTAS,
@@ -104,7 +130,7 @@ export function unservedFault(graph: Graph, workload: Workload): Issue | undefin
 }
 
 /** A quota that would refuse one more of something. What it refused leaves no trace, so this is an inference. */
-export function fullQuotaFault(
+export function fullQuotaIssue(
   graph: Graph,
   namespace: string | null,
   resources: RegExp,
@@ -125,7 +151,7 @@ export function fullQuotaFault(
   if (!found) return undefined;
   const { quota, limit } = found;
   return {
-    code: "quota-exceeded",
+    cause: QUOTA_EXCEEDED,
     isProven: false,
     subject: referenceTo(quota),
     summary: `${missing}, and the quota ${quota.name} ${isFull(limit) ? "is full for" : "limits"} ${limit.resource} (${limit.used ?? "an unknown amount"} used of ${limit.hard}), so it was probably refused.`,

@@ -1,13 +1,25 @@
+import { Graph } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
 import type { ContainerEvent } from "@/lib/model/container";
-import { referenceKey, type VolumeClaim, type PersistentVolume, type Pod, type Reference } from "@/lib/model/resource";
+import { cite } from "@/lib/model/evidence";
+import { referenceKey, type PersistentVolume, type Pod, type Reference, type VolumeClaim } from "@/lib/model/resource";
 import { meets, showLabels, showRequirement } from "@/lib/model/selector";
 import type { Citation } from "@/lib/model/source";
-import { listOf } from "@/lib/util/text";
+import { signalIn } from "@/lib/signals/signals";
+import { schedulerMessageOf } from "@/lib/signals/start";
+import { listOf, quoted } from "@/lib/util/text";
 import { formatBytes } from "@/lib/util/units";
-import { quoted } from "@/lib/views/verdict/judgement";
-import { cite, kubectl, type Issue } from "./rule";
-import type { Graph } from "@/lib/graph/graph";
-import { fullQuotaFault } from "./admission";
+import { fullQuotaIssue } from "./admission";
+import { cause, kubectl, type Issue, type Rule } from "./rule";
+import { CONFIG_MISSING } from "./shared-causes";
+
+const CLAIM_UNBOUND = cause(
+  "claim-unbound",
+  "Claim not bound",
+  "No volume fits a claim: class, capacity, access mode, selector or owner.",
+);
+
+export const claims: Rule = { causes: [CLAIM_UNBOUND], pod: claimIssue };
 
 interface Reason {
   why: string;
@@ -17,22 +29,28 @@ interface Reason {
 }
 
 const BINDING_EVENTS = /^(ProvisioningFailed|FailedBinding|VolumeMismatch|ExternalProvisioning)$/;
-const MISSING_CLASS = /storageclass\S* "([^"]*)" not found/;
+
+function missingClassIn(message: string | undefined): string | undefined {
+  const signal = signalIn("cluster", message);
+  return signal?.id === "class-missing" ? signal.params.name : undefined;
+}
 
 /** For a Pod that the scheduler holds back because of a claim. */
-export function claimFault(graph: Graph, pod: Pod, message: string, evidence: Citation[]): Issue | undefined {
+function claimIssue(graph: Graph, _: Workload, pod: Pod): Issue | undefined {
   const { namespace } = pod;
-  const missing = /persistentvolumeclaim "([^"]+)" not found/.exec(message)?.[1];
+  const { message, evidence = [] } = schedulerMessageOf(graph, pod) ?? {};
+  const signal = signalIn("cluster", message);
+  const missing = signal?.id === "claim-missing" ? signal.params.name : undefined;
   if (missing && !graph.find("PersistentVolumeClaim", namespace, missing))
     return (
-      fullQuotaFault(
+      fullQuotaIssue(
         graph,
         namespace,
         /persistentvolumeclaims$|requests\.storage$/,
         `The claim ${missing} does not exist`,
         evidence,
       ) ?? {
-        code: "config-missing",
+        cause: CONFIG_MISSING,
         isProven: true,
         subject: { kind: "PersistentVolumeClaim", namespace, name: missing },
         summary: `The claim ${missing} does not exist, so no Pod that mounts it is scheduled.`,
@@ -40,8 +58,7 @@ export function claimFault(graph: Graph, pod: Pod, message: string, evidence: Ci
         evidence,
       }
     );
-  if (!missing && !/unbound immediate PersistentVolumeClaims|available persistent volumes to bind/.test(message))
-    return undefined;
+  if (!missing && signal?.id !== "claim-unbound") return undefined;
   const needs = pod.spec().needs.filter(({ kind }) => kind === "PersistentVolumeClaim");
   const claimOf = (name: string): VolumeClaim | undefined => graph.find("PersistentVolumeClaim", namespace, name);
   const need = needs.find(({ name }) => claimOf(name)?.phase !== "Bound");
@@ -49,7 +66,7 @@ export function claimFault(graph: Graph, pod: Pod, message: string, evidence: Ci
   const claim = claimOf(need.name);
   const reason = claim ? reasonOf(graph, claim) : reasonInEvents(graph, need);
   return {
-    code: "claim-unbound",
+    cause: CLAIM_UNBOUND,
     isProven: reason?.isProven ?? needs.length === 1,
     subject: { kind: "PersistentVolumeClaim", namespace, name: need.name },
     summary: `The claim ${need.name} is not bound${reason ? `: ${reason.why}` : ""}.`,
@@ -66,11 +83,11 @@ function reasonInEvents(graph: Graph, claim: Reference): Reason | undefined {
 }
 
 function saidIn({ message = "" }: ContainerEvent, evidence: Citation[]): Reason {
-  const missing = MISSING_CLASS.exec(message)?.[1];
+  const missing = missingClassIn(message);
   return missing
     ? {
         why: `it asks for the storage class ${missing}, which does not exist`,
-        fix: "Create that class, or make the claim again with one that `kubectl get storageclass` lists.",
+        fix: "Create that class, or recreate the PVC with one that `kubectl get storageclass` lists.",
         isProven: true,
         evidence,
       }
@@ -90,7 +107,7 @@ function reasonOf(graph: Graph, claim: VolumeClaim): Reason | undefined {
     claim.volume ? name === claim.volume : storageClass === claim.storageClass,
   );
   const storageClass = graph.find("StorageClass", null, claim.storageClass);
-  const isSaidMissing = MISSING_CLASS.test(event?.message ?? "");
+  const isSaidMissing = missingClassIn(event?.message) !== undefined;
   if (
     volumes.length === 0 &&
     claim.storageClass &&
@@ -102,7 +119,7 @@ function reasonOf(graph: Graph, claim: VolumeClaim): Reason | undefined {
     ].filter(Boolean);
     return {
       why: `it asks for the storage class ${claim.storageClass}, which does not exist`,
-      fix: `Create that class, or make the claim again with ${known.length > 0 ? `one that exists (${listOf(known)})` : "another"}. A claim's class cannot be edited.`,
+      fix: `Create that class, or recreate the PVC with ${known.length > 0 ? `one that exists (${listOf(known)})` : "another"}. A claim's class cannot be edited.`,
       isProven: true,
       evidence: [...cite(claim, claim.at.storageClass), ...said],
     };
@@ -116,7 +133,7 @@ function reasonOf(graph: Graph, claim: VolumeClaim): Reason | undefined {
   if (other && !isProvisioned)
     return {
       why: `it asks for ${classOf(claim)}, and the free volume ${other.name} has ${classOf(other)}`,
-      fix: "Make the claim again with the volume's storage class, or add a volume of the claim's.",
+      fix: "Recreate the PVC with the volume's storage class, or add a volume of the claim's.",
       isProven: true,
       evidence: [...cite(claim, claim.at.storageClass), ...cite(other, other.at.storageClass)],
     };
@@ -156,13 +173,13 @@ function mismatchOf(claim: VolumeClaim, volume: PersistentVolume): Reason {
   if (claim.storageClass !== volume.storageClass)
     return reason(
       `it asks for ${classOf(claim)}, and the volume ${name} has ${classOf(volume)}`,
-      "Make the claim again with the volume's storage class.",
+      "Recreate the PVC with the volume's storage class.",
       "storageClass",
     );
   if (claim.selector?.some((term) => !meets(volume.labels, term)))
     return reason(
       `its selector asks for ${claim.selector.map(showRequirement).join(", ")}, and the volume ${name} has ${showLabels(volume.labels) || "no labels"}`,
-      "Label the volume, or make the claim again without the selector.",
+      "Label the volume, or recreate the PVC without the selector.",
       "name",
     );
   const size = formatBytes(volume.size ?? 0);
@@ -188,7 +205,7 @@ function mismatchOf(claim: VolumeClaim, volume: PersistentVolume): Reason {
   // A description of an unbound claim leaves out what it asks for.
   return reason(
     `the free volume ${name} has its class, so they must differ in capacity (the volume has ${size}), access mode (${modes}) or selector. The dump does not record which`,
-    `Compare them with ${kubectl(claim.namespace, "get pvc", claim.name, "-o yaml")}, then make the claim again to fit.`,
+    `Compare them with ${kubectl(claim.namespace, "get pvc", claim.name, "-o yaml")}, then recreate the PVC to fit.`,
     "size",
     false,
   );

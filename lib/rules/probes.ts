@@ -1,52 +1,51 @@
+import { Graph } from "@/lib/graph/graph";
 import { hasFailed, type Container } from "@/lib/model/container";
-import { listOf } from "@/lib/util/text";
+import { cite } from "@/lib/model/evidence";
+import { PROBE_KINDS, type Probe } from "@/lib/model/settings";
+import { failingProbes, hasRecovered, hasSettled } from "@/lib/signals/current";
+import { failedCheckOf, probeFailuresOf, wasKilledByProbe, type ProbeFailure } from "@/lib/signals/probes";
+import { listOf, quoted } from "@/lib/util/text";
 import { elapsed } from "@/lib/util/time";
 import { formatDuration } from "@/lib/util/units";
-import { quoted } from "@/lib/views/verdict/judgement";
-import { cite, type Issue, type Target } from "./rule";
-import { failingProbes, wasKilled } from "@/lib/signals/current";
-import type { Graph } from "@/lib/graph/graph";
+import { cause, type Issue, type Rule, type Target } from "./rule";
 
-const KINDS = ["liveness", "startup", "readiness"] as const;
-type Kind = (typeof KINDS)[number];
+const PROBE_WRONG_PORT = cause(
+  "probe-wrong-port",
+  "Probe on the wrong port",
+  "A probe or a health check uses a port that is not the program's.",
+);
+const PROBE_WRONG_PROTOCOL = cause(
+  "probe-wrong-protocol",
+  "Probe in the wrong protocol",
+  "A probe does not speak the protocol of its port.",
+);
+const PROBE_TOO_EARLY = cause(
+  "probe-too-early",
+  "Probe too early",
+  "A probe has the container killed before it listens.",
+);
 
-interface Probe {
-  kind: Kind;
-  protocol: string;
-  port: number | undefined;
-  /** How long a container has before this probe gives up. */
-  allowance: number;
-}
+export const probes: Rule = {
+  causes: [PROBE_WRONG_PORT, PROBE_WRONG_PROTOCOL, PROBE_TOO_EARLY],
+  container(graph, target) {
+    const issue = wrongProbe(graph, target) ?? wrongHealthCheck(target) ?? earlyProbe(graph, target);
+    return issue && { ...issue, isFallback: !issue.isProven };
+  },
+};
 
-const NO_ANSWER = /connection refused|failed to connect|couldn't connect|can't connect|could not connect/i;
-const OTHER_PROTOCOL =
-  /malformed HTTP|HTTP response to HTTPS|not look like a TLS|HTTP request (was sent )?to (an )?HTTPS|server preface|frame too large|does not implement the grpc health/i;
-const GRACE = 45_000;
-
-function probeOf({ settings, ports }: Container, kind: Kind): Probe | undefined {
-  const text = settings[`${kind}Probe`];
-  if (!text) return undefined;
-  const [, type = "", scheme, port] = /^(\S+) (?:(https?):\/\/)?[^\s:]*(?::([\w-]+))?/.exec(text) ?? [];
-  const number = (name: string): number => Number(new RegExp(`${name}=(\\d+)`).exec(text)?.[1] ?? 0);
-  return {
-    kind,
-    protocol: scheme?.toUpperCase() ?? { grpc: "gRPC", "tcp-socket": "TCP" }[type] ?? type,
-    port: type === "exec" ? undefined : Number(port) || ports?.find(({ name }) => name === port)?.port,
-    allowance: (number("delay") + number("period") * number("#failure")) * 1000,
-  };
-}
+const GRACE_MS = 45_000;
 
 /** Each probe with its failure, if it has one. A liveness probe comes first, because its kills make the others fail. */
-function probesOf(graph: Graph, container: Container) {
+function probesOf(graph: Graph, container: Container): (Probe & { event: ProbeFailure | undefined })[] {
   const events = failingProbes(graph, container);
-  return KINDS.flatMap((kind) => probeOf(container, kind) ?? []).map((probe) => ({
+  return PROBE_KINDS.flatMap((kind) => container.settings[`${kind}Probe`] ?? []).map((probe) => ({
     ...probe,
-    event: graph.latest(events, /./, new RegExp(`^${probe.kind}`, "i")),
+    event: graph.latest(events.filter(({ kind }) => kind === probe.kind)),
   }));
 }
 
-export function wrongProbe(graph: Graph, target_: Target): Issue | undefined {
-  const { workload, container, name } = target_;
+function wrongProbe(graph: Graph, target: Target): Issue | undefined {
+  const { workload, container, name } = target;
   const { state, at } = container;
   const declared = container.ports?.filter(({ protocol }) => protocol === "tcp") ?? [];
   const probes = probesOf(graph, container);
@@ -66,16 +65,15 @@ export function wrongProbe(graph: Graph, target_: Target): Issue | undefined {
       ...graph.servicesOf(workload).flatMap(({ ports }) => ports.filter(({ target }) => Number(target) === port)),
     ].some(({ name }) => name?.startsWith("grpc"));
     const isHttpToGrpc =
-      protocol.startsWith("HTTP") &&
-      (/statuscode: 415/.test(event.message) || (isNamedGrpc && /EOF|reset by peer|broken/.test(event.message)));
+      protocol.startsWith("HTTP") && (event.httpStatus === "415" || (isNamedGrpc && event.said === "cut-off"));
     if (
-      OTHER_PROTOCOL.test(event.message) ||
+      event.said === "wrong-protocol" ||
       isHttpToGrpc ||
-      (other && !other.event && protocol !== "TCP" && !/refused|statuscode/.test(event.message))
+      (other && !other.event && protocol !== "TCP" && event.said !== "refused" && event.said !== "status")
     )
       return {
-        code: "probe-wrong-protocol",
-        isProven: OTHER_PROTOCOL.test(event.message),
+        cause: PROBE_WRONG_PROTOCOL,
+        isProven: event.said === "wrong-protocol",
         subject: workload.reference,
         summary: `The ${kind} probe of ${name} speaks ${protocol} to port ${port}, which does not answer in it: ${quoted(event.message, 160)}.`,
         fix: other
@@ -86,8 +84,8 @@ export function wrongProbe(graph: Graph, target_: Target): Issue | undefined {
     // A program that dies by itself refuses every port.
     const isUpToBeProbed =
       state.status === "running"
-        ? kind !== "readiness" || !state.previous || !hasFailed(state.previous)
-        : kind !== "readiness" && wasKilled(graph, container);
+        ? kind !== "readiness" || !state.previous || !hasFailed(state.previous) || hasSettled(graph, container)
+        : kind !== "readiness" && wasKilledByProbe(container);
     const isAnyones = graph.podOf(container)?.containers.some(({ ports }) => ports?.some((each) => each.port === port));
     const isConfigured = [
       ...(container.command?.argv ?? []),
@@ -95,55 +93,54 @@ export function wrongProbe(graph: Graph, target_: Target): Issue | undefined {
     ].some((word) => new RegExp(String.raw`(^|[:=])${port}$`).test(word));
     const passing = probes.find((each) => each.port && each.port !== port && !each.event);
     const right = declared.length > 0 ? declared.map((each) => each.port) : passing?.port ? [passing.port] : [];
-    if (!isUpToBeProbed || isAnyones || isConfigured || right.length === 0 || !NO_ANSWER.test(event.message)) continue;
+    if (!isUpToBeProbed || isAnyones || isConfigured || right.length === 0 || event.said !== "refused") continue;
     const isUsed =
       probes.some((each) => right.includes(each.port ?? 0)) ||
       graph.servicesOf(workload).some(({ ports }) => ports.some(({ target }) => right.includes(Number(target))));
     return {
-      code: "probe-wrong-port",
+      cause: PROBE_WRONG_PORT,
       isProven: isUsed,
       subject: workload.reference,
-      summary: `The ${kind} probe of ${name} asks port ${port}, where nothing answers. The container's port is ${listOf(right.map(String))}. ${kind !== "readiness" && wasKilled(graph, container) ? "So the kubelet keeps killing it." : "So it gets no traffic."}`,
+      summary: `The ${kind} probe of ${name} gets “connection refused” on port ${port}. The container's port is ${listOf(right.map(String))}. ${kind !== "readiness" && wasKilledByProbe(container) ? "So the kubelet keeps killing it." : "So it gets no traffic."}`,
       fix: `Set the port of its ${kind}Probe to ${right.join(" or ")}.`,
       evidence: [...evidence, ...cite(container, declared[0]?.at)],
     };
   }
-  return wrongHealthCheck(target_);
+  return undefined;
 }
 
 function wrongHealthCheck({ workload, container, name }: Target): Issue | undefined {
-  const { state, settings, ports, at } = container;
-  const last =
-    state.health?.status === "unhealthy" && state.status === "running" ? state.health.probes.at(-1) : undefined;
-  const [, scheme, given] =
-    /(?:(https?):\/\/)?(?:localhost|127\.0\.0\.1)(?::(\d+))?/.exec(settings.healthTest?.join(" ") ?? "") ?? [];
-  const port = Number(given ?? (scheme && (scheme === "http" ? 80 : 443)));
-  if (!last || !port || !NO_ANSWER.test(last.output) || !ports?.length || ports.some((each) => each.port === port))
+  const { state, ports, at } = container;
+  const check = state.status === "running" ? failedCheckOf(container) : undefined;
+  if (check?.signal?.id !== "refused" || !check.port || ports?.some(({ port }) => port === check.port))
     return undefined;
-  const exposed = ports.map((each) => String(each.port));
+  const right = check.otherPort ? [String(check.otherPort.value)] : (ports ?? []).map(({ port }) => String(port));
+  if (right.length === 0) return undefined;
   return {
-    code: "probe-wrong-port",
+    cause: PROBE_WRONG_PORT,
     isProven: false,
+    restatesStatus: check.otherPort !== undefined,
     subject: workload.reference,
-    summary: `The health check of ${name} asks port ${port}, where nothing answers. The container exposes ${listOf(exposed)}.`,
-    fix: `If the program listens on ${exposed.join(" or ")}, have the health check ask there.`,
-    evidence: cite(container, last.at, at.healthTest, ports[0]?.at),
+    summary: `The health check of ${name} gets “connection refused” on port ${check.port}. ${check.otherPort ? `${check.otherPort.name} is` : "The container exposes"} ${listOf(right)}.`,
+    fix: `If the program listens on ${right.join(" or ")}, point the health check there.`,
+    evidence: cite(container, check.at, at.healthTest, check.otherPort?.at ?? ports?.[0]?.at),
   };
 }
 
-export function earlyProbe(graph: Graph, { workload, container, name }: Target): Issue | undefined {
+function earlyProbe(graph: Graph, { workload, container, name }: Target): Issue | undefined {
   const { state, at } = container;
   const run = state.status === "running" ? state.previous : state;
   const lasted = run && elapsed(run.startedAt, run.finishedAt);
-  const probe = probeOf(container, "startup") ?? probeOf(container, "liveness");
-  const event = probe && graph.latest(container.events, /^Unhealthy$/, new RegExp(`^${probe.kind}`, "i"));
-  if (!probe || !event || lasted === null || !wasKilled(graph, container)) return undefined;
-  if (lasted > probe.allowance + GRACE || !NO_ANSWER.test(event.message ?? "")) return undefined;
+  const probe = container.settings.startupProbe ?? container.settings.livenessProbe;
+  const event = probe && graph.latest(probeFailuresOf(container).filter(({ kind }) => kind === probe.kind));
+  if (!probe || !event || lasted === null || !wasKilledByProbe(container)) return undefined;
+  if (lasted > probe.allowanceMs + GRACE_MS || event.said !== "refused" || hasRecovered(graph, container))
+    return undefined;
   return {
-    code: "probe-too-early",
+    cause: PROBE_TOO_EARLY,
     isProven: false,
     subject: workload.reference,
-    summary: `The ${probe.kind} probe of ${name} has it killed before it listens: it allows about ${formatDuration(probe.allowance)} for the start, and gets no answer in that time.`,
+    summary: `The ${probe.kind} probe of ${name} has it killed before it listens: it allows about ${formatDuration(probe.allowanceMs)} for the start, and gets no answer in that time.`,
     fix: `${probe.kind === "startup" ? "Raise the probe's failureThreshold" : "Add a startupProbe, or raise initialDelaySeconds"}. If it still does not listen then, the fault is in the program.`,
     evidence: cite(container, event.at, at[`${probe.kind}Probe`]),
   };

@@ -1,24 +1,61 @@
-import type { Container } from "@/lib/model/container";
-import type { Reference, Service } from "@/lib/model/resource";
-import type { Citation, Ref, Source } from "@/lib/model/source";
-import { shellArgument } from "@/lib/runtimes/common/steps";
-import type { CauseCode } from "./codes";
+import type { Call } from "@/lib/graph/calls";
+import type { Graph } from "@/lib/graph/graph";
 import type { Workload } from "@/lib/graph/workloads";
+import type { Container } from "@/lib/model/container";
+import type { Pod, Reference, Resource } from "@/lib/model/resource";
+import type { Citation, Ref } from "@/lib/model/source";
+import { shellArgument } from "@/lib/runtimes/common/steps";
+import type { LogSignal } from "@/lib/signals/logs";
+import type { BreakCode } from "./breaks";
 
-/** What a rule finds. */
+/** A kind of cause. Its code is public. */
+export interface CauseType {
+  code: string;
+  /** A few words for a list or a chat preview. */
+  headline: string;
+  /** For the list in the docs. */
+  meaning: string;
+}
+
+export const cause = (code: string, headline: string, meaning: string): CauseType => ({ code, headline, meaning });
+
+/** What a rule finds. `summary` and `fix` are only ever shown: what other code needs to know has a field. */
 export interface Issue {
-  code: CauseCode;
+  cause: CauseType;
   isProven: boolean;
+  /** What must be changed. */
   subject: Reference;
   summary: string;
   fix: string;
   evidence: Citation[];
-  /** Faults with one code and one key are one. The default is the subject. */
+  /** Issues with one cause and one key are one. The default is the subject. */
   key?: string;
-  service?: Service;
+  /** It is only a guess, so it gives way to any failure of what the container calls, and to any other issue. */
+  isFallback?: boolean;
+  /** The container's verdict says as much already. */
+  restatesStatus?: boolean;
+  /** The line of a log that `summary` quotes. */
+  quoted?: Ref;
+  /** The variables, flags or paths at fault. A comparison ranks changes of these, and of what `evidence` cites, first. */
+  names?: (string | null | undefined)[];
+  /** It holds for the other containers of the Pod too. */
+  isPodWide?: boolean;
+  /** Of a resource: the Pods that it takes down. */
+  pods?: Pod[];
+  /** Of a resource: it is no cause unless something is set to call the resource, on one of `ports` if they are given. */
+  needsCaller?: boolean;
+  ports?: number[];
+  /** What proves it: a caller's log, or any caller that fails. */
+  provenBy?: "log" | "failure";
+  /** Of a callee: the workload that it lies in. */
+  workload?: Workload;
+  /** How the map labels a call that it breaks. */
+  breaks?: BreakCode;
+  /** Of a call: the map shows it, and it is no cause. */
+  isRisk?: boolean;
 }
 
-/** A container that is not well, in its workload. */
+/** A container that a rule is asked about. */
 export interface Target {
   workload: Workload;
   container: Container;
@@ -26,8 +63,31 @@ export interface Target {
   name: string;
 }
 
-export function cite({ source }: { source: Source }, ...refs: (Ref | undefined)[]): Citation[] {
-  return refs.flatMap((at) => (at === undefined ? [] : { source, at }));
+/** A call that a container makes, or is set to make. */
+export interface Attempt extends Target {
+  call: Call;
+  /** What its log says of the call. Without one, an issue is an inference. */
+  signal?: LogSignal;
+  isFailing: boolean;
+}
+
+/** A line of a log may name no address. */
+export type LoggedAttempt = Omit<Attempt, "call"> & { call?: Call };
+
+/** Each check is asked about one kind of node or edge. Of the rules that find an issue there, the first in the list wins. */
+export interface Rule {
+  causes: CauseType[];
+  /** Any object: a Node, a Service, a custom resource. */
+  resource?(graph: Graph, resource: Resource): Issue | undefined;
+  workload?(graph: Graph, workload: Workload): Issue | undefined;
+  /** A Pod that is neither on its way out nor replaced. With an issue here, its containers are not checked. */
+  pod?(graph: Graph, workload: Workload, pod: Pod): Issue | undefined;
+  /** A container that is failing now. */
+  container?(graph: Graph, target: Target): Issue | undefined;
+  /** The far end of a call, where nothing has failed by itself. */
+  callee?(graph: Graph, attempt: LoggedAttempt): Issue | undefined;
+  /** The caller's side of a call to something that is working. */
+  call?(graph: Graph, attempt: Attempt): Issue | undefined;
 }
 
 export const referenceTo = ({ kind, namespace, name }: Reference): Reference => ({ kind, namespace, name });

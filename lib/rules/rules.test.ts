@@ -1,9 +1,11 @@
 import { readJson } from "@/fixtures/helpers";
 import { stagesFor } from "@/fixtures/stages";
+import { causesOf } from "@/lib/diagnosis/diagnosis";
 import { composeLabels, inspectEntry } from "@/lib/samples/inspect-entry";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { causesOf } from "@/lib/diagnosis/causes";
-import { CAUSE_CODES } from "./codes";
+import { CAUSE_CODES } from "./rules";
 
 const NAMES = [
   { app: "web", dep: "store", space: "shop", machine: "node-1", port: 8080, depPort: 5432 },
@@ -296,7 +298,7 @@ describe.each(NAMES)("with $app and $dep", (names) => {
   const rules = rulesFor(names);
   const { stage, crashing, pod, service } = stagesFor(names);
 
-  test.each(CAUSE_CODES)("%s is the one cause of its fault, and not of a look-alike", async (code) => {
+  test.each(Object.keys(rules))("%s is the one cause of its fault, and not of a look-alike", async (code) => {
     const [subject, says, issue, lookAlike] = rules[code];
     const causes = causesOf(await stage(issue));
     expect(causes).toMatchObject([{ code, subject: { name: subject }, summary: expect.stringMatching(says) }]);
@@ -425,4 +427,11 @@ test.each([
     { ServerVersion: "27.0.1", Driver: "overlay2", Architecture: "x86_64" },
   ]);
   expect(causesOf(snapshot)).toMatchObject([{ confidence, summary: expect.stringContaining(words) }]);
+});
+
+test("every cause has a test, here or beside its rule", () => {
+  const tests = readdirSync(import.meta.dirname).filter((name) => name.endsWith(".test.ts"));
+  const text = tests.map((name) => readFileSync(join(import.meta.dirname, name), "utf8")).join();
+  expect(CAUSE_CODES.filter((code) => !new RegExp(`"${code}"|^ +${code}:`, "m").test(text))).toEqual([]);
+  expect(new Set(CAUSE_CODES).size).toBe(CAUSE_CODES.length);
 });

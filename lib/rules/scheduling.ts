@@ -1,16 +1,73 @@
+import { Graph } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
+import { cite } from "@/lib/model/evidence";
 import type { ClusterNode, Pod, PodSpec, Taint } from "@/lib/model/resource";
 import { hasLabels, meets, showLabels, showRequirement } from "@/lib/model/selector";
 import type { Citation } from "@/lib/model/source";
+import { isWaitingForNode, schedulerMessageOf } from "@/lib/signals/start";
 import { unique } from "@/lib/util/group";
-import { listOf } from "@/lib/util/text";
+import { memoised } from "@/lib/util/lazy";
+import { listOf, quoted } from "@/lib/util/text";
 import { formatRoughBytes } from "@/lib/util/units";
-import { quoted } from "@/lib/views/verdict/judgement";
-import type { CauseCode } from "./codes";
-import { cite, kubectl, type Issue } from "./rule";
-import type { Graph } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
-import { claimFault } from "./claims";
-import { nodeFault } from "./nodes";
+import { nodeIssue } from "./nodes";
+import { cause, kubectl, type Issue, type Rule } from "./rule";
+import { PORT_CONFLICT } from "./shared-causes";
+
+const SCHEDULER_DOWN = cause("scheduler-down", "No scheduler", "Pods wait with no node and no word from a scheduler.");
+const NODE_CORDONED = cause("node-cordoned", "Nodes cordoned", "The nodes that could take a Pod are cordoned.");
+const TAINT_NOT_TOLERATED = cause(
+  "taint-not-tolerated",
+  "Taint not tolerated",
+  "The nodes that could take a Pod have a taint that keeps it off.",
+);
+const NODE_SELECTOR_UNMET = cause(
+  "node-selector-unmet",
+  "Node selector unmet",
+  "No node has the labels that a Pod selects.",
+);
+const NODE_AFFINITY_UNMET = cause(
+  "node-affinity-unmet",
+  "Node affinity unmet",
+  "No node meets a Pod's required node affinity, or its volume's.",
+);
+const POD_AFFINITY_UNMET = cause(
+  "pod-affinity-unmet",
+  "Pod affinity unmet",
+  "A Pod's affinity, anti-affinity or spread rules leave it no node.",
+);
+const REQUESTS_DO_NOT_FIT = cause(
+  "requests-do-not-fit",
+  "Requests do not fit",
+  "No node has room for what a Pod requests.",
+);
+const UNSCHEDULABLE = cause(
+  "unschedulable",
+  "Cannot be scheduled",
+  "The scheduler finds no node for a Pod, for another reason.",
+);
+
+/** The Pods of one revision wait for one reason, and there may be thousands. */
+const issuesByRevision = memoised<Workload, Map<string, Issue | undefined>>(() => new Map());
+
+export const scheduling: Rule = {
+  causes: [
+    SCHEDULER_DOWN,
+    NODE_CORDONED,
+    TAINT_NOT_TOLERATED,
+    NODE_SELECTOR_UNMET,
+    NODE_AFFINITY_UNMET,
+    POD_AFFINITY_UNMET,
+    REQUESTS_DO_NOT_FIT,
+    UNSCHEDULABLE,
+  ],
+  pod(graph, workload, pod) {
+    if (!isWaitingForNode(pod)) return undefined;
+    const known = issuesByRevision(workload);
+    const revision = pod.owner && pod.owner.kind !== "StatefulSet" ? pod.owner.name : pod.name;
+    if (!known.has(revision)) known.set(revision, schedulingIssue(graph, workload, pod));
+    return known.get(revision);
+  },
+};
 
 interface Waiting {
   graph: Graph;
@@ -21,23 +78,15 @@ interface Waiting {
   wanted: ClusterNode[];
 }
 
-type Finding = Pick<Issue, "summary" | "fix" | "key"> & { code: CauseCode; evidence?: Citation[] };
+type Finding = Pick<Issue, "cause" | "summary" | "fix" | "key"> & { evidence?: Citation[] };
 
 const SCHEDULER_PATIENCE = 10_000;
 const CONTROL_PLANE = /^node-role\.kubernetes\.io\/(control-plane|master)$/;
 const LOST = /^node\.kubernetes\.io\/(unreachable|not-ready|\w+-pressure)$/;
 
-/** For a Pod that has no node. */
-export function schedulingFault(graph: Graph, workload: Workload, pod: Pod): Issue | undefined {
-  const condition = pod.conditions.find(({ type }) => type === "PodScheduled");
-  const event = graph.latest(pod.events, /^FailedScheduling$/);
-  if (!condition && !event) return silentScheduler(graph, pod);
-  const said = condition?.message ? condition : event;
-  if (!said?.message || condition?.reason === "SchedulingGated") return undefined;
-  const evidence = cite(pod, said.at);
-  const message = said.message.replace(/\s*preemption:.*/s, "");
-  const ofClaim = claimFault(graph, pod, message, evidence);
-  if (ofClaim) return ofClaim;
+function schedulingIssue(graph: Graph, workload: Workload, pod: Pod): Issue | undefined {
+  const { message, evidence } = schedulerMessageOf(graph, pod) ?? {};
+  if (!message || !evidence) return silentScheduler(graph, pod);
 
   const spec = pod.spec();
   const wanted = graph
@@ -52,7 +101,7 @@ export function schedulingFault(graph: Graph, workload: Workload, pod: Pod): Iss
   const lost =
     finding || !/node\.kubernetes\.io\/(unreachable|not-ready|\w+-pressure)|untolerated taint\(s\)/.test(message)
       ? undefined
-      : wanted.map(nodeFault).find(Boolean);
+      : wanted.map(nodeIssue).find(Boolean);
   const found = finding ?? (lost ? undefined : (cordon(waiting) ?? otherReason(waiting)));
   return found
     ? { ...found, isProven: true, subject: workload.reference, evidence: [...evidence, ...(found.evidence ?? [])] }
@@ -60,12 +109,14 @@ export function schedulingFault(graph: Graph, workload: Workload, pod: Pod): Iss
 }
 
 function silentScheduler(graph: Graph, pod: Pod): Issue | undefined {
-  if ((graph.since(pod.createdAt) ?? Infinity) < SCHEDULER_PATIENCE) return undefined;
+  const isSeen =
+    pod.conditions.some(({ type }) => type === "PodScheduled") || graph.latest(pod.events, /^FailedScheduling$/);
+  if (isSeen || (graph.since(pod.createdAt) ?? Infinity) < SCHEDULER_PATIENCE) return undefined;
   const { scheduler } = pod.spec();
   const isDefault = !scheduler || scheduler === "default-scheduler";
   const name = isDefault ? "kube-scheduler" : scheduler;
   return {
-    code: "scheduler-down",
+    cause: SCHEDULER_DOWN,
     isProven: false,
     subject: { kind: "Pod", namespace: isDefault ? "kube-system" : null, name },
     summary: `${name} is probably not running: a Pod waits with no node, and no scheduler has recorded anything about it.`,
@@ -90,7 +141,7 @@ function podAffinity({ name, spec, message }: Waiting): Finding | undefined {
       `${isAnti ? "away from" : "beside"} Pods with ${selector.map(showRequirement).join(", ")} (by ${topology})`,
   );
   return {
-    code: "pod-affinity-unmet",
+    cause: POD_AFFINITY_UNMET,
     summary: `${name} cannot be scheduled: ${rules} leave it no node.${terms.length > 0 ? ` It must run ${listOf(terms)}.` : ""}`,
     fix: "Make the rule preferred instead of required, correct its selector, or add a node that meets it.",
     evidence: cite(spec, spec.at.affinity),
@@ -100,7 +151,7 @@ function podAffinity({ name, spec, message }: Waiting): Finding | undefined {
 function volumeAffinity({ name, message }: Waiting): Finding | undefined {
   if (!/volume node affinity conflict|PersistentVolume's node affinity/.test(message)) return undefined;
   return {
-    code: "node-affinity-unmet",
+    cause: NODE_AFFINITY_UNMET,
     summary: `${name} cannot be scheduled: the node affinity of its volume allows none of the nodes that could take it.`,
     fix: "Bring back a node in the volume's zone, or move the data to a volume that the nodes can reach.",
   };
@@ -130,7 +181,7 @@ function requests({ name, spec, message, wanted }: Waiting): Finding | undefined
     };
   });
   return {
-    code: "requests-do-not-fit",
+    cause: REQUESTS_DO_NOT_FIT,
     summary: `${name} cannot be scheduled: no node has enough ${short.map((resource) => (resource === "pods" ? "room for pods" : resource)).join(" or ")}.${parts.map(({ text }) => text).join("")}`,
     fix: `Lower its request for ${listOf(short)}, free some on a node, or add a larger node.`,
     evidence: parts.flatMap(({ evidence }) => evidence),
@@ -144,7 +195,7 @@ function hostPort({ name, spec, message }: Waiting): Finding | undefined {
     .flatMap(({ requested }) => requested ?? [])
     .map(({ port }) => port);
   return {
-    code: "port-conflict",
+    cause: PORT_CONFLICT,
     summary: `${name} cannot be scheduled: other Pods hold its host port ${listOf(ports)} on every node that could take it.`,
     fix: "Drop hostPort, choose another, or run no more replicas than there are nodes.",
   };
@@ -181,7 +232,7 @@ function labels({ graph, name, spec, message, wanted }: Waiting): Finding | unde
   const seen = nodes.slice(0, 3).flatMap((node) => cite(node, node.at.labels));
   if (hasSelector && !nodes.some(({ labels }) => hasLabels(labels, selector)))
     return {
-      code: "node-selector-unmet",
+      cause: NODE_SELECTOR_UNMET,
       summary: `${name} cannot be scheduled: it selects nodes with ${showLabels(selector)}, and none that could take it matches.${onNodes(Object.keys(selector))}`,
       fix: `Correct its nodeSelector, or give a node ${showLabels(selector)} with \`kubectl label node\`.`,
       evidence: [...cite(spec, spec.at.nodeSelector), ...seen],
@@ -189,7 +240,7 @@ function labels({ graph, name, spec, message, wanted }: Waiting): Finding | unde
   const terms = spec.nodeAffinity ?? [];
   const asked = terms.map((all) => all.map(showRequirement).join(" and ")).join(", or ");
   return {
-    code: "node-affinity-unmet",
+    cause: NODE_AFFINITY_UNMET,
     summary: `${name} cannot be scheduled: no node that could take it meets its required node affinity${asked ? `, ${asked}.${onNodes(unique(terms.flat().map(({ key }) => key)))}` : ", whose terms the dump does not record."}`,
     fix: "Correct spec.affinity.nodeAffinity in its template, or label a node to match.",
     evidence: [...cite(spec, spec.at.affinity), ...seen],
@@ -223,7 +274,7 @@ function taint({ name, spec, message, wanted }: Waiting): Finding | undefined {
   if (taints.length === 0 && (wanted.length > 0 || named.length > 0)) return undefined;
   const shown = listOf(unique(taints.map(({ key, value }) => (value ? `${key}=${value}` : key))));
   return {
-    code: "taint-not-tolerated",
+    cause: TAINT_NOT_TOLERATED,
     key: shown,
     summary: `${name} cannot be scheduled: the nodes that could take it have ${shown ? `the taint ${shown}` : "a taint"}, which it does not tolerate.`,
     fix: "Add a toleration for it to the Pod template, or take it off a node with `kubectl taint node NODE KEY-`.",
@@ -233,7 +284,7 @@ function taint({ name, spec, message, wanted }: Waiting): Finding | undefined {
 
 function otherReason({ name, message }: Waiting): Finding {
   return {
-    code: "unschedulable",
+    cause: UNSCHEDULABLE,
     summary: `${name} cannot be scheduled: ${quoted(message)}.`,
     fix: "Add a node that can take it, or lift the constraint that the message names.",
   };
@@ -255,7 +306,7 @@ function cordon({ name, spec, message, wanted }: Waiting): Finding | undefined {
   const nodes = workers.length > 0 ? workers : cordoned;
   const names = listOf(nodes.map((node) => node.name));
   return {
-    code: "node-cordoned",
+    cause: NODE_CORDONED,
     key: names,
     summary: `${name} cannot be scheduled: every node that could take it is cordoned${names ? ` (${names})` : `. The scheduler says ${quoted(message)}`}.`,
     fix: `When its maintenance is over, run ${kubectl(null, "uncordon", nodes[0]?.name ?? "NODE")}.`,

@@ -1,32 +1,59 @@
+import { Graph } from "@/lib/graph/graph";
+import { isNearMiss } from "@/lib/graph/spelling";
+import type { Workload } from "@/lib/graph/workloads";
+import { cite } from "@/lib/model/evidence";
 import type { Labels, Service } from "@/lib/model/resource";
 import { showLabels } from "@/lib/model/selector";
+import { withoutTimestamp } from "@/lib/signals/logs";
 import { groupBy, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { listOf } from "@/lib/util/text";
-import { withoutTimestamp } from "@/lib/signals/timestamps";
-import { cite, kubectl, referenceTo, type Issue } from "./rule";
-import type { Graph } from "@/lib/graph/graph";
-import { isNearMiss } from "@/lib/graph/spelling";
-import type { Workload } from "@/lib/graph/workloads";
+import { cause, kubectl, referenceTo, type Issue, type Rule } from "./rule";
 
-/** A issue of a Service is an inference until a caller suffers. Without `standsAlone` it is dropped if none does. */
-export type ServiceFault = Issue & { service: Service; standsAlone: boolean; ports?: number[] };
+const SERVICE_SELECTS_NOTHING = cause(
+  "service-selects-nothing",
+  "Service selects nothing",
+  "A Service's selector matches no Pod.",
+);
+const SERVICE_WRONG_PORT = cause(
+  "service-wrong-port",
+  "Service has the wrong port",
+  "A Service sends to a port that its Pods do not have.",
+);
+const SERVICE_WRONG_PROTOCOL = cause(
+  "service-wrong-protocol",
+  "Service has the wrong protocol",
+  "A Service and its Pods differ in TCP or UDP.",
+);
+const SCALED_TO_ZERO = cause("scaled-to-zero", "Scaled to zero", "A workload that a Service selects has no replicas.");
 
-export function serviceFault(graph: Graph, service: Service): ServiceFault | undefined {
+/** Each is an inference until a caller fails. */
+export const services: Rule = {
+  causes: [SERVICE_SELECTS_NOTHING, SERVICE_WRONG_PORT, SERVICE_WRONG_PROTOCOL, SCALED_TO_ZERO],
+  resource: (graph, resource) => (resource.kind === "Service" ? serviceIssue(graph, resource) : undefined),
+};
+
+function serviceIssue(graph: Graph, service: Service): Issue | undefined {
   if (!service.selector || Object.keys(service.selector).length === 0 || service.externalName) return undefined;
-  if (graph.podsBehind(service).length > 0) return portFault(graph, service);
+  if (graph.podsBehind(service).length > 0) return portIssue(graph, service);
   const workloads = graph.workloadsBehind(service);
   if (workloads.length === 0) return selectsNothing(graph, service, service.selector);
   const [workload] = workloads;
   const [top] = workload?.controllers ?? [];
-  if (!workload || !top || top.kind === "DaemonSet" || workloads.some(({ controllers }) => controllers[0]?.desired !== 0))
+  if (
+    !workload ||
+    !top ||
+    top.kind === "DaemonSet" ||
+    workloads.some(({ controllers }) => controllers[0]?.desired !== 0)
+  )
     return undefined;
   return {
-    code: "scaled-to-zero",
+    cause: SCALED_TO_ZERO,
     isProven: false,
     // Events last an hour. What was turned off before that, and is called by nobody, is off on purpose.
-    standsAlone: top.events.length > 0 || graph.scope.resources.every(({ events }) => events.length === 0),
-    service,
+    needsCaller: top.events.length === 0 && graph.scope.resources.some(({ events }) => events.length > 0),
+    provenBy: "log",
+    breaks: "no-endpoints",
     subject: workload.reference,
     summary: `${workload.name} is scaled to 0 replicas, so the Service ${service.name} has nothing to send to.`,
     fix: `Unless that is meant, run ${kubectl(top.namespace, `scale ${top.kind.toLowerCase()}`, top.name, "--replicas=1")}.`,
@@ -42,7 +69,7 @@ const unservedIn = memoised((graph: Graph) =>
   ),
 );
 
-function selectsNothing(graph: Graph, service: Service, selector: Labels): ServiceFault | undefined {
+function selectsNothing(graph: Graph, service: Service, selector: Labels): Issue | undefined {
   const { namespace, name } = service;
   if (graph.endpointCount(service) || !graph.lists({ kind: "Pod", namespace })) return undefined;
   const likeness = (workload: Workload): number => {
@@ -62,10 +89,11 @@ function selectsNothing(graph: Graph, service: Service, selector: Labels): Servi
   const sameKeys = entries.filter(([key]) => Object.hasOwn(selector, key));
   const theirs = showLabels(Object.fromEntries(sameKeys.length > 0 ? sameKeys : entries));
   return {
-    code: "service-selects-nothing",
+    cause: SERVICE_SELECTS_NOTHING,
     isProven: false,
-    standsAlone: meant !== undefined,
-    service,
+    needsCaller: meant === undefined,
+    provenBy: "failure",
+    breaks: "no-endpoints",
     subject: referenceTo(service),
     summary: `The Service ${name} selects ${showLabels(selector)}, which no Pod has.${meant ? ` The Pods of ${meant.name} have ${theirs || "no labels"}.` : ""}`,
     fix:
@@ -76,11 +104,11 @@ function selectsNothing(graph: Graph, service: Service, selector: Labels): Servi
   };
 }
 
-function portFault(graph: Graph, service: Service): ServiceFault | undefined {
+function portIssue(graph: Graph, service: Service): Issue | undefined {
   const pods = graph.podsBehind(service).slice(0, 20);
   const containers = pods.flatMap((pod) => pod.containers);
   const declared = containers.flatMap((container) => (container.ports ?? []).map((port) => ({ ...port, container })));
-  const issue = { isProven: false, service, subject: referenceTo(service) };
+  const issue = { isProven: false, provenBy: "log", subject: referenceTo(service) } as const;
   const edit = kubectl(service.namespace, "edit service", service.name);
   const targetsOf = ({ target }: Service["ports"][number]) =>
     declared.filter(({ port, name }) => String(port) === target || name === target);
@@ -93,8 +121,8 @@ function portFault(graph: Graph, service: Service): ServiceFault | undefined {
     if (!first || targets.some(({ protocol }) => isServed(protocol))) continue;
     return {
       ...issue,
-      code: "service-wrong-protocol",
-      standsAlone: true,
+      cause: SERVICE_WRONG_PROTOCOL,
+      breaks: "wrong-port",
       ports: [port.port],
       summary: `The Service ${service.name} forwards port ${port.port} as ${port.protocol.toUpperCase()}, and its Pods declare ${first.port} as ${first.protocol.toUpperCase()}.`,
       fix: `Set the port's protocol to ${first.protocol.toUpperCase()} with ${edit}.`,
@@ -109,8 +137,8 @@ function portFault(graph: Graph, service: Service): ServiceFault | undefined {
         ...(log?.lines.filter((line) => /listen|port/i.test(line)).map(withoutTimestamp) ?? []),
         ...(env ?? []).map(({ value }) => value),
         ...(command?.argv ?? []),
-        settings.livenessProbe,
-        settings.readinessProbe,
+        settings.livenessProbe?.description,
+        settings.readinessProbe?.description,
       ].some((text) => text?.split(/\D+/).includes(target)),
     );
   // Older descriptions leave the names of ports out, but a name that no Pod has leaves the Service without endpoints.
@@ -131,8 +159,9 @@ function portFault(graph: Graph, service: Service): ServiceFault | undefined {
   const numbers = unique((unused.length > 0 ? unused : declared).map((each) => String(each.port)));
   return {
     ...issue,
-    code: "service-wrong-port",
-    standsAlone: missed.length === service.ports.length,
+    cause: SERVICE_WRONG_PORT,
+    needsCaller: missed.length < service.ports.length,
+    breaks: "undeclared-port",
     ports: missed.map((each) => each.port),
     summary: `The Service ${service.name} sends port ${port.port} to ${port.target}, and its Pods declare ${numbers.length > 0 ? listOf(numbers) : "no port of that name"}.`,
     fix: `${/\D/.test(port.target) ? "Set" : `Unless the program listens on ${port.target} without declaring it, set`} targetPort to ${numbers.join(" or ") || "the port that the program listens on"} with ${edit}.`,

@@ -1,64 +1,94 @@
-import { displayName, isAlive, publishedAt } from "@/lib/model/container";
-import type { Pod } from "@/lib/model/resource";
-import type { Citation } from "@/lib/model/source";
-import { memoised } from "@/lib/util/lazy";
-import { listOf, lowerFirst } from "@/lib/util/text";
-import { quoted } from "@/lib/views/verdict/judgement";
-import { isStartError, judgeStartError } from "@/lib/views/verdict/start-errors";
-import { familyOf } from "@/lib/signals/catalog/start";
-import type { CauseCode } from "./codes";
-import { cite, kubectl, type Issue, type Target } from "./rule";
-import type { Graph } from "@/lib/graph/graph";
+import { Graph } from "@/lib/graph/graph";
 import { nearest } from "@/lib/graph/spelling";
 import type { Workload } from "@/lib/graph/workloads";
-import { architectureFault, memoryFault } from "./program";
+import { displayName, isAlive, publishedAt } from "@/lib/model/container";
+import { cite } from "@/lib/model/evidence";
+import type { Pod } from "@/lib/model/resource";
+import type { Citation } from "@/lib/model/source";
+import { signalIn, type Signal } from "@/lib/signals/signals";
+import { startErrorOf, waitingMessageOf } from "@/lib/signals/start";
+import { statusOf } from "@/lib/signals/status";
+import { memoised } from "@/lib/util/lazy";
+import { listOf, quoted } from "@/lib/util/text";
+import { adviceFor } from "./advice";
+import { architectureIssue } from "./architecture";
+import { memoryIssue } from "./memory";
+import { cause, kubectl, type CauseType, type Issue, type Rule, type Target } from "./rule";
+import {
+  CONFIG_MISSING,
+  DISK_FULL,
+  EXECUTABLE_MISSING,
+  MEMORY_LIMIT,
+  NOT_EXECUTABLE,
+  PORT_CONFLICT,
+  WRONG_ARCHITECTURE,
+} from "./shared-causes";
 
-// What goes wrong between a Pod's or a container's creation and the start of its program.
+const START_FAILED = cause(
+  "start-failed",
+  "Could not start",
+  "The runtime could not set the container up, for another reason.",
+);
 
-const INIT_KILLED = /init was OOM-killed|memory limit too low|cannot allocate memory/i;
+/** What goes wrong between a Pod's or a container's creation and the start of its program. */
+export const setup: Rule = {
+  causes: [
+    CONFIG_MISSING,
+    MEMORY_LIMIT,
+    DISK_FULL,
+    WRONG_ARCHITECTURE,
+    EXECUTABLE_MISSING,
+    PORT_CONFLICT,
+    START_FAILED,
+  ],
+  pod: podSetupIssue,
+  container: startIssue,
+};
 
 /** For a Pod that is on a node, and whose containers wait for its sandbox or its volumes. */
-export function podSetupFault(graph: Graph, workload: Workload, pod: Pod): Issue | undefined {
+function podSetupIssue(graph: Graph, workload: Workload, pod: Pod): Issue | undefined {
   const isHeldUp = pod.containers.every(
     ({ state }) =>
       state.status === "created" && /^(ContainerCreating|PodInitializing)$/.test(state.waiting?.reason ?? ""),
   );
   const [container] = pod.containers;
   if (!isHeldUp || !container) return undefined;
-  const actions = /^(FailedMount|FailedAttachVolume|FailedCreatePodSandBox)$/;
+  const failures = pod.events.filter(({ action }) =>
+    /^(FailedMount|FailedAttachVolume|FailedCreatePodSandBox)$/.test(action),
+  );
+  const telling = failures.filter(({ message }) => signalIn("cluster", message)?.id !== "mount-timed-out");
   const event =
-    graph.latest(pod.events, actions, /not found|non-existent|OOM-killed/) ?? graph.latest(pod.events, actions);
+    graph.latest(telling.filter(({ message }) => signalIn("cluster", message))) ??
+    graph.latest(telling) ??
+    graph.latest(failures);
   const progress = graph.latest(pod.events, /^(Pulling|Pulled|Created|Started)$/);
   if (!event?.message || (progress && graph.ageOf(progress) < graph.ageOf(event))) return undefined;
   const evidence = cite(pod, event.at);
-  if (INIT_KILLED.test(event.message)) return memoryFault({ workload, container, name: workload.name }, evidence, true);
   return (
-    missingConfig(graph, pod.namespace, event.message, evidence) ?? {
-      code: "start-failed",
+    namedIssue(graph, { workload, container, name: workload.name }, event.message, evidence) ?? {
+      cause: START_FAILED,
       isProven: (event.count ?? 1) > 1,
       subject: workload.reference,
       summary: `The kubelet cannot set up the ${event.action === "FailedCreatePodSandBox" ? "sandbox" : "volumes"} of ${workload.name}: ${quoted(event.message)}.`,
       fix:
         event.action === "FailedCreatePodSandBox"
           ? "Check the network plugin and the runtime on its node."
-          : "Check the volume that the message names, and its driver on the node.",
+          : (signalIn("cluster", event.message)?.fix ??
+            "Check the volume that the message names, and its driver on the node."),
       evidence,
     }
   );
 }
 
-function missingConfig(
-  graph: Graph,
-  namespace: string | null,
-  message: string,
-  evidence: Citation[],
-): Issue | undefined {
-  const [, type, whole] = /\b(secret|configmap)s? "([^"]+)" not found/i.exec(message) ?? [];
-  const [, key, keyType, holder] = /couldn't find key (\S+) in (Secret|ConfigMap) (?:\S+\/)?(\S+)/.exec(message) ?? [];
-  const name = whole ?? holder;
-  if (!name) return undefined;
-  const kind = /secret/i.test(type ?? keyType ?? "") ? "Secret" : "ConfigMap";
-  const issue = { code: "config-missing", isProven: true, subject: { kind, namespace, name }, evidence } as const;
+/** Where the kubelet's message names what is wrong. */
+function namedIssue(graph: Graph, target: Target, message: string, evidence: Citation[]): Issue | undefined {
+  const signal = signalIn("cluster", message);
+  if (signal?.id === "init-killed") return memoryIssue(target, evidence, true);
+  if (signal?.id !== "object-missing") return undefined;
+  const { namespace } = target.workload.reference;
+  const { name = "", key } = signal.params;
+  const kind = /secret/i.test(signal.params.kind ?? "") ? "Secret" : "ConfigMap";
+  const issue = { cause: CONFIG_MISSING, isProven: true, subject: { kind, namespace, name }, evidence } as const;
   if (key) {
     const keys = graph.find(kind, namespace, name)?.entries.map((entry) => entry.key) ?? [];
     return {
@@ -78,46 +108,39 @@ function missingConfig(
   };
 }
 
-export function startFault(graph: Graph, target_: Target): Issue | undefined {
-  const { workload, container, name } = target_;
-  const { state, at } = container;
-  const issue = { isProven: true, subject: workload.reference };
-  if (/^(Create|Run)Container(Config)?Error$/.test(state.waiting?.reason ?? "") && !state.error) {
-    const event = graph.latest(container.events, /^Failed$/);
-    const message = state.waiting?.message ?? event?.message ?? "";
-    const evidence = cite(
-      container,
-      state.waiting?.message ? at.waiting?.replace(/reason$/, "message") : event?.at,
-      at.waiting,
-    );
-    if (INIT_KILLED.test(message)) return memoryFault(target_, evidence, true);
-    return (
-      missingConfig(graph, workload.reference.namespace, message, evidence) ?? {
-        ...issue,
-        code: codeOf(message),
-        summary: `The kubelet cannot create the container of ${name}${message ? `: ${quoted(message)}` : ` (${state.waiting?.reason})`}.`,
-        fix: message ? "Correct what the message names in the Pod template." : "The Pod's events say why.",
-        evidence,
-      }
-    );
-  }
-  if (state.status === "running" || !isStartError(container)) return undefined;
-  const error = (state.error ?? "").slice(0, 4000);
-  const evidence = cite(container, at.error);
-  if (INIT_KILLED.test(error)) return memoryFault(target_, evidence, true);
-  if (/exec format error/.test(error)) return architectureFault(graph, target_, evidence);
-  const { claims, next } = judgeStartError(container);
-  if (next?.do === "find-port") return hostPortFault(graph, target_, next.port, evidence);
-  return {
-    ...issue,
-    code: codeOf(error),
-    summary: `${name} ${lowerFirst(claims[0]?.text ?? "Could not start.")}`,
-    fix: claims.find(({ kind }) => kind === "fix")?.text ?? `Go by the engine's message, ${quoted(error)}.`,
-    evidence,
-  };
-}
+const CAUSE_OF: Partial<Record<Signal<"start">["id"], CauseType>> = {
+  "no-space": DISK_FULL,
+  "no-executable": EXECUTABLE_MISSING,
+  "not-executable": NOT_EXECUTABLE,
+};
 
-const codeOf = (message: string): CauseCode => familyOf(message)?.cause ?? "start-failed";
+function startIssue(graph: Graph, target: Target): Issue | undefined {
+  const { workload, container, name } = target;
+  const { id } = statusOf(container);
+  if (id !== "start-failed" && id !== "config-failed") return undefined;
+  const error = startErrorOf(container);
+  const [{ text, at }, signal] = [error ?? waitingMessageOf(container), error?.signal];
+  const evidence = cite(container, at, container.state.error ? undefined : container.at.waiting);
+  if (signal?.id === "wrong-binary") return architectureIssue(graph, target, evidence);
+  if (signal?.id === "port-taken" && signal.params.port)
+    return hostPortIssue(graph, target, signal.params.port, evidence);
+  const said = text ? `: ${quoted(text)}` : ` (${container.state.waiting?.reason})`;
+  return (
+    namedIssue(graph, target, text, evidence) ?? {
+      cause: (signal && CAUSE_OF[signal.id]) ?? START_FAILED,
+      isProven: true,
+      restatesStatus: true,
+      subject: workload.reference,
+      summary: signal
+        ? `${name} could not start: ${signal.means}.`
+        : error
+          ? `${name} could not start${said}.`
+          : `The kubelet cannot create the container of ${name}${said}.`,
+      fix: adviceFor(container) ?? (text ? "Correct what the message names." : "The Pod's events say why."),
+      evidence,
+    }
+  );
+}
 
 const publishedIn = memoised(
   ({ scope }: Graph) =>
@@ -132,10 +155,10 @@ const publishedIn = memoised(
     ),
 );
 
-function hostPortFault(graph: Graph, { workload, name }: Target, port: string, evidence: Citation[]): Issue {
+function hostPortIssue(graph: Graph, { workload, name }: Target, port: string, evidence: Citation[]): Issue {
   const { container: holder, at } = publishedIn(graph).get(port) ?? {};
   return {
-    code: "port-conflict",
+    cause: PORT_CONFLICT,
     isProven: true,
     subject: workload.reference,
     summary: `${name} cannot start: host port ${port} is ${holder ? `held by the container ${displayName(holder)}` : "in use"}.`,

@@ -1,15 +1,14 @@
-import type * as z from "zod";
 import type { Role } from "@/lib/files/entry";
 import type { LogPart, LogSplitter } from "@/lib/files/log-tail";
 import type { Container, ListName } from "@/lib/model/container";
 import { Refusal, type Note, type RefusalCode } from "@/lib/model/refusal";
 import type { Resource } from "@/lib/model/resource";
-import type { Relation, Snapshot } from "@/lib/model/snapshot";
 import type { Ref, Source } from "@/lib/model/source";
 import type { NextStep, Step } from "@/lib/model/step";
 import type { Traits } from "@/lib/model/traits";
 import type { Found, FoundDocument } from "@/lib/parse/found";
 import type { Json, JsonObject } from "@/lib/util/json";
+import type * as z from "zod";
 import type { Leaves } from "./common/leaves";
 
 /** All that Inspectdeck knows about one runtime. Nothing outside its folder knows its field names. */
@@ -45,7 +44,6 @@ export interface Runtime {
   nearMisses?: NearMiss[];
   /** Its own command for a container that it orchestrates, whichever engine's dump that came in. */
   orchestratorStep?(container: Container, step: Step): NextStep | undefined;
-  relations?(snapshot: Pick<Snapshot, "containers" | "resources">): Relation[];
   secretPlaces?: SecretPlaces;
   /** Files and copies inside a document that no view needs. A link leaves their values behind. */
   unreadFiles?: (document: JsonObject) => { at: Ref; label: string }[];

@@ -1,4 +1,4 @@
-import { casesOf, causesOf, headlineOf, type Cause } from "@/lib/diagnosis/causes";
+import { causesOf, headlineOf, rootsOf, type Cause } from "@/lib/diagnosis/diagnosis";
 import { referenceKey } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
@@ -11,7 +11,7 @@ export interface CauseChanges {
   added: string[];
 }
 
-/** Names may differ. A cause with less certainty or fewer victims counts as another, but in a share of some containers. */
+/** Names may differ. A cause with less certainty or fewer affected workloads counts as another, but in a share of some containers. */
 export function causeChanges(snapshot: Snapshot, shared: Snapshot): CauseChanges {
   const isWhole = snapshot.containers.length === shared.containers.length;
   const shapeOf = ({ code, confidence, affected }: Cause): string =>
@@ -26,19 +26,25 @@ export function causeChanges(snapshot: Snapshot, shared: Snapshot): CauseChanges
 }
 
 /**
- * Without its culprit, a victim looks as if the fault were its own. So each cause that a part suggests, and the whole
+ * Without its culprit, a caller looks as if the fault were its own. So each cause that a part suggests, and the whole
  * does not, is marked as ruled out. `originals` has the whole's source for each of the part's.
  */
 export function withoutInventedCauses(whole: Snapshot, part: Snapshot, originals: Source[]): Source[] {
   const known = new Set(
-    casesOf(whole).map(({ issue, scope }) => `${issue.code} ${scope} ${referenceKey(issue.subject)}`),
+    rootsOf(whole).map(({ issue, scope }) => `${issue.cause.code} ${scope} ${referenceKey(issue.subject)}`),
   );
   // One of several replicas goes by its own name.
   const suffering = groupBy(
-    casesOf(whole).flatMap(({ issue: { code }, victims }) =>
-      [...victims.values()].flatMap(({ via, containers }) =>
-        via ? [] : containers.map(({ source }) => ({ source, code })),
-      ),
+    rootsOf(whole).flatMap(
+      ({
+        issue: {
+          cause: { code },
+        },
+        affected,
+      }) =>
+        [...affected.values()].flatMap(({ via, containers }) =>
+          via ? [] : containers.map(({ source }) => ({ source, code })),
+        ),
     ),
     ({ source }) => source,
   );

@@ -1,16 +1,15 @@
-import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/causes";
-import { verdictOf } from "@/lib/views/verdict/verdict";
-import { signalsIn, isMessage } from "@/lib/signals/logs";
-import { fatalLines } from "@/lib/signals/fatal-lines";
+import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/diagnosis";
 import { hasFailed, OMITTED_LINE, type Container, type Log } from "@/lib/model/container";
 import { refOf } from "@/lib/model/evidence";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref, Source } from "@/lib/model/source";
 import { isLog } from "@/lib/runtimes/common/attachments";
+import { fatalLines, isMessage, signalsIn } from "@/lib/signals/logs";
 import { envelopeOf } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { stringify, type JsonObject } from "@/lib/util/json";
 import { memoised } from "@/lib/util/lazy";
+import { verdictOf } from "@/lib/views/verdict/verdict";
 
 /** The log lines to keep, by where they stand in their source. */
 export type Excerpts = Map<Source, Set<Ref>>;
@@ -50,13 +49,11 @@ export const excerptsOf = memoised((snapshot: Snapshot): Excerpts => {
     if (source && /^\/\d+\/lines\/\d+$/.test(at))
       excerpts.set(source, (excerpts.get(source) ?? new Set<Ref>()).add(at));
   };
-  const { causes, victims, impacts } = diagnose(snapshot);
+  const { causes, affected, impacts } = diagnose(snapshot);
   for (const evidence of causes.flatMap((cause) => cause.evidence))
     keep(snapshot.sources[evidence.source ?? -1], refOf(evidence));
-  for (const { source, at } of victims.flat().flatMap(({ evidence }) => evidence)) keep(source, at);
-  for (const container of writers.filter(
-    (each) => impacts.has(each) || hasFailed(each.state) || each.state.previous,
-  ))
+  for (const { source, at } of affected.flat().flatMap(({ evidence }) => evidence)) keep(source, at);
+  for (const container of writers.filter((each) => impacts.has(each) || hasFailed(each.state) || each.state.previous))
     for (const evidence of verdictOf(container, impacts.get(container)).evidence)
       keep(container.source, refOf(evidence));
   if (causes.length === 0 && excerpts.size === 0) return excerpts;
@@ -69,7 +66,7 @@ export const excerptsOf = memoised((snapshot: Snapshot): Excerpts => {
     const suffering = (of: Snapshot, others: Set<string>): Set<Container> =>
       new Set(
         diagnose(of)
-          .victims.filter((_, i) => !others.has(storyOf(causesOf(of)[i] as Cause)))
+          .affected.filter((_, i) => !others.has(storyOf(causesOf(of)[i] as Cause)))
           .flatMap((list) => list.flatMap(({ workload }) => workload.containers)),
       );
     const [here, there] = [suffering(snapshot, theirs), suffering(cut, ours)];

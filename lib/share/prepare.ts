@@ -4,7 +4,7 @@ import { mapTexts, redactParts, type Described, type PreparedShare } from "@/lib
 import type { Envelope } from "@/lib/snapshot/envelope";
 import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/text";
-import type { StandIn } from "./anonymize/anonymizer";
+import type { Pseudonym } from "./anonymize/anonymizer";
 import type { LinkOptions } from "./choices";
 import { Omitter } from "./config-files";
 import { selectionOf } from "./selection";
@@ -16,7 +16,7 @@ export interface LinkPart extends Described {
 }
 
 export interface PreparedLink extends PreparedShare {
-  mapping: StandIn[];
+  mapping: Pseudonym[];
 }
 
 /** Everything that leaves the machine: cut to what is needed, redacted, and anonymised if that is wanted. */

@@ -1,28 +1,28 @@
-import { describe, expect, test } from "vitest";
 import {
   casesIn,
+  docker,
+  exited,
   podDocument,
   read,
   readableCases,
   readJson,
-  withLog,
-  docker,
-  exited,
   snapshotWith,
+  withLog,
 } from "@/fixtures/helpers";
-import { causesOf, diagnose } from "@/lib/diagnosis/causes";
-import { mapOf } from "@/lib/views/dashboard/map";
 import { compareSnapshots } from "@/lib/compare/comparison";
+import { causesOf, diagnose } from "@/lib/diagnosis/diagnosis";
 import { exportWhole } from "@/lib/export/export";
 import { positionsOf } from "@/lib/model/keys";
 import { maskSnapshots } from "@/lib/redact/mask";
-import { withContext } from "@/lib/snapshot/context";
 import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { readSnapshot, readText } from "@/lib/snapshot/read";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { unique } from "@/lib/util/group";
 import { stringify } from "@/lib/util/json";
+import { mapOf } from "@/lib/views/dashboard/map";
+import { describe, expect, test } from "vitest";
 import { causeChanges } from "./cause-changes";
+import { withContext } from "./context";
 import { prepareLink, prepareOne } from "./prepare";
 
 const linkOf = async (snapshot, options?, only?) =>
@@ -75,7 +75,7 @@ test.each(stacks)(
   "leaving a container out of $name invents no cause, and loses none that is elsewhere",
   async ({ files }) => {
     const snapshot = await read(...files);
-    const { causes, victims } = diagnose(snapshot);
+    const { causes, affected } = diagnose(snapshot);
     const positions = unique(snapshot.containers.map(({ source }) => positionsOf(snapshot)(source)));
     expect(positions.length).toBeGreaterThan(1);
     for (const left of positions.slice(0, 8)) {
@@ -87,7 +87,9 @@ test.each(stacks)(
       const isElsewhere = ({ code, subject }, i) =>
         subject.kind === "container" &&
         !/address|network|port/.test(code) &&
-        victims[i].every(({ workload }) => workload.containers.every(({ source }) => source !== snapshot.sources[left]));
+        affected[i].every(({ workload }) =>
+          workload.containers.every(({ source }) => source !== snapshot.sources[left]),
+        );
       expect(causes.map(({ code }) => code)).toEqual(expect.arrayContaining(shown));
       expect(shown).toEqual(expect.arrayContaining(causes.filter(isElsewhere).map(({ code }) => code)));
     }
@@ -101,9 +103,7 @@ test("a cause past the most that are listed is still shared", async () => {
 
 test("a share without the culprit has no cause, and its sender is told", async () => {
   const snapshot = await read("incidents/host/cache-out-of-memory.tar.gz");
-  const others = snapshot.containers.filter(
-    (container) => diagnose(snapshot).impacts.get(container)?.via !== null,
-  );
+  const others = snapshot.containers.filter((container) => diagnose(snapshot).impacts.get(container)?.via !== null);
   const shared = await linkOf(
     snapshot,
     {},

@@ -1,12 +1,12 @@
 import { PARTIAL_SHARE, type FileUse, type Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { withoutLocalNotes } from "@/lib/runtimes/common/attachments";
-import { withoutEventsOfOthers } from "@/lib/snapshot/context";
 import type { Envelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { withoutInventedCauses } from "./cause-changes";
 import { DEFAULT_LOGS, type LinkOptions } from "./choices";
 import { omissionsIn, type Omitter } from "./config-files";
+import { withoutEventsOfOthers } from "./context";
 import { excerptOf, excerptsOf } from "./excerpts";
 
 export const OMITTED = {

@@ -1,20 +1,20 @@
-import fc from "fast-check";
-import { gunzipSync, strFromU8 } from "fflate";
-import ipaddr from "ipaddr.js";
-import { describe, expect, test } from "vitest";
 import { casesIn, podDocument, read, readJson, seeded } from "@/fixtures/helpers";
-import { causesOf } from "@/lib/diagnosis/causes";
-import { mapOf } from "@/lib/views/dashboard/map";
 import { compareSnapshots } from "@/lib/compare/comparison";
 import { commonChanges } from "@/lib/compare/outline";
+import { causesOf } from "@/lib/diagnosis/diagnosis";
 import { isOmittedLine } from "@/lib/model/container";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
+import { mapOf } from "@/lib/views/dashboard/map";
+import fc from "fast-check";
+import { gunzipSync, strFromU8 } from "fflate";
+import ipaddr from "ipaddr.js";
+import { describe, expect, test } from "vitest";
 import { AddressMap } from "./anonymize/addresses";
 import { privateDomain } from "./anonymize/domains";
-import { decrypt, encrypt, newKey } from "./encryption";
 import { causeChanges } from "./cause-changes";
+import { decrypt, encrypt, newKey } from "./encryption";
 import { prepareLink, prepareOne } from "./prepare";
 
 const incidents = casesIn("incidents").filter((one) => !one.compare);
@@ -206,7 +206,7 @@ describe("anonymising", () => {
     await expect(anonymized(["x"], { words: ["acne"] })).rejects.toThrow('"acne" was not found');
   });
 
-  test("a stand-in that the dump has already is not given out", async () => {
+  test("a pseudonym that the dump has already is not given out", async () => {
     const [mac, home] = await anonymized(["02:00:00:00:00:01", "/home/kim anonuser1"]);
     expect([mac === "02:00:00:00:00:01", home]).toEqual([false, "/home/anonuser2 anonuser1"]);
   });

@@ -1,15 +1,16 @@
-import { hasFailed, type Container, type ContainerEvent, type Log } from "@/lib/model/container";
-import type { Pod } from "@/lib/model/resource";
-import { groupBy } from "@/lib/util/group";
-import { memoised } from "@/lib/util/lazy";
-import { isBroken } from "./verdicts";
-import { outcomeOf } from "@/lib/views/verdict/judge";
-import { hasOom } from "@/lib/views/verdict/oom";
-import { fatalKills } from "@/lib/views/verdict/sender";
-import { signalsIn, isAboutCall, type LogSignal } from "./logs";
-import { fatalLines } from "./fatal-lines";
 import type { Graph } from "@/lib/graph/graph";
 import type { Workload } from "@/lib/graph/workloads";
+import { hasFailed, type Container, type Log } from "@/lib/model/container";
+import type { Pod } from "@/lib/model/resource";
+import type { Ref } from "@/lib/model/source";
+import { groupBy } from "@/lib/util/group";
+import { memoised } from "@/lib/util/lazy";
+import { fatalKills, oomOf } from "./last-run";
+import { fatalLines, isAboutCall, signalsIn, tellingLine, textOf, withoutTimestamp, type LogSignal } from "./logs";
+import { probeFailuresOf, type ProbeFailure } from "./probes";
+import { signalIn } from "./signals";
+import { statusOf } from "./status";
+import { isBroken } from "./verdicts";
 
 // Real dumps are full of trouble that is over. This file says what is wrong now.
 
@@ -23,9 +24,6 @@ const REPEATED = 3;
 /** A signal that more messages follow is not why the program ended. */
 const LAST_MESSAGES = 20;
 
-/** After such a line, an earlier signal was mended, or is not what killed the program. */
-const OVERTAKEN =
-  /(?<!not |dis)\bconnected to|connection (established|succeeded)|^(\S+ )?(panic: runtime error|(Type|Reference|Attribute|Name|Index)Error)/i;
 /** Docker waits ten seconds for a container that it stops, and compose stops a few in turn. */
 const STACK_STOP = 30 * SECOND;
 
@@ -45,7 +43,7 @@ export function isFailing(graph: Graph, container: Container): boolean {
     (wasStopped(container) || wentDownWithItsStack(graph, container) || isForgotten(graph, container))
   )
     return false;
-  return isBroken(outcomeOf(container).code);
+  return isBroken(statusOf(container).code);
 }
 
 export const isWorking = (graph: Graph, container: Container): boolean =>
@@ -53,12 +51,12 @@ export const isWorking = (graph: Graph, container: Container): boolean =>
 
 const wasStopped = (container: Container): boolean =>
   Boolean(container.state.stoppedByUser) ||
-  (!hasOom(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(outcomeOf(container).code));
+  (!oomOf(container) && fatalKills(container).length > 0 && /^(killed|terminated)$/.test(statusOf(container).code));
 
 const stacksOf = memoised(({ scope }: Graph) => groupBy(scope.containers, ({ workload }) => workload?.group));
 
 function wentDownWithItsStack(graph: Graph, container: Container): boolean {
-  if (!container.workload || outcomeOf(container).code !== "killed") return false;
+  if (!container.workload || statusOf(container).code !== "killed") return false;
   const killedAt = Date.parse(container.state.finishedAt ?? "");
   const stack = stacksOf(graph).get(container.workload.group) ?? [];
   return (
@@ -67,22 +65,33 @@ function wentDownWithItsStack(graph: Graph, container: Container): boolean {
   );
 }
 
-/** It may only be slow to start. */
+/** It may only be slow to start, or have needed a second try. */
 export const isStarting = (graph: Graph, { state }: Container): boolean =>
   state.status === "running" &&
-  !state.restartCount &&
+  (state.restartCount ?? 0) <= 1 &&
   !state.health &&
   (graph.since(state.startedAt) ?? Infinity) < RECENT;
+
+/** It was restarted once, is ready now, and no probe has failed since. */
+export function hasRecovered(graph: Graph, container: Container): boolean {
+  const { status, ready, restartCount, startedAt } = container.state;
+  const isOld = (event: ProbeFailure): boolean => graph.ageOf(event) >= (graph.since(startedAt) ?? Infinity);
+  return status === "running" && ready === true && restartCount === 1 && failingProbes(graph, container).every(isOld);
+}
+
+/** Whether it has been up for long enough that an earlier crash is over. */
+export const hasSettled = (graph: Graph, { state }: Container): boolean =>
+  (graph.since(state.startedAt) ?? Infinity) >= SETTLED;
 
 const isForgotten = (graph: Graph, { state }: Container): boolean => (graph.since(state.finishedAt) ?? 0) > FORGOTTEN;
 const isOverdue = (graph: Graph, { state }: Container): boolean => (graph.since(state.startedAt) ?? 0) > 2 * RECENT;
 
-function isBetweenCrashes(graph: Graph, { state }: Container): boolean {
-  const hasJustStarted = (graph.since(state.startedAt) ?? Infinity) < SETTLED;
+function isBetweenCrashes(graph: Graph, container: Container): boolean {
+  const { state } = container;
   const hasPassed = state.health?.status === "healthy";
   const restarts = state.restartCount ?? 0;
   return (
-    hasJustStarted &&
+    !hasSettled(graph, container) &&
     !hasPassed &&
     (state.previous?.oomKilled ? restarts > 0 : restarts >= REPEATED) &&
     (!state.previous || hasFailed(state.previous))
@@ -90,14 +99,15 @@ function isBetweenCrashes(graph: Graph, { state }: Container): boolean {
 }
 
 /** The events of probes that fail again and again, up to now. */
-export function failingProbes(graph: Graph, { events, state }: Container): ContainerEvent[] {
-  return events.filter((event) => {
-    if (event.action !== "Unhealthy" || (event.count ?? 1) < REPEATED) return false;
+export function failingProbes(graph: Graph, container: Container): ProbeFailure[] {
+  const { state } = container;
+  return probeFailuresOf(container).filter((event) => {
+    if ((event.count ?? 1) < REPEATED) return false;
     if (state.status !== "running" || state.ready === false) return true;
-    // It is ready, which mends all but a liveness probe that has failed in this run or has just ended the last.
+    // It is ready, which clears all but a liveness probe that has failed in this run or has just ended the last.
     const uptime = graph.since(state.startedAt) ?? Infinity;
     const isInThisRun = graph.ageOf(event) < Math.min(RECENT, uptime) || uptime < SETTLED;
-    return /^Liveness/.test(event.message ?? "") && isInThisRun && Boolean(state.restartCount);
+    return event.kind === "liveness" && isInThisRun && Boolean(state.restartCount);
   });
 }
 
@@ -122,18 +132,21 @@ export function failingLogs({ state, log, previousLog }: Container): Log[] {
   );
 }
 
+/** After such a line, an earlier error is over, or is not what killed the program. */
+const overtakes = (line: string): boolean => /^(connected|own-bug)$/.test(signalIn("progress", textOf(line))?.id ?? "");
+
 function mayBeFatal(signal: LogSignal, { lines }: Log): boolean {
-  if (signal.kind === "bad-argument") return true;
+  if (signal.id === "bad-argument") return true;
   if (signal.fromEnd >= LAST_MESSAGES) return false;
-  if (lines.slice(signal.index + 1).some((line) => OVERTAKEN.test(line.slice(0, 500)))) return false;
+  if (lines.slice(signal.index + 1).some(overtakes)) return false;
   if (isAboutCall(signal) || signal.fromEnd < REPEATED) return true;
   // It went on after this, and then died of something else.
   const later = fatalLines(lines.slice(signal.index + REPEATED));
   return !signal.isWarning && !later.some(({ kind }) => kind !== "traceback");
 }
 
-/** What the failing run complained of at its end, the last signal first. */
-export function lastSignals(container: Container): LogSignal[] {
+/** What the failing run logged at its end. */
+function lastSignals(container: Container): LogSignal[] {
   const { status, startedAt } = container.state;
   // An engine's log goes on from run to run.
   const from =
@@ -146,13 +159,29 @@ export function lastSignals(container: Container): LogSignal[] {
   return lists.find((list) => list.length > 0) ?? [];
 }
 
-/** What a container that looks well still complains of. */
-export function recentSignals(graph: Graph, { log }: Container): LogSignal[] {
+function recentSignals(graph: Graph, { log }: Container): LogSignal[] {
   return (log ? signalsIn(log) : []).filter(({ time, fromEnd }) =>
     time === null ? fromEnd < LAST_MESSAGES : graph.now - time < RECENT,
   );
 }
 
-/** Whether a probe has had it stopped. */
-export const wasKilled = (graph: Graph, { events }: Container): boolean =>
-  graph.latest(events, /^Killing$/, /failed (liveness|startup) probe/) !== undefined;
+/** What its log says that still counts, the last line first. */
+export function currentSignals(graph: Graph, container: Container): LogSignal[] {
+  if (isFailing(graph, container)) return lastSignals(container);
+  return container.state.status === "running" ? recentSignals(graph, container) : [];
+}
+
+/** The line in which it says why it died. */
+export function fatalLineOf(container: Container): { text: string; at: Ref } | undefined {
+  for (const { lines, at } of failingLogs(container)) {
+    const line = tellingLine(lines);
+    if (line) return { text: withoutTimestamp(lines[line.index] ?? ""), at: `${at}/${line.index}` };
+  }
+  return undefined;
+}
+
+/** Whether its Pod is still there a minute after its grace period. Without a graph, only the Pod's own times count. */
+export function overdueDeletionMs({ state: { deletion } }: Container, graph?: Graph): number | undefined {
+  const ms = Math.max(deletion?.overdueMs ?? 0, graph?.since(deletion?.deadline ?? null) ?? 0);
+  return ms > 60 * SECOND ? ms : undefined;
+}

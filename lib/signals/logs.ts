@@ -1,40 +1,10 @@
 import type { Log } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { memoised } from "@/lib/util/lazy";
-import { TIMESTAMP, withoutTimestamp } from "./timestamps";
-
-/** The first pattern that a line meets names it: "Access denied for user" is about a password, not a file. */
-const KINDS = {
-  credentials:
-    /Access denied for user|password authentication failed|authentication failed|WRONGPASS|NOAUTH|invalid (username-)?password|ACCESS[_-]REFUSED|Login failed for user|bad auth\b|AuthenticationFailed|invalid credentials/i,
-  saturated:
-    /too many (connections|clients)|max number of clients reached|remaining connection slots are reserved|max_(user_)?connections.{0,40}(exceeded|reached|resource)/i,
-  "unknown-host":
-    /no such host|UnknownHostException|Name or service not known|Name does not resolve|failure in name resolution|ENOTFOUND|EAI_AGAIN|could not (resolve|translate) host|host not found|could not be resolved|bad address '|Unknown (MySQL )?(server )?host|getaddrinfo.{0,40}failed|server misbehaving|produced zero addresses|lookup \S+( on \S+)?: .{0,80}(timeout|refused)/i,
-  refused:
-    /connection (to \S+ )?refused|ECONNREFUSED|actively refused|Can't connect to (MySQL )?server|Communications link failure/i,
-  unreachable:
-    /no route to host|E(HOST|NET)UNREACH|(network|host) is unreachable|UnreachableException|ETIMEDOUT|(connect|connection|dial|upstream).{0,120}(timed out|timeout)|no (servers|instances) available|no (healthy|live) upstream|(not possible|unable|failed) to connect|(could not|cannot|can't) connect/i,
-  "address-in-use": /address already in use|address in use|EADDRINUSE|port \d+ (was|is) already in use/i,
-  "no-space":
-    /no space left on device|ENOSPC(?!.*watchers)|disk quota exceeded|disk (is )?full|not enough space on the disk/i,
-  "short-write": /\b(short|partial|incomplete) write\b.{0,60}\b(file|disk)\b/i,
-  heap: /OutOfMemoryError: (Java heap|GC overhead|Metaspace)|heap out of memory/,
-  "exec-format": /exec format error|cannot execute binary file/i,
-  "no-executable":
-    /^exec \S+: no such file|\b(ba|a|da)?sh: (\d+: |line \d+: )?\S+: (command )?not found$|: command not found$|exec: .{0,200}not found|executable file not found/i,
-  "bad-argument":
-    /unknown (shorthand |long )?(sub)?(flag|option|command|argument)|flag provided but not defined|unrecogni[sz]ed (\w+ )?(option|argument|command|flag)|(invalid|illegal|bad) option|no such (option|command)|unexpected argument|invalid choice/i,
-  "missing-variable":
-    /\b[A-Z][A-Z\d]*_[A-Z\d_]+\b["'`]?:? (environment variable )?(is |was )?(not set|not defined|required|must be set|missing|unset|unbound variable|parameter (null or )?not set)|[Vv]ariable \S+ (is )?(not set|required|must be set)|[Mm]issing (required )?env(ironment)?( var(iable)?)?|KeyError: '[A-Z][A-Z\d_]+'|Could not resolve placeholder|^\s*Field required \[type=missing|You (must|need to) specify .{0,40}\b[A-Z]+_[A-Z_]+/,
-  denied: /permission denied|EACCES|EROFS|read-only file system|operation not permitted|AccessDeniedException/i,
-};
-
-export type LogSignalId = keyof typeof KINDS;
+import { signalIn, type Signal } from "./signals";
 
 /** A line of a log that names a reason for failing. */
-export interface LogSignal {
-  kind: LogSignalId;
+export interface LogSignal extends Signal<"log"> {
   /** Without the runtime's timestamp. */
   text: string;
   isWarning: boolean;
@@ -47,17 +17,22 @@ export interface LogSignal {
   at: Ref;
 }
 
-/** A server that turns a client away writes the client's own signal. */
-const ABOUT_A_CLIENT = /\[\d+\] (\S+ )?FATAL: +password authentication|\[(Note|Warning)\].{0,40}Access denied/;
-const WARNING = /^.{0,80}\b(WARN(ING)?|[Ww]arn(ing)?)\b/;
+export interface FatalLine {
+  index: number;
+  kind: "panic" | "traceback" | "fatal";
+}
 
+/** What a runtime puts before a line: its time, and in a CRI log file the stream. */
+const TIMESTAMP = /^(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)) (?:std(?:out|err) [FP] )?/;
 const TRACE = /^\s*$|^\s+(at |\.\.\. \d+ |File "|\^)|^\s*Caused by: |^\t|^goroutine \d+|^[\w./*-]+\(.*\)$/;
 
-/** Whether a line counts in a signal's distance from the end. */
-export const isMessage = (line: string): boolean => !TRACE.test(withoutTimestamp(line.slice(0, 1500)).trimEnd());
+export const withoutTimestamp = (line: string): string => line.replace(TIMESTAMP, "");
 
-const HINT =
-  /denied|fail|pass|auth|refused|credentials|conn|client|host|resol|known|found|addr|lookup|time|unreach|available|upstream|in use|space|disk|write|exec|option|flag|argument|command|choice|set\b|defined|required|missing|unbound|KeyError|specify|permitted|read-only|misbehaving|memory|E[A-Z_]{4}/i;
+/** As much of a line as is read. */
+export const textOf = (line: string): string => withoutTimestamp(line.slice(0, 1500)).trimEnd();
+
+/** Whether a line counts in a signal's distance from the end. */
+export const isMessage = (line: string): boolean => !TRACE.test(textOf(line));
 
 const NAME = String.raw`[a-z\d][\w.-]{0,252}`;
 const HOSTS = [
@@ -81,35 +56,36 @@ function addressIn(text: string): Pick<LogSignal, "host" | "port"> {
   return { host, port: port ? Number(port) : null };
 }
 
-/** The signals at the end of a log, the last one first. */
+/** The last one first. */
 export const signalsIn = memoised(({ lines, at }: Log): LogSignal[] => {
   const signals: LogSignal[] = [];
-  let fromEnd = 0;
-  for (let index = lines.length - 1; index >= 0; index--) {
-    const line = (lines[index] ?? "").slice(0, 1500);
-    const [stamp = "", instant] = TIMESTAMP.exec(line) ?? [];
-    const text = line.slice(stamp.length).trimEnd();
-    const kind = HINT.test(text)
-      ? (Object.keys(KINDS) as LogSignalId[]).find((name) => KINDS[name].test(text))
-      : undefined;
-    const time = instant ? Date.parse(instant) : null;
-    if (kind && !ABOUT_A_CLIENT.test(text))
-      signals.push({
-        kind,
-        text,
-        isWarning: WARNING.test(text),
-        time,
-        ...addressIn(text),
-        fromEnd,
-        index,
-        at: `${at}/${index}`,
-      });
+  for (let index = lines.length - 1, fromEnd = 0; index >= 0; index--) {
+    const line = lines[index] ?? "";
+    const text = textOf(line);
+    const signal = signalIn("log", text);
+    if (signal && signal.id !== "about-a-client") {
+      const time = Date.parse(TIMESTAMP.exec(line)?.[1] ?? "") || null;
+      const isWarning = signalIn("severity", text)?.id === "warning";
+      signals.push({ ...signal, ...addressIn(text), text, isWarning, time, fromEnd, index, at: `${at}/${index}` });
+    }
     if (isMessage(line)) fromEnd++;
   }
   return signals;
 });
 
-export const SATURATED = KINDS.saturated;
+export const isAboutCall = ({ id }: LogSignal): boolean =>
+  id === "refused" || id === "unreachable" || id === "unknown-host" || id === "saturated";
 
-export const isAboutCall = ({ kind }: LogSignal): boolean =>
-  kind === "refused" || kind === "unreachable" || kind === "unknown-host" || kind === "saturated";
+/** The lines of a log that say a program is dying. */
+export function fatalLines(lines: string[]): FatalLine[] {
+  return lines.flatMap((line, index) => {
+    const kind = signalIn("severity", textOf(line))?.id;
+    return kind && kind !== "warning" && kind !== "error" ? { index, kind } : [];
+  });
+}
+
+/** The one line to quote. A panic says what went wrong on its first line, a traceback on its last. */
+export function tellingLine(lines: string[]): FatalLine | undefined {
+  const marked = fatalLines(lines);
+  return marked.findLast(({ kind }) => kind === "panic") ?? marked.at(-1);
+}

@@ -235,7 +235,7 @@ export class Assembly implements ParsedInput {
 
   private refusalOfAll([source]: Source[]): Refusal {
     const cut = this.notices.list().find(({ code }) => code === "truncated");
-    // What is known to be something else is not mended by the rest of it.
+    // What is known to be something else does not become a dump with the rest of it.
     const isSomethingElse = this.firstRefusal !== undefined && this.firstRefusal.reason === undefined;
     if (cut && (source || !isSomethingElse))
       return new Refusal(

@@ -1,3 +1,7 @@
+import { podDocument, read, readJson } from "@/fixtures/helpers";
+import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { withContext } from "@/lib/share/context";
+import { prepareOne } from "@/lib/share/prepare";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -5,10 +9,6 @@ import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { stringify as toYaml } from "yaml";
-import { podDocument, read, readJson } from "@/fixtures/helpers";
-import { inspectEntry } from "@/lib/samples/inspect-entry";
-import { prepareOne } from "@/lib/share/prepare";
-import { withContext } from "./context";
 import { writeEnvelope } from "./envelope";
 import { readSnapshot, readText } from "./read";
 

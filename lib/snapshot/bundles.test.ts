@@ -1,14 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { gunzipSync, gzipSync } from "node:zlib";
-import { packTar } from "modern-tar";
-import { describe, expect, test } from "vitest";
-import { stringify as toYaml } from "yaml";
 import { pathOf, podDocument, read, readBytes, readJson, textOf } from "@/fixtures/helpers";
+import { edgesIn } from "@/lib/graph/edges";
 import { referenceKey } from "@/lib/model/resource";
 import { captureTime, isContainer } from "@/lib/model/snapshot";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { withContext } from "@/lib/share/context";
 import { prepareOne } from "@/lib/share/prepare";
-import { withContext } from "./context";
+import { packTar } from "modern-tar";
+import { readdirSync, readFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { stringify as toYaml } from "yaml";
 import { writeEnvelope } from "./envelope";
 import { readSnapshot, readText } from "./read";
 
@@ -29,8 +30,10 @@ const usesOf = ({ files }) => Object.fromEntries(files.map(({ path, use, reason 
 const itemsOf = (incident) =>
   JSON.parse(gunzipSync(readFileSync(pathOf(`incidents/cluster/${incident}/get.json.gz`)))).items;
 const nameOf = (entity) => (isContainer(entity) ? `${entity.workload.pod}/${entity.name}` : referenceKey(entity));
-const relationsOf = ({ relations }) =>
-  relations.map(({ from, type, to }) => `${nameOf(from)} ${type} ${nameOf(to)}`).sort();
+const relationsOf = (snapshot) =>
+  edgesIn(snapshot)
+    .map(({ from, type, to }) => `${nameOf(from)} ${type} ${nameOf(to)}`)
+    .sort();
 
 /** The fields that stay the same for the seconds between two commands, and that a description shows. */
 function steady(resource) {
@@ -105,7 +108,7 @@ test.each(readdirSync(pathOf("incidents/cluster")))(
     expect(new Set(json.resources.map(({ kind }) => kind)).size).toBeGreaterThan(8);
     expect(resourcesOf(described)).toEqual(resourcesOf(json));
     expect(relationsOf(described)).toEqual(relationsOf(json));
-    expect(new Set(json.relations.map(({ type }) => type))).toEqual(
+    expect(new Set(edgesIn(json).map(({ type }) => type))).toEqual(
       new Set(["owns", "runs-on", "selects", "mounts", "needs"]),
     );
   },
@@ -146,17 +149,37 @@ describe("objects", () => {
     ).toEqual(["cfg,password,previous", "token", "cfg,password,previous"]);
   });
 
-  test("that are custom are passed over in silence, broken or not", async () => {
-    const custom = { apiVersion: "longhorn.io/v1", kind: "Node", metadata: { name: "n" } };
+  test("of any kind are nodes, with their owners, conditions and events, and a link leaves their bodies behind", async () => {
+    const metadata = { name: "db", namespace: "shop" };
+    const status = { phase: "Creating", conditions: [{ type: "Ready", status: "False" }], login: "meadowlark" };
+    const cluster = { apiVersion: "db.example/v1", kind: "Cluster", metadata, spec: { admin: "meadowlark" }, status };
     const snapshot = await bundle({
-      "pods.json": podDocument(),
-      "a.json": custom,
-      "b.yaml": toYaml(custom),
-      "c.json": JSON.stringify(custom).replace("}", "}]"),
-      "cluster-resources/custom-resources/d.yaml": "kind: [",
+      "pods.json": podDocument({}, {}, { metadata: { ownerReferences: [{ kind: "Cluster", name: "db" }] } }),
+      "cluster-resources/custom-resources/a.yaml": toYaml(cluster),
+      "b.json": { apiVersion: "disks.example/v1", kind: "Node", metadata: { name: "n" } },
+      "c.json": { apiVersion: "core/v1", kind: "Secret", metadata, stringData: { a: "nightjar" } },
+      "events.json": { kind: "Event", involvedObject: { kind: "Cluster", ...metadata }, reason: "Stuck" },
+      "cluster-resources/custom-resource-definitions.json": { kind: "CustomResourceDefinition", metadata },
     });
-    expect([snapshot.notices, snapshot.resources.length]).toEqual([[], 1]);
-    expect(Object.values(usesOf(snapshot)).filter((use) => use.includes("not read"))).toHaveLength(4);
+    const found = snapshot.resources.find(({ kind }) => kind === "Cluster");
+    expect(keysOf(snapshot)).toHaveLength(4);
+    expect(keysOf(snapshot)).toContain("Node.disks.example//n");
+    expect(found).toMatchObject({ conditions: [{ type: "Ready", status: "False" }], events: [{ action: "Stuck" }] });
+    expect(relationsOf(snapshot)).toContain("Cluster/shop/db owns Pod/shop/web-7d9f8c6b5d-x4k2p");
+    expect(writeEnvelope(snapshot)).not.toContain("nightjar");
+
+    const link = writeEnvelope(await prepareOne({ snapshot }));
+    expect(link).not.toContain("meadowlark");
+    expect((await readText(link)).resources.find(({ kind }) => kind === "Cluster").summary()).toContain("Creating");
+    expect(writeEnvelope(await prepareOne({ snapshot }, { include: ["config-files"] }))).toContain("meadowlark");
+  });
+
+  test("are read whole where a key sorts before apiVersion, or a bundle hid part of a value", async () => {
+    const slice =
+      "addressType: IPv4\napiVersion: discovery.k8s.io/v1\nkind: EndpointSlice\nmetadata:\n  name: a\nx: ***HIDDEN***:80\n";
+    const { sources, notices } = await bundle({ "pods.json": podDocument(), "slice.yaml": slice });
+    expect(sources[1].documents[0]).toMatchObject({ addressType: "IPv4", x: "***HIDDEN***:80" });
+    expect(notices.map(({ code }) => code)).toEqual(["repaired"]);
   });
 
   test("count once if a bundle has them twice", async () => {
@@ -328,7 +351,7 @@ describe("a host's bundle", () => {
   test.each(["docker", "podman"])("from the capture script on %s is used whole", async (engine) => {
     const snapshot = await read(`incidents/captured/${engine}.tar.gz`);
     expect(snapshot.files.filter(({ reason }) => reason && reason !== "It is empty.")).toEqual([]);
-    expect(new Set(snapshot.relations.map(({ to }) => to.kind))).toEqual(
+    expect(new Set(edgesIn(snapshot).map(({ to }) => to.kind))).toEqual(
       new Set(["host", "image", "network", "volume"]),
     );
     expect([snapshot.notices, captureTime(snapshot)]).toEqual([[], expect.stringMatching(/^2026-/)]);

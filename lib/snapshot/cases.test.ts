@@ -1,12 +1,15 @@
-import { casesIn, read, redact } from "@/fixtures/helpers";
+import { casesIn, pathOf, read, redact, textOf } from "@/fixtures/helpers";
 import { analysisJson, comparisonJson } from "@/lib/api/shapes";
 import { isShown } from "@/lib/compare/change";
 import { exportWhole } from "@/lib/export/export";
 import { stringify } from "@/lib/util/json";
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 
 const pattern = (source) => new RegExp(source, "im");
 const instant = (time) => (typeof time === "string" ? Date.parse(time) : time);
+const unpacked = (file) => (file.endsWith("gz") ? gunzipSync(readFileSync(pathOf(file))).toString() : textOf(file));
 const destinations = (mounts) => (mounts ?? []).map((mount) => mount.destination).sort();
 
 function expectContainer(got, want) {
@@ -25,7 +28,8 @@ function expectContainer(got, want) {
 describe.each(["captured", "reports", "edge", "incidents"])("%s", (folder) => {
   const cases = casesIn(folder);
   const isBundle = folder === "incidents";
-  const readable = cases.filter((one) => (isBundle ? one.mentions || one.never : !one.error && !one.compare));
+  const isExplained = (one) => one.count ?? one.containers ?? one.mentions ?? one.never ?? one.quiet;
+  const readable = cases.filter((one) => !one.error && !one.compare && (isExplained(one) || !(isBundle || one.export)));
 
   test.each(readable)("reads and explains $name", async (want) => {
     const { containers, notices } = analysisJson(await read(...want.files));
@@ -59,7 +63,11 @@ describe.each(["captured", "reports", "edge", "incidents"])("%s", (folder) => {
   });
 
   test.each(cases.filter((one) => one.secrets))("redacts $name", async ({ files, secrets, keep = [] }) => {
-    const text = stringify((await redact((await read(...files)).sources)).sources);
+    const { sources } = await read(...files);
+    const text = stringify((await redact(sources)).sources);
+    // A Secret's values are only in the file, and a value that the file escapes only in what was read.
+    const input = files.map(unpacked).join() + stringify(sources);
+    expect(secrets.filter((secret) => !input.includes(secret))).toEqual([]);
     for (const secret of secrets) expect(text).not.toContain(secret);
     for (const harmless of keep) expect(text).toContain(harmless);
   });

@@ -1,8 +1,9 @@
-import { describe, expect, test } from "vitest";
 import { docker, pod, podDocument, read, readJson } from "@/fixtures/helpers";
-import { storageOf } from "@/lib/views/dashboard/storage";
+import { edgesIn } from "@/lib/graph/edges";
 import { workloadKey } from "@/lib/model/workload";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { storageOf } from "@/lib/views/dashboard/storage";
+import { describe, expect, test } from "vitest";
 import { readText } from "./read";
 import { snapshotOf } from "./sources";
 
@@ -58,9 +59,14 @@ describe("two Pods of one name share", () => {
 });
 
 test("a Pod is a resource that owns its containers", async () => {
-  const { resources, relations, containers } = await read("describe-pod.txt");
+  const snapshot = await read("describe-pod.txt");
+  const { containers, resources } = snapshot;
   expect(resources).toMatchObject([{ kind: "Pod", owner: { kind: "ReplicaSet" } }]);
-  expect(relations.filter(({ type }) => type === "owns").map(({ to }) => to)).toEqual(containers);
+  expect(
+    edgesIn(snapshot)
+      .filter(({ type }) => type === "owns")
+      .map(({ to }) => to),
+  ).toEqual(containers);
 });
 
 test.each([

@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
 import { exited, pathOf, podDocument, read, readFiles } from "@/fixtures/helpers";
-import { causesOf } from "@/lib/diagnosis/causes";
+import { causesOf } from "@/lib/diagnosis/diagnosis";
+import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { mapOf } from "@/lib/views/dashboard/map";
 import { dashboardOf } from "@/lib/views/dashboard/workloads";
-import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
 import { writeEnvelope } from "./envelope";
 import { readText } from "./read";
 

@@ -1,13 +1,11 @@
 import type { Container } from "@/lib/model/container";
-import { scopesIn } from "@/lib/model/scopes";
 import type { Settings } from "@/lib/model/settings";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Source } from "@/lib/model/source";
 import { isUncut } from "@/lib/parse/cuts";
 import { applyLogs } from "@/lib/runtimes/common/attachments";
-import { formatOf, resourceFormatOf, RUNTIMES } from "@/lib/runtimes/registry";
+import { formatOf, resourceFormatOf } from "@/lib/runtimes/registry";
 import type { Reading, Warn } from "@/lib/runtimes/runtime";
-import { lazyProperties } from "@/lib/util/lazy";
 import type { Envelope } from "./envelope";
 import { refuseDocument } from "./refusals";
 
@@ -34,19 +32,16 @@ function dropCutLists({ settings, at, source }: Container): void {
   }
 }
 
-const withRelations = lazyProperties<Pick<Snapshot, "containers" | "resources">, Pick<Snapshot, "relations">>({
-  relations: (parts) =>
-    scopesIn(parts).flatMap((scope) => RUNTIMES.flatMap((runtime) => runtime.relations?.(scope) ?? [])),
-});
-
 /** The snapshot that sources make which were read before, or are read already. */
 export function snapshotOf(
   { sources, files, notices }: Envelope,
   readings: Reading[] = sources.map((source) => readSource(source)),
 ): Snapshot {
-  const parts = {
+  return {
+    sources,
+    files,
+    notices,
     containers: readings.flatMap(({ containers }) => containers),
     resources: readings.flatMap(({ resources }) => resources ?? []),
   };
-  return withRelations({ sources, files, notices, ...parts }, parts);
 }

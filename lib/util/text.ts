@@ -33,3 +33,11 @@ export function edgesOf(text: string): [string, string, string] {
   const start = Math.min(text.length - text.trimStart().length, end);
   return [text.slice(0, start), text.slice(start, end), text.slice(end)];
 }
+
+/** Text from the dump inside a sentence: on one line, and not too long to read. */
+export function quoted(text: string, length = 300): string {
+  const line = text.slice(0, 20_000).trim().replace(/\s+/g, " ");
+  return `“${line.length <= length ? line : `${line.slice(0, length / 3)} … ${line.slice((-length * 2) / 3)}`}”`;
+}
+
+export const upperFirst = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,9 +1,9 @@
-import type { Snapshot } from "@/lib/model/snapshot";
-import { unique } from "@/lib/util/group";
-import { causesOf, headlineOf } from "@/lib/diagnosis/causes";
-import { graphsOf } from "@/lib/graph/graph";
+import { causesOf, headlineOf } from "@/lib/diagnosis/diagnosis";
 import { countFindings } from "@/lib/diagnosis/findings";
+import { graphsOf } from "@/lib/graph/graph";
+import type { Snapshot } from "@/lib/model/snapshot";
 import { isBroken, toneOf } from "@/lib/signals/verdicts";
+import { unique } from "@/lib/util/group";
 import type { Summary } from "./summary";
 import { listOfGroups, titleOfContainers } from "./title";
 
@@ -73,14 +73,18 @@ function titleOf(snapshot: Snapshot, summaries: Summary[]): string {
       : `Host ${host.name}`;
   }
   const isKubernetes = graph.workloads.every(({ reference }) => reference.kind !== "container");
-  if (!isKubernetes || graph.namespaces().length === 0 || (graph.workloads.length === 1 && graph.all("Pod").length === 1))
+  if (
+    !isKubernetes ||
+    graph.namespaces().length === 0 ||
+    (graph.workloads.length === 1 && graph.all("Pod").length === 1)
+  )
     return titleOfContainers(summaries);
   const names = listOfGroups(graph.namespaces());
   return graph.namespaces().length > 1 && graph.all("Node").length > 0 ? `Cluster: ${names}` : names;
 }
 
 /** The words that a search of snapshots looks through. */
-export function searchTextOf(summaries: Summary[]): string {
+export function searchTextOf(summaries: Summary[], { cause }: Pick<SnapshotSummary, "cause">): string {
   const words = new Set(
     summaries.flatMap(({ title, id, image, workload, headline }) => [
       title,
@@ -91,5 +95,5 @@ export function searchTextOf(summaries: Summary[]): string {
       headline,
     ]),
   );
-  return [...words].filter(Boolean).join(" ").toLowerCase();
+  return [cause, ...words].filter(Boolean).join(" ").toLowerCase();
 }

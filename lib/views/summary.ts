@@ -1,15 +1,22 @@
-import { displayName, hasEnded, readinessOf, type Container, type Status, type WorkloadRef } from "@/lib/model/container";
+import { countFindings } from "@/lib/diagnosis/findings";
+import {
+  displayName,
+  hasEnded,
+  readinessOf,
+  type Container,
+  type Status,
+  type WorkloadRef,
+} from "@/lib/model/container";
 import { withoutLogin } from "@/lib/model/image";
 import { keysOf } from "@/lib/model/keys";
 import { scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
-import type { Instant } from "@/lib/util/time";
-import { countFindings } from "@/lib/diagnosis/findings";
+import { statusOf } from "@/lib/signals/status";
 import type { VerdictCode } from "@/lib/signals/verdicts";
-import { outcomeOf } from "./verdict/judge";
+import type { Instant } from "@/lib/util/time";
 
 /** Raise this when a change to the formats or rules alters summaries. Stored ones are then made again. */
-export const SUMMARY_VERSION = 2;
+export const SUMMARY_VERSION = 3;
 
 /** One row of a table of containers. It holds no env, argument or message, so it needs no masking. */
 export interface Summary {
@@ -45,7 +52,7 @@ export interface CountedSummary extends Summary {
 
 export function summaryOf(container: Container, key: string): Summary {
   const { id, name, image, traits, workload, state } = container;
-  const [{ code, headline }, scope] = [outcomeOf(container), scopeOf(container)];
+  const [{ code, headline }, scope] = [statusOf(container), scopeOf(container)];
   return {
     key,
     id,

@@ -1,10 +1,11 @@
-import { driftOf } from "@/lib/rules/risks/drift";
 import { tailOfBlob } from "@/lib/files/log-tail";
+import { edgesIn } from "@/lib/graph/edges";
 import { displayName } from "@/lib/model/container";
 import { Refusal } from "@/lib/model/refusal";
 import { ofKind, referenceKey, type Resource } from "@/lib/model/resource";
 import { scopesIn } from "@/lib/model/scopes";
 import type { FileUse, Snapshot } from "@/lib/model/snapshot";
+import { driftOf } from "@/lib/rules/risks/drift";
 import { isLog, setLog } from "@/lib/runtimes/common/attachments";
 import { envelopeOf } from "@/lib/snapshot/envelope";
 import { readSnapshot } from "@/lib/snapshot/read";
@@ -71,7 +72,7 @@ function replacedIn(before: Snapshot, after: Snapshot): string[] {
 function strangersIn(before: Snapshot, after: Snapshot): Resource[] {
   const known = new Set(before.resources.map(referenceKey));
   const related = new Set<unknown>([
-    ...after.relations.flatMap(({ from, to }) => [from, to]),
+    ...edgesIn(after).flatMap(({ from, to }) => [from, to]),
     ...driftOf(after).map(({ file }) => file),
   ]);
   // Every host has a network called `bridge`, and a stack's is named after its project.

@@ -1,4 +1,7 @@
-import { countFindings } from "@/lib/diagnosis/findings";
+import { explainedCauses } from "@/lib/compare/baseline";
+import { containerAt, keysOf } from "@/lib/model/keys";
+import { Refusal } from "@/lib/model/refusal";
+import { resolvedSettingsOf, type ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import { placeOfMatch } from "@/lib/views/container/search";
 import { findingGroups, type FindingGroup } from "@/lib/views/dashboard/finding-groups";
 import { incidentTimeline, type IncidentTimeline } from "@/lib/views/dashboard/incident-timeline";
@@ -6,18 +9,9 @@ import { logRows, markedLogs, type LogRow, type MarkedLog } from "@/lib/views/da
 import { mapOf } from "@/lib/views/dashboard/map";
 import type { DrawnMap, MapFilter } from "@/lib/views/dashboard/map-layout";
 import { problemsOf, type Problem } from "@/lib/views/dashboard/problems";
-import {
-  resourceReport,
-  resourceRows,
-  type ResourceReport,
-  type ResourceRow,
-} from "@/lib/views/dashboard/resources";
+import { resourceReport, resourceRows, type ResourceReport, type ResourceRow } from "@/lib/views/dashboard/resources";
 import { storageOf, type StorageRow } from "@/lib/views/dashboard/storage";
-import { resolvedSettingsOf, type ResolvedSettings } from "@/lib/views/container/resolved-settings";
 import { dashboardOf, type Dashboard } from "@/lib/views/dashboard/workloads";
-import { explainedCauses } from "@/lib/compare/baseline";
-import { containerAt, keysOf } from "@/lib/model/keys";
-import { Refusal } from "@/lib/model/refusal";
 import { masked, maskFor, troubledSnapshot } from "./masking";
 import { containerFor, overview, snapshotFor } from "./snapshots";
 
@@ -74,16 +68,6 @@ export async function search(id: string, query: string): Promise<Map<string, str
       return place ? [[keyOf(container), place] as const] : [];
     }),
   );
-}
-
-/** The containers that have a finding of this severity or a worse one. */
-export async function withFindings(id: string, severity: string): Promise<Set<string>> {
-  const snapshot = await snapshotFor(id);
-  const found = snapshot.containers.filter((container) => {
-    const { critical, warning } = countFindings(container, snapshot);
-    return critical > 0 || (severity === "warning" && warning > 0);
-  });
-  return new Set(found.map(keysOf(snapshot)));
 }
 
 export async function ticket(

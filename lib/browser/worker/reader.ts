@@ -1,5 +1,3 @@
-import { snapshotSummaryOf, searchTextOf, type SnapshotSummary } from "@/lib/views/snapshot-summary";
-import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/views/summary";
 import type { SnapshotInfo } from "@/lib/api/schemas";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
@@ -8,6 +6,8 @@ import type { Source } from "@/lib/model/source";
 import { workloadKey } from "@/lib/model/workload";
 import { unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
+import { searchTextOf, snapshotSummaryOf, type SnapshotSummary } from "@/lib/views/snapshot-summary";
+import { summariesOf, SUMMARY_VERSION, type Summary } from "@/lib/views/summary";
 import type { LibraryItem } from "../library";
 import { placeOf, type SnapshotPlace } from "../place";
 
@@ -64,7 +64,7 @@ export function itemOf({
     capturedAtGiven,
     expiresAt,
     gist,
-    searchText: searchTextOf(summaries),
+    searchText: searchTextOf(summaries, gist),
     workloads: unique(summaries.map(workloadKey)),
     summaryVersion: SUMMARY_VERSION,
   };

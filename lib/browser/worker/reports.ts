@@ -1,21 +1,22 @@
-import { diagnose } from "@/lib/diagnosis/causes";
-import { linkedArgs, type LinkedArg } from "@/lib/views/container/arg-links";
+import { baselineOf } from "@/lib/compare/baseline";
+import { diagnose } from "@/lib/diagnosis/diagnosis";
 import { findingsOf, type Finding } from "@/lib/diagnosis/findings";
+import type { ExportFormat } from "@/lib/export/formats";
+import { shellWord } from "@/lib/export/shell";
 import { mountUses, type MountUse } from "@/lib/graph/mounts";
 import type { Service } from "@/lib/graph/services/service";
 import { servicesOf } from "@/lib/graph/services/services";
-import { timelineOf, type Timeline } from "@/lib/views/container/timeline";
-import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
-import { markedLogs, type MarkedLog } from "@/lib/views/dashboard/logs";
-import type { BaselineKeys } from "@/lib/views/dashboard/problems";
-import { countedSummaryOf, type CountedSummary } from "@/lib/views/summary";
-import { baselineOf } from "@/lib/compare/baseline";
-import type { ExportFormat } from "@/lib/export/formats";
-import { shellWord } from "@/lib/export/shell";
 import { isSteady, type Container, type ListName } from "@/lib/model/container";
 import { containerAt, keysOf, positionsOf } from "@/lib/model/keys";
 import type { NextStep } from "@/lib/model/step";
 import { formatFor, nextStep } from "@/lib/runtimes/registry";
+import { linkedArgs, type LinkedArg } from "@/lib/views/container/arg-links";
+import { timelineOf, type Timeline } from "@/lib/views/container/timeline";
+import { markedLogs, type MarkedLog } from "@/lib/views/dashboard/logs";
+import type { BaselineKeys } from "@/lib/views/dashboard/problems";
+import { countedSummaryOf, type CountedSummary } from "@/lib/views/summary";
+import { verdictOf, type Verdict } from "@/lib/views/verdict/verdict";
+import type { Selection } from "../paths";
 import { masked, maskFor, troubledSnapshot } from "./masking";
 import { containerFor, gistFor } from "./snapshots";
 
@@ -94,12 +95,6 @@ function gapsOf(container: Container): Report["gaps"] {
       .filter(([list]) => container[list])
       .map(([list, gap]) => [list, formatFor(container).gapIn?.(container, list) ?? GAPS[gap]]),
   );
-}
-
-/** A snapshot, or one container of it. */
-export interface Selection {
-  id: string;
-  key?: string;
 }
 
 export async function exportText({ id, key }: Selection, format: ExportFormat, secrets: boolean): Promise<string> {

@@ -1,9 +1,9 @@
 import type { UploadPart } from "@/lib/api/client";
 import { idsFor } from "@/lib/api/link-ids";
-import { compareSurroundings } from "@/lib/compare/surroundings";
-import { isOmitted } from "@/lib/model/placeholder";
+import { compareResources } from "@/lib/compare/resources";
 import { isOmittedLine } from "@/lib/model/container";
 import type { Pin } from "@/lib/model/pin";
+import { isOmitted } from "@/lib/model/placeholder";
 import { Refusal } from "@/lib/model/refusal";
 import type { Source } from "@/lib/model/source";
 import { SecretFinder } from "@/lib/redact/find";
@@ -13,8 +13,8 @@ import { RULE_TITLES } from "@/lib/secrets/detectors";
 import { causeChanges, type CauseChanges } from "@/lib/share/cause-changes";
 import { CATEGORIES, type Category, type LinkOptions } from "@/lib/share/choices";
 import { omissionsIn } from "@/lib/share/config-files";
+import { withContext } from "@/lib/share/context";
 import { prepareLink, refuseUnmatched, type LinkPart, type PreparedLink } from "@/lib/share/prepare";
-import { withContext } from "@/lib/snapshot/context";
 import { writeDownload, writeEnvelope, type Envelope } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { groupBy, unique } from "@/lib/util/group";
@@ -73,7 +73,7 @@ async function prepared(
 }
 
 function omittedChangesIn([before, after]: Envelope[]): string[] {
-  const resources = before && after ? compareSurroundings(snapshotOf(before), snapshotOf(after), []) : [];
+  const resources = before && after ? compareResources(snapshotOf(before), snapshotOf(after), []) : [];
   return resources.flatMap(({ name, rows }) =>
     rows.filter((row) => row.kind === "changed" && isOmitted(row.after ?? "")).map(({ key }) => `${name}/${key}`),
   );

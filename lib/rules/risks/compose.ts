@@ -1,9 +1,9 @@
 import { clip, listOf } from "@/lib/util/text";
 import { driftOf } from "./drift";
-import { verb, type Rule } from "./risk";
+import { verb, type Risk } from "./risk";
 
 /** What runs, against the compose file that came with it. */
-export const COMPOSE_RULES: Rule[] = [
+export const COMPOSE_RISKS: Risk[] = [
   {
     id: "compose-drift",
     severity: "warning",

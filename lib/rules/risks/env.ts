@@ -1,10 +1,10 @@
-import type { Container, EnvVar } from "@/lib/model/container";
-import { groupBy, unique } from "@/lib/util/group";
-import { listOf } from "@/lib/util/text";
 import { flagsOf } from "@/lib/graph/args";
 import { addressesIn } from "@/lib/graph/services/addresses";
 import { isLoopback } from "@/lib/graph/services/service";
-import { verb, type Hit, type Rule } from "./risk";
+import type { Container, EnvVar } from "@/lib/model/container";
+import { groupBy, unique } from "@/lib/util/group";
+import { listOf } from "@/lib/util/text";
+import { verb, type Hit, type Risk } from "./risk";
 
 const DATA_STORE =
   /(^|[^a-z])(db|database|datasource|pg|postgres(ql)?|mysql|mariadb|mongo(db)?|redis|valkey|memcached|amqp|rabbit(mq)?|kafka|elastic(search)?|sqlserver)([^a-z]|host|$)/i;
@@ -31,7 +31,7 @@ function matching(
     : undefined;
 }
 
-export const ENV_RULES: Rule[] = [
+export const ENV_RISKS: Risk[] = [
   {
     id: "duplicate-env",
     severity: "warning",

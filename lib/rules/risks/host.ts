@@ -1,18 +1,19 @@
+import { graphOf } from "@/lib/graph/graph";
+import { showPorts } from "@/lib/graph/services/service";
 import { hasEnded, hasFailed } from "@/lib/model/container";
+import { overdueDeletionMs } from "@/lib/signals/current";
 import { listOf } from "@/lib/util/text";
 import { formatBytes, formatDuration } from "@/lib/util/units";
-import { showPorts } from "@/lib/graph/services/service";
-import { verb, type Rule } from "./risk";
+import { verb, type Risk } from "./risk";
 
 /** Modes in which the engine attaches no network of its own. */
 const UNATTACHED_MODE = /^(host|none|private|pasta|slirp4netns|container|ns)(:|$)/;
 const UNCONFINED_TYPE = /^(spc|unconfined|container_runtime)_t$/;
 /** The policy lets containers read much of these, and relabelling them would harm the host. */
 const SYSTEM_PATH = /^\/((usr|etc|dev|proc|sys|lib|run|var\/run)(\/|$)|$)/;
-const STUCK_AFTER_MS = 60_000;
 
 /** What the host or the cluster does to a container, against what it asked for. */
-export const HOST_RULES: Rule[] = [
+export const HOST_RISKS: Risk[] = [
   {
     id: "no-network",
     severity: "warning",
@@ -70,16 +71,19 @@ export const HOST_RULES: Rule[] = [
     severity: "warning",
     when: "The Pod is being deleted, and a finalizer holds it after its grace period, or it is over a minute late.",
     fix: "Check the node, and the controller that owns each finalizer. Force the deletion only once the containers are known to be gone.",
-    check({ state: { deletion }, at }) {
-      if (!deletion?.isGraceOver) return undefined;
-      const { finalizers, overdueMs } = deletion;
+    check(container, snapshot) {
+      const { state, at } = container;
+      if (!state.deletion) return undefined;
+      const overdueMs = overdueDeletionMs(container, snapshot && graphOf(snapshot, container));
+      if (!state.deletion.isGraceOver && !overdueMs) return undefined;
+      const { finalizers } = state.deletion;
       if (finalizers?.length)
         return {
           title: `Its Pod's deletion is held by ${verb(finalizers, "a finalizer", "finalizers")}`,
           detail: `The grace period is over, and the Pod stays until ${listOf(finalizers)} ${verb(finalizers, "is", "are")} removed.`,
           at: [at.deletion, at.finalizers],
         };
-      if (!overdueMs || overdueMs <= STUCK_AFTER_MS) return undefined;
+      if (!overdueMs) return undefined;
       return {
         title: `Its Pod's deletion is ${formatDuration(overdueMs)} overdue`,
         detail: "A node that does not answer, a volume that cannot be unmounted or a finalizer can hold it.",

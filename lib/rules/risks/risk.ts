@@ -13,7 +13,7 @@ export interface Hit {
   severity?: Severity;
 }
 
-export interface Rule {
+export interface Risk {
   id: string;
   severity: Severity;
   /** When it fires, for the list of rules in the docs. */

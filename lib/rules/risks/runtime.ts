@@ -1,14 +1,14 @@
-import { isAlive, isAnonymousVolume, type Container } from "@/lib/model/container";
-import type { Ref } from "@/lib/model/source";
-import { listOf, plural } from "@/lib/util/text";
-import { formatBytes, MIB } from "@/lib/util/units";
 import { isShell } from "@/lib/graph/args";
 import { injectorOf, mountFinder, parentPath } from "@/lib/graph/mounts";
 import { showPorts } from "@/lib/graph/services/service";
+import { isAlive, isAnonymousVolume, type Container } from "@/lib/model/container";
+import type { Ref } from "@/lib/model/source";
+import { stopTimedOut } from "@/lib/signals/last-run";
+import { endingPhrase } from "@/lib/signals/status";
 import { CRASH_LOOP_RESTARTS } from "@/lib/signals/verdicts";
-import { endingPhrase } from "@/lib/views/verdict/ending";
-import { stopTimedOut } from "@/lib/views/verdict/sender";
-import { verb, type Rule } from "./risk";
+import { listOf, plural } from "@/lib/util/text";
+import { formatBytes, MIB } from "@/lib/util/units";
+import { verb, type Risk } from "./risk";
 
 const DATABASE_DIRECTORY =
   /^\/(var\/lib\/(postgresql|mysql|clickhouse|influxdb2?|cassandra|couchdb|neo4j)|data\/db|usr\/share\/(elasticsearch|opensearch)\/data|var\/opt\/mssql|bitnami)(\/|$)/;
@@ -25,7 +25,11 @@ function heapOf({ env, command }: Container): { setting: string; bytes: number; 
       : env?.findLast(({ value }) => setsHeap(value));
   const [setting, java, workload = "", node] = (found && [...(found.value ?? "").matchAll(HEAP)].at(-1)) ?? [];
   if (!found || !setting) return undefined;
-  return { setting, at: found.at, bytes: node ? Number(node) * MIB : Number(java) * (UNITS[workload.toLowerCase()] ?? 1) };
+  return {
+    setting,
+    at: found.at,
+    bytes: node ? Number(node) * MIB : Number(java) * (UNITS[workload.toLowerCase()] ?? 1),
+  };
 }
 
 /** bash and zsh replace themselves with a script that is one simple command. Whether `sh` does depends on the image. */
@@ -33,7 +37,7 @@ function execsItsCommand([shell = "", flag = "", script = ""]: string[]): boolea
   return /(^|\/)(ba|z)sh$/.test(shell) && /^-[a-z]*c$/.test(flag) && !/[;&|<>()`\n]/.test(script.trim());
 }
 
-export const RUNTIME_RULES: Rule[] = [
+export const RUNTIME_RISKS: Risk[] = [
   {
     id: "heap-above-limit",
     severity: "warning",

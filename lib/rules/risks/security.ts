@@ -6,7 +6,7 @@ import { namedSecret, secretKindOf } from "@/lib/secrets/names";
 import { secretsInText, secretsInWords } from "@/lib/secrets/text";
 import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/text";
-import { verb, type Rule } from "./risk";
+import { verb, type Risk } from "./risk";
 
 const RUNTIME_SOCKET = /\/(docker|containerd|crio|podman|cri-dockerd|dockershim)\.sock(\.raw)?$|docker_engine$/;
 const SENSITIVE_PATH = /^\/(boot|dev|etc|lib|proc|sys|usr|root|var\/lib\/docker|(var\/)?run)?\/?$/;
@@ -32,9 +32,9 @@ function hostNamespace(
   setting: "pidMode" | "networkMode" | "ipcMode" | "utsMode" | "usernsMode",
   name: string,
   cis: string,
-  severity: Rule["severity"],
+  severity: Risk["severity"],
   detail: string,
-): Rule {
+): Risk {
   return {
     id,
     severity,
@@ -49,7 +49,7 @@ function hostNamespace(
   };
 }
 
-export const SECURITY_RULES: Rule[] = [
+export const SECURITY_RISKS: Risk[] = [
   {
     id: "privileged",
     severity: "critical",

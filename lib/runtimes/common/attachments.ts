@@ -1,10 +1,9 @@
-import * as z from "zod";
 import type { Container } from "@/lib/model/container";
 import type { Ref, Source } from "@/lib/model/source";
 import { isObject, stringify, type JsonObject } from "@/lib/util/json";
 import type { Instant } from "@/lib/util/time";
+import * as z from "zod";
 import "./fields"; // Configures zod before a schema is made.
-import { fits } from "./fits";
 
 // Events and logs ride along as further documents of a source, so that they are stored, redacted and cited like
 // everything else.
@@ -62,7 +61,7 @@ export function applyLogs(container: Container): void {
   container.log = container.previousLog = null;
   container.source.documents.forEach((document, index) => {
     const log = document as z.infer<typeof logSchema>;
-    if (isLog(document) && document.part === container.part && fits(logSchema, document))
+    if (isLog(document) && document.part === container.part && z.validate(logSchema, document))
       container[log.previous ? "previousLog" : "log"] = {
         lines: log.lines,
         ofWorkload: log.ofWorkload ?? null,

@@ -1,9 +1,8 @@
 import { Refusal } from "@/lib/model/refusal";
 import { isObject, member, stringify, type Json, type JsonObject } from "@/lib/util/json";
 import { listOf } from "@/lib/util/text";
-import type * as z from "zod";
+import * as z from "zod";
 import type { Warn } from "../runtime";
-import { fits } from "./fits";
 
 type Path = (string | number)[];
 
@@ -12,7 +11,7 @@ type Path = (string | number)[];
  * The document itself is returned, with its unknown keys, so a schema must not transform.
  */
 export function validate<Valid>(schema: z.ZodType<Valid>, document: JsonObject, core: RegExp, warn: Warn): Valid {
-  if (fits(schema, document)) return document as Valid;
+  if (z.validate(schema, document)) return document as Valid;
 
   const pruned = structuredClone(document);
   const faults = new Map<string, string>();

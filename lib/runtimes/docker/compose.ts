@@ -12,6 +12,7 @@ import {
   type Json,
   type JsonObject,
 } from "@/lib/util/json";
+import { plural } from "@/lib/util/text";
 import { envOf } from "../common/values";
 import type { Companion, ParsedInput, ResourceFormat, TextReader } from "../runtime";
 import { INSPECT_ALL } from "./near-misses";
@@ -90,6 +91,7 @@ export const composeFile: ResourceFormat = {
       kind: "compose file",
       ...blankResource(source, project ?? "compose file"),
       project,
+      summary: () => [plural(Object.keys(isObject(services) ? services : {}).length, "service")],
       services: Object.entries(isObject(services) ? services : {}).map(([key, service]) =>
         serviceOf(key, service, fill),
       ),

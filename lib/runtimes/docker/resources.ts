@@ -1,7 +1,6 @@
 import type { Container } from "@/lib/model/container";
 import { bareImageId } from "@/lib/model/image";
-import { blankResource, ofKind, type Host, type Resource } from "@/lib/model/resource";
-import type { Relation, Snapshot } from "@/lib/model/snapshot";
+import { blankResource, type Host, type Resource } from "@/lib/model/resource";
 import type { Ref, Source } from "@/lib/model/source";
 import { hasAny, type JsonObject } from "@/lib/util/json";
 import { once } from "@/lib/util/lazy";
@@ -46,6 +45,7 @@ export const image = resourceFormat(
     uid: bareImageId(Id),
     createdAt: instantOf(Created),
     tags: RepoTags ?? [],
+    summary: () => [architectureOf(Architecture)],
     architecture: architectureOf(Architecture),
     defaults: once(() => {
       const config = { documents: [{ Config: source.documents[0]?.Config ?? {} }], within: { source, at: "/0" } };
@@ -75,6 +75,7 @@ export const network = resourceFormat(
     kind: "network",
     ...blankResource(source, valid.Name ?? valid.name ?? ""),
     driver: valid.Driver ?? valid.driver ?? null,
+    summary: () => [valid.Driver ?? valid.driver],
     members: Object.keys(valid.Containers ?? valid.containers ?? {}),
     at: { name: valid.Name ? "/0/Name" : "/0/name" },
   }),
@@ -88,6 +89,7 @@ export const volume = resourceFormat(
     ...blankResource(source, Name ?? ""),
     createdAt: instantOf(CreatedAt),
     driver: Driver ?? null,
+    summary: () => [Driver],
     at: { name: "/0/Name" },
   }),
 );
@@ -180,25 +182,8 @@ function hostOf(
     architecture,
     memory: numberOf(memory) ?? null,
     time,
+    summary: () => [facts.Engine, architecture],
     facts: Object.fromEntries(Object.entries(all).map(([label, value]) => [label, value || null])),
     at,
   };
-}
-
-export function engineRelations({ containers, resources }: Pick<Snapshot, "containers" | "resources">): Relation[] {
-  const around = ofKind(resources, "image", "network", "volume", "host");
-  if (around.length === 0) return [];
-  const byName = new Map(around.map((resource) => [`${resource.kind} ${resource.uid ?? resource.name}`, resource]));
-  // With two hosts, nothing says which container ran on which.
-  const [host, otherHost] = ofKind(resources, "host");
-  return containers.flatMap((from) => {
-    const relation = (type: Relation["type"], to: Resource | undefined, at: Ref | undefined): Relation[] =>
-      to && !from.traits.isDeclaration ? [{ from, to, type, evidence: at ? [{ source: from.source, at }] : [] }] : [];
-    return [
-      ...relation("runs-on", otherHost ? undefined : host, undefined),
-      ...relation("needs", byName.get(`image ${bareImageId(from.imageId)}`), from.at.imageId),
-      ...(from.networks ?? []).flatMap(({ name, at }) => relation("needs", byName.get(`network ${name}`), at)),
-      ...(from.mounts ?? []).flatMap(({ name, at }) => relation("mounts", byName.get(`volume ${name}`), at)),
-    ];
-  });
 }

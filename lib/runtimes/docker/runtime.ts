@@ -18,8 +18,8 @@ import { dockerInspect } from "./inspect";
 import { DOCKER_NEAR_MISSES, refuseDockerDocument } from "./near-misses";
 import { nerdctl } from "./nerdctl";
 import { podman } from "./podman";
+import { buildSteps, dockerInfo, image, network, podmanInfo, volume } from "./resources";
 import { configSchema, hostConfigSchema, stateSchema } from "./schema";
-import { buildSteps, dockerInfo, engineRelations, image, network, podmanInfo, volume } from "./resources";
 
 /** Docker, and the engines that imitate its output. */
 export const docker: Runtime = {
@@ -72,7 +72,6 @@ export const docker: Runtime = {
     return /(^|\/)(config\.v2|hostconfig)\.json$/.test(path) ? "dump" : undefined;
   },
   logSplitter: composeLogSplitter,
-  relations: engineRelations,
   refuseDocument: refuseDockerDocument,
   nearMisses: DOCKER_NEAR_MISSES,
   unreadFiles: (document) => [...unreadComposeParts(document), ...buildSteps(document)],

@@ -1,5 +1,4 @@
 import { isObject, pointerSegment, valueAt, type JsonObject } from "@/lib/util/json";
-import type { Runtime } from "../runtime";
 
 const HOLDERS = [
   ["metadata"],
@@ -10,7 +9,7 @@ const HOLDERS = [
 const WHOLE_OBJECT = /^\s*\{.*"(data|spec)":/;
 
 /** Annotations that hold a file, such as a snippet for nginx or a template for Vault, or a copy of their object. */
-export const filesInAnnotations: Runtime["unreadFiles"] = (document: JsonObject) =>
+export const filesInAnnotations = (document: JsonObject): { at: string; label: string }[] =>
   HOLDERS.flatMap((path) => {
     const annotations = valueAt(document, ...path, "annotations");
     return Object.entries(isObject(annotations) ? annotations : {})

@@ -2,7 +2,7 @@ import { referenceKey } from "@/lib/model/resource";
 import { groupBy } from "@/lib/util/group";
 import { hasAny, valueAt, type JsonObject } from "@/lib/util/json";
 import type { Candidate, ParsedInput } from "../runtime";
-import { identityOf } from "./events";
+import { identityOf } from "./join-events";
 
 /**
  * A bundle may hold one object twice: in a list and in a file of its own, or as JSON and as a description. The fuller or

@@ -1,7 +1,7 @@
-import * as z from "zod";
 import { quantityOf } from "@/lib/model/quantity";
-import type { Base, Labels, Requirement, Resource } from "@/lib/model/resource";
+import { nothing, type Base, type Labels, type Requirement, type Resource } from "@/lib/model/resource";
 import type { Source } from "@/lib/model/source";
+import * as z from "zod";
 import {
   flag,
   instantOf,
@@ -106,6 +106,8 @@ export function baseOf(
       at: `/0/status/conditions/${i}`,
     })),
     events: eventsIn(source),
+    summary: nothing,
+    links: nothing,
     owner: owner
       ? {
           kind: owner.kind,

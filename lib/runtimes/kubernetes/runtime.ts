@@ -5,21 +5,18 @@ import { clip } from "@/lib/util/text";
 import { asFragment } from "../common/fragments";
 import type { ResourceFormat, Runtime } from "../runtime";
 import { filesInAnnotations } from "./annotations";
+import { isBuiltIn } from "./api-groups";
 import { assembledWords } from "./assembled";
 import { describedDocuments } from "./describe/read";
 import { firstDescribeOffset } from "./describe/start";
 import { upgradeDescribedPod } from "./describe/upgrade";
 import { dropDuplicates } from "./duplicates";
-import { identityOf, isEvent, joinEvents, strayEvents } from "./events";
-import { isBuiltIn, kindOf, listItems, lacksEnd } from "./kinds";
+import { identityOf, isEvent, joinEvents, strayEvents } from "./join-events";
+import { genericFormat, KIND_FORMATS, kindOf } from "./kinds/all";
+import { unreadPartsOf } from "./kinds/generic";
+import { lacksEnd, listItems } from "./lists";
 import { dumpSplitter, extractDumpLogs, podLogOwner } from "./logs";
-import { configMap, quota, secret, serviceAccount } from "./objects/config";
-import { controller } from "./objects/controllers";
-import { endpoints, endpointSlice, networkPolicy, service } from "./objects/network";
-import { clusterNode } from "./objects/node";
-import { claim, persistentVolume, storageClass } from "./objects/storage";
 import { kubernetesPod } from "./pod/read";
-import { kubernetesRelations } from "./relations";
 import { kubectlStep } from "./steps";
 
 export const GET_POD = "`kubectl get pod NAME -o json`";
@@ -27,9 +24,11 @@ const CONTROLLERS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationCo
 
 const YAML_START =
   /^[ \t\u00a0]*(?:-[ \u00a0])?(?:(?:apiVersion|kind):\s{1,20}["\u201c]?[\w./]+["\u201d]?|(?:metadata|spec|status|items|containerStatuses):|(?:last)?state:(?=\s{1,40}(?:waiting|running|terminated):))[ \t]*(?:#.*)?$/im;
-/** Folders of troubleshoot.sh and must-gather that hold only objects which nothing here reads. */
+/** kubectl prints keys in the order of the alphabet, so `addressType` or `allowVolumeExpansion` comes first. */
+const BEFORE_API_VERSION = /^(---\n)?a[a-o][a-z]*[A-Z]\w*:/;
+/** Folders of troubleshoot.sh and must-gather with schemas, permissions and the API's index. They are large, and have no state. */
 const UNREAD_PATHS =
-  /(^|\/)cluster-resources\/(custom-resource|auth-cani-list|image-pull-secrets|(cluster)?role|groups\.json|resources\.json)|(^|\/)(cluster-scoped-resources|namespaces\/[^/]+)\/(?!(storage|discovery|networking|events)\.k8s\.io)[\w-]+\.[\w.-]+\//;
+  /(^|\/)cluster-resources\/(custom-resource-definitions|auth-cani-list|image-pull-secrets|(cluster)?role|groups\.json|resources\.json)|(^|\/)(apiextensions|rbac\.authorization)\.k8s\.io\//;
 const UNREAD = { skip: "It holds Kubernetes objects of a kind that is not read." };
 
 function podAround(part: JsonObject): JsonObject | undefined {
@@ -42,9 +41,10 @@ function podAround(part: JsonObject): JsonObject | undefined {
   return isStatus ? { status: { containerStatuses: [{ ...part, name: part.name ?? "" }] } } : undefined;
 }
 
-/** No other built-in kind has containers there, so it must not be passed over in silence as a kind that is not read. */
+/** No other built-in kind has containers there, so it must not be taken for some other object. */
 const garbledPod: ResourceFormat = {
-  matches: (document) => kindOf(document) !== undefined && Array.isArray(valueAt(document, "spec", "containers")),
+  matches: (document) =>
+    isBuiltIn(document) && kindOf(document) !== undefined && Array.isArray(valueAt(document, "spec", "containers")),
   read({ documents: [document = {}] }) {
     const kind = clip(kindOf(document) ?? "", 40);
     throw new Refusal("invalid", `This looks like a Pod, but its kind is "${kind}". Correct it to \`kind: Pod\`.`);
@@ -53,23 +53,7 @@ const garbledPod: ResourceFormat = {
 
 export const kubernetes: Runtime = {
   formats: [kubernetesPod],
-  resourceFormats: [
-    controller,
-    service,
-    endpoints,
-    endpointSlice,
-    clusterNode,
-    claim,
-    persistentVolume,
-    storageClass,
-    quota,
-    serviceAccount,
-    configMap,
-    secret,
-    networkPolicy,
-    strayEvents,
-    garbledPod,
-  ],
+  resourceFormats: [...KIND_FORMATS, strayEvents, garbledPod, genericFormat],
   recognisers: [
     (found) => (isEvent(found.document) ? { companion: found } : undefined),
     listItems,
@@ -86,15 +70,12 @@ export const kubernetes: Runtime = {
     return identity.kind && identity.name ? { name: referenceKey(identity), id: identity.uid || undefined } : undefined;
   },
   lacksEnd,
-  yamlStart: (text) => text.search(YAML_START),
-  textReaders: [{ start: firstDescribeOffset, read: describedDocuments }],
-  roleOf(path, start) {
-    const group = /^\[?\s*\{\s*(?:"kind": ?"\w+",\s*)?"apiVersion": ?"([^"]*)"/.exec(start)?.[1];
-    const isCustomYaml = /^(?:---\n)?apiVersion: (\S+)\n(?:items:|kind: \w+List)/.exec(start)?.[1];
-    return UNREAD_PATHS.test(path) || !isBuiltIn((start.startsWith("[") ? "" : group) ?? isCustomYaml ?? "")
-      ? UNREAD
-      : undefined;
+  yamlStart(text) {
+    const start = text.search(YAML_START);
+    return start > 0 && BEFORE_API_VERSION.test(text) ? 0 : start;
   },
+  textReaders: [{ start: firstDescribeOffset, read: describedDocuments }],
+  roleOf: (path) => (UNREAD_PATHS.test(path) ? UNREAD : undefined),
   logOwner: podLogOwner,
   logSplitter: dumpSplitter,
   extractLogs: extractDumpLogs,
@@ -121,8 +102,13 @@ export const kubernetes: Runtime = {
   ],
   upgrades: { 1: upgradeDescribedPod },
   orchestratorStep: kubectlStep,
-  relations: kubernetesRelations,
-  unreadFiles: filesInAnnotations,
+  unreadFiles: (document) => [
+    ...filesInAnnotations(document),
+    ...(genericFormat.matches(document) ? unreadPartsOf(document) : []).map((at) => ({
+      at,
+      label: `${at.slice("/0/".length)} of ${kindOf(document)} ${identityOf(document).name}`,
+    })),
+  ],
   secretPlaces: {
     assembled: assembledWords,
     namingKeys: ["key", "secret", "imagePullSecrets"],

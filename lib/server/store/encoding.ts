@@ -1,6 +1,3 @@
-import { gunzipSync, gzipSync } from "node:zlib";
-import { snapshotSummaryOf, searchTextOf } from "@/lib/views/snapshot-summary";
-import { countedSummariesOf, SUMMARY_VERSION } from "@/lib/views/summary";
 import { sightingOf } from "@/lib/history/observe";
 import type { Pin } from "@/lib/model/pin";
 import type { Notice } from "@/lib/model/refusal";
@@ -11,6 +8,9 @@ import { parseSource } from "@/lib/snapshot/envelope";
 import { snapshotOf } from "@/lib/snapshot/sources";
 import { stringify } from "@/lib/util/json";
 import { visible } from "@/lib/util/visible";
+import { searchTextOf, snapshotSummaryOf } from "@/lib/views/snapshot-summary";
+import { countedSummariesOf, SUMMARY_VERSION } from "@/lib/views/summary";
+import { gunzipSync, gzipSync } from "node:zlib";
 import type { SnapshotRow } from "./tables";
 
 /** A copy, because zlib answers with a view of a larger buffer, all of which would be sent between threads. */
@@ -98,8 +98,9 @@ export interface Derived {
 
 export function derive(dump: Snapshot, { title, note, collection_id }: Described, mayHoldSecrets: boolean): Derived {
   const summaries = countedSummariesOf(dump);
+  const gist = snapshotSummaryOf(dump, summaries);
   const searchText = collection_id
-    ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries)}`.toLowerCase())
+    ? visible(`${title ?? ""} ${note ?? ""} ${searchTextOf(summaries, gist)}`.toLowerCase())
     : "";
   const sightings = (collection_id ? summaries : []).flatMap((summary, i) => {
     const container = dump.containers[i];
@@ -110,7 +111,7 @@ export function derive(dump: Snapshot, { title, note, collection_id }: Described
   return {
     columns: {
       summary_version: SUMMARY_VERSION,
-      gist: stringify(snapshotSummaryOf(dump, summaries)),
+      gist: stringify(gist),
       search_text: searchText,
       may_hold_secrets: Number(mayHoldSecrets),
     },

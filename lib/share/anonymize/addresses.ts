@@ -1,5 +1,5 @@
-import ipaddr from "ipaddr.js";
 import { Refusal } from "@/lib/model/refusal";
+import ipaddr from "ipaddr.js";
 
 export const IPV4 = /(?<![\da-z]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\d|\.\d{1,3}(?!\d))(?:\/\d{1,2}(?![\d.]))?/gi;
 /** As in the names that clouds and clusters make from an address. */
@@ -14,7 +14,7 @@ const PRIVATE_BLOCKS = new Set([10, 100, 172, 192]);
 const coin = (): number => (crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) & 1;
 
 /**
- * Stand-ins for IP addresses. They come from 240.0.0.0/4 and 3fff::/20, which no real host has, and two addresses
+ * Pseudonyms for IP addresses. They come from 240.0.0.0/4 and 3fff::/20, which no real host has, and two addresses
  * share as many leading bits as they did before.
  */
 export class AddressMap {

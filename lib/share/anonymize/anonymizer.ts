@@ -13,7 +13,7 @@ import { lettersOf, machinesIn, numberedHostsIn } from "./machines";
 import { imageOwners, isPlatformNamespace, Owners } from "./owners";
 import { isTechnical } from "./vocabulary";
 
-export interface StandIn {
+export interface Pseudonym {
   kind: "address" | "host" | "domain" | "MAC" | "user" | "name" | "account" | "word";
   real: string;
   standIn: string;
@@ -39,7 +39,7 @@ const GENERIC_LABEL =
 
 /** Gives what identifies a company or a person a pseudonym, the same one wherever it occurs. */
 export class Anonymizer {
-  private readonly given = new Map<string, StandIn>();
+  private readonly given = new Map<string, Pseudonym>();
   private readonly counts = new Map<string, number>();
   private readonly taken = new Set<string>();
   private readonly domains = new Set<string>();
@@ -116,7 +116,7 @@ export class Anonymizer {
   }
 
   /** What has been replaced so far. */
-  get mapping(): StandIn[] {
+  get mapping(): Pseudonym[] {
     return [...this.given.values()];
   }
 
@@ -230,11 +230,11 @@ export class Anonymizer {
     );
   }
 
-  private named(kind: Exclude<StandIn["kind"], "address" | "MAC">, real: string): string {
+  private named(kind: Exclude<Pseudonym["kind"], "address" | "MAC">, real: string): string {
     return this.numbered(kind, real, (number) => `anon${kind}${number}`);
   }
 
-  private numbered(kind: StandIn["kind"], real: string, spell: (number: number) => string): string {
+  private numbered(kind: Pseudonym["kind"], real: string, spell: (number: number) => string): string {
     const known = this.given.get(`${kind} ${real}`);
     if (known) return known.standIn;
     let number = (this.counts.get(kind) ?? 0) + 1;
@@ -243,7 +243,7 @@ export class Anonymizer {
     return this.give(kind, real, spell(number));
   }
 
-  private give(kind: StandIn["kind"], real: string, standIn: string): string {
+  private give(kind: Pseudonym["kind"], real: string, standIn: string): string {
     this.given.set(`${kind} ${real}`, { kind, real, standIn });
     return standIn;
   }

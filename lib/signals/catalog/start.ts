@@ -1,265 +1,277 @@
 import type { Step } from "@/lib/model/step";
+import { INIT_KILLED, NO_SPACE, WRONG_BINARY, type Params, type Signature } from "../signature";
 
-interface Explanation {
-  what: string;
-  fix: string;
-  next: Step;
-}
+const listPath = ({ path }: Params): Step => (path ? { do: "list-path", path } : { do: "describe" });
 
-interface Family {
-  headline: string;
-  pattern: RegExp;
-  /** Where the cause has a code more exact than a failed start. */
-  cause?: "disk-full" | "executable-missing";
-  explain(error: string, program: string): Explanation;
-}
-
-const pathStep = (path: string | undefined): Step => (path ? { do: "list-path", path } : { do: "describe" });
-
-const plain = (
-  headline: string,
-  pattern: RegExp,
-  what: string,
-  fix: string,
-  next: Step = { do: "engine-log" },
-): Family => ({
-  headline,
-  pattern,
-  explain: () => ({ what, fix, next }),
-});
-
-/** The first match wins: a bad mount can also say "no such file". */
-const FAMILIES: Family[] = [
-  plain(
-    "Port not allowed",
-    /forbidden by its access permissions|cannot expose privileged port|bind: permission denied/i,
-    "this engine may not bind the host port that it asks for",
-    "Publish another host port. Windows reserves ranges of them, and a rootless engine cannot bind those below 1024.",
-  ),
-  plain(
-    "Address not on this host",
-    /cannot assign requested address/i,
-    "it publishes a port on an address that this host does not have",
-    "Correct the address in the port mapping, or wait until the interface is up.",
-    { do: "addresses" },
-  ),
-  plain(
-    "Firewall rules failed",
-    /iptables failed|No chain\/target\/match/i,
-    "the engine could not add its firewall rules",
-    "Restart the engine, which makes its chains again. A firewall reload removes them.",
-  ),
+/** Why a runtime could not start a container. The first row decides: a bad mount can also say "no such file". */
+export const START = [
   {
-    headline: "Disk full",
-    cause: "disk-full",
-    pattern: /no space left on device/i,
-    explain: () => ({
-      what: "the host ran out of disk space or inodes",
-      fix: "Free space under the engine's data directory.",
-      next: { do: "disk" },
-    }),
+    id: "port-not-allowed",
+    pattern: /forbidden by its access permissions|cannot expose privileged port|bind: permission denied/i,
+    examples: ["cannot expose privileged port 80"],
+    headline: "port not allowed",
+    means: "this engine may not bind the host port that it asks for",
+    fix: "Publish another host port. Windows reserves ranges of them, and a rootless engine cannot bind those below 1024.",
   },
-  plain(
-    "Mount not shared",
-    /mounts denied|is not shared from the host/i,
-    "Docker Desktop does not share the source of one of its mounts",
-    "Add the path under Settings, Resources, File sharing.",
-  ),
-  plain(
-    "Working directory missing",
-    /chdir to cwd/i,
-    "its working directory is missing or cannot be entered",
-    "Correct --workdir, or the mount or permissions at that path.",
-    { do: "image" },
-  ),
-  plain(
-    "Memory limit too low",
-    /init was OOM-killed/i,
-    "its memory limit is too low even to set the container up",
-    "Raise the limit. In Kubernetes, check that it says Mi and not m.",
-    { do: "kernel-log" },
-  ),
-  plain(
-    "Runtime missing",
-    /apparmor_parser|containerd-shim|binary not installed|unknown or invalid runtime|exec: \\*"(runc|crun|runsc|docker-(init|proxy)|nvidia-container-runtime[\w-]*)\\*": executable file not found/i,
-    "a program that the engine needs for it is missing on the host",
-    "Install the runtime or tool that the error names.",
-  ),
-  plain(
-    "AppArmor profile failed",
-    /apply apparmor profile|apparmor failed to apply|apparmor profile.{0,200}(not found|not loaded|could not be loaded)/i,
-    "its AppArmor profile could not be applied",
-    "Load the profile on the host with apparmor_parser, or name one that is loaded.",
-  ),
-  plain(
-    "Sysctl denied",
-    /open sysctl \S+ file: reopen fd \d+: permission denied/i,
-    "the runtime was denied a sysctl, as happens when the engine runs in an LXC guest whose AppArmor profile refuses a newer runc",
-    "If this is an LXC guest, update LXC, Incus or Proxmox on its host, or correct the guest's AppArmor profile there.",
-  ),
-  plain(
-    "Storage damaged",
-    /error creating overlay mount|RWLayer of container/i,
-    "the engine could not mount its file system",
-    "Recreate the container; if that fails too, pull the image again.",
-  ),
-  plain(
-    "Address taken",
-    /^(failed to set up container networking: )?Address already in use$/,
-    "another container has the fixed address that it asks for on its network",
-    "Give it another address, or keep fixed addresses outside the range that the network hands out.",
-    { do: "networks" },
-  ),
-  plain(
-    "Volume cannot be mounted",
-    /failed to mount local volume.{0,1000}(addr=|permission denied|connection (refused|timed out)|no route to host)/is,
-    "the server or device behind one of its volumes refused the mount or did not answer",
-    "Check the volume's options, and that the server is up and exports that path to this host.",
-    { do: "volumes" },
-  ),
-  plain(
-    "Mount point cannot be made",
-    /error mounting.{0,2000}read-only file system/is,
-    "a mount lies inside a read-only mount or root that has no such path",
-    "Create the inner path in the outer mount's source, or in the image.",
-    { do: "inspect" },
-  ),
   {
-    headline: "Port taken",
+    id: "address-not-on-this-host",
+    pattern: /cannot assign requested address/i,
+    examples: ["bind: cannot assign requested address"],
+    headline: "address not on this host",
+    means: "it publishes a port on an address that this host does not have",
+    fix: "Correct the address in the port mapping, or wait until the interface is up.",
+    next: { do: "addresses" },
+  },
+  {
+    id: "firewall-rules-failed",
+    pattern: /iptables failed|No chain\/target\/match/i,
+    examples: ["iptables failed: No chain/target/match by that name"],
+    headline: "firewall rules failed",
+    means: "the engine could not add its firewall rules",
+    fix: "Restart the engine, which makes its chains again. A firewall reload removes them.",
+  },
+  {
+    id: "no-space",
+    pattern: NO_SPACE,
+    examples: ["mkdir /var/lib/docker/x: no space left on device"],
+    headline: "disk full",
+    means: "the host ran out of disk space or inodes",
+    fix: "Free space under the engine's data directory.",
+    next: { do: "disk" },
+  },
+  {
+    id: "mount-not-shared",
+    pattern: /mounts denied|is not shared from the host/i,
+    examples: ["Mounts denied: the path /srv is not shared from the host"],
+    headline: "mount not shared",
+    means: "Docker Desktop does not share the source of one of its mounts",
+    fix: "Add the path under Settings, Resources, File sharing.",
+  },
+  {
+    id: "working-directory-missing",
+    pattern: /chdir to cwd/i,
+    examples: ['chdir to cwd ("/app") failed'],
+    headline: "working directory missing",
+    means: "its working directory is missing or cannot be entered",
+    fix: "Correct --workdir, or the mount or permissions at that path.",
+    next: { do: "image" },
+  },
+  {
+    id: "init-killed",
+    pattern: INIT_KILLED,
+    examples: ["container init was OOM-killed"],
+    headline: "memory limit too low",
+    means: "its memory limit is too low even to set the container up",
+    fix: "Raise the limit. In Kubernetes, check that it says Mi and not m.",
+    next: { do: "kernel-log" },
+  },
+  {
+    id: "runtime-missing",
+    pattern:
+      /apparmor_parser|containerd-shim|binary not installed|unknown or invalid runtime|exec: \\*"(runc|crun|runsc|docker-(init|proxy)|nvidia-container-runtime[\w-]*)\\*": executable file not found/i,
+    examples: ["unknown or invalid runtime name: runsc"],
+    headline: "runtime missing",
+    means: "a program that the engine needs for it is missing on the host",
+    fix: "Install the runtime or tool that the error names.",
+  },
+  {
+    id: "apparmor-profile-failed",
+    pattern:
+      /apply apparmor profile|apparmor failed to apply|apparmor profile.{0,200}(not found|not loaded|could not be loaded)/i,
+    examples: ["unable to apply apparmor profile"],
+    headline: "AppArmor profile failed",
+    means: "its AppArmor profile could not be applied",
+    fix: "Load the profile on the host with apparmor_parser, or name one that is loaded.",
+  },
+  {
+    id: "sysctl-denied",
+    pattern: /open sysctl \S+ file: reopen fd \d+: permission denied/i,
+    examples: ["open sysctl net.ipv4.ip_forward file: reopen fd 8: permission denied"],
+    headline: "sysctl denied",
+    means:
+      "the runtime was denied a sysctl, as happens when the engine runs in an LXC guest whose AppArmor profile refuses a newer runc",
+    fix: "If this is an LXC guest, update LXC, Incus or Proxmox on its host, or correct the guest's AppArmor profile there.",
+  },
+  {
+    id: "storage-damaged",
+    pattern: /error creating overlay mount|RWLayer of container/i,
+    examples: ["error creating overlay mount"],
+    headline: "storage damaged",
+    means: "the engine could not mount its file system",
+    fix: "Recreate the container; if that fails too, pull the image again.",
+  },
+  {
+    id: "address-taken",
+    pattern: /^(failed to set up container networking: )?Address already in use$/,
+    examples: ["Address already in use"],
+    headline: "address taken",
+    means: "another container has the fixed address that it asks for on its network",
+    fix: "Give it another address, or keep fixed addresses outside the range that the network hands out.",
+    next: { do: "networks" },
+  },
+  {
+    id: "volume-cannot-be-mounted",
+    pattern:
+      /failed to mount local volume.{0,1000}(addr=|permission denied|connection (refused|timed out)|no route to host)/is,
+    examples: ["failed to mount local volume: addr=10.0.0.2: connection refused"],
+    headline: "volume cannot be mounted",
+    means: "the server or device behind one of its volumes refused the mount or did not answer",
+    fix: "Check the volume's options, and that the server is up and exports that path to this host.",
+    next: { do: "volumes" },
+  },
+  {
+    id: "mount-point-cannot-be-made",
+    pattern: /error mounting.{0,2000}read-only file system/is,
+    examples: ['error mounting "/a": read-only file system'],
+    headline: "mount point cannot be made",
+    means: "a mount lies inside a read-only mount or root that has no such path",
+    fix: "Create the inner path in the outer mount's source, or in the image.",
+    next: { do: "inspect" },
+  },
+  {
+    id: "port-taken",
     pattern: /port is already allocated|address already in use|ports are not available/i,
-    explain(error) {
-      const port = /:(\d{1,5})(?::| failed|\/tcp|\/udp| ->)/.exec(error)?.[1];
-      return {
-        what: `${port ? `host port ${port}` : "an address that it asks for"} is already in use`,
-        fix: "Stop the container or process that holds it, or publish another host port.",
-        next: port ? { do: "find-port", port } : { do: "networks" },
-      };
-    },
+    examples: ["Bind for 0.0.0.0:80 failed: port is already allocated"],
+    params: [/:(?<port>\d{1,5})(?::| failed|\/tcp|\/udp| ->)/],
+    headline: "port taken",
+    means: ({ port }) => `${port ? `host port ${port}` : "an address that it asks for"} is already in use`,
+    fix: "Stop the container or process that holds it, or publish another host port.",
+    next: ({ port }) => (port ? { do: "find-port", port } : { do: "networks" }),
   },
-  plain(
-    "Endpoint left behind",
-    /endpoint with name \S{1,200} already exists/i,
-    "its network still has an endpoint with its name",
-    "Remove the old endpoint with `network disconnect --force`, then start it again.",
-    { do: "networks" },
-  ),
-  plain(
-    "No address left",
-    /no available IPv[46] addresses|no IP addresses available|failed to find free IP/i,
-    "its network has no free address left",
-    "Remove containers that no longer need the network, or give it a larger subnet.",
-    { do: "networks" },
-  ),
-  plain(
-    "Network missing",
-    /network \S{1,200} not found|cannot join network|network not found/i,
-    "its network could not be set up, or the network or container that it joins is gone",
-    "Create the network again, or recreate the container so that it joins the one that exists now.",
-    { do: "networks" },
-  ),
-  // Docker puts these words before every networking failure.
-  plain(
-    "Networking failed",
-    /failed to set up container networking/i,
-    "its networking could not be set up",
-    "The end of the error names the step that failed, and the engine's log has more.",
-  ),
   {
-    headline: "Mount source missing",
+    id: "endpoint-left-behind",
+    pattern: /endpoint with name \S{1,200} already exists/i,
+    examples: ["endpoint with name web already exists in network shop"],
+    headline: "endpoint left behind",
+    means: "its network still has an endpoint with its name",
+    fix: "Remove the old endpoint with `network disconnect --force`, then start it again.",
+    next: { do: "networks" },
+  },
+  {
+    id: "no-address-left",
+    pattern: /no available IPv[46] addresses|no IP addresses available|failed to find free IP/i,
+    examples: ["no available IPv4 addresses"],
+    headline: "no address left",
+    means: "its network has no free address left",
+    fix: "Remove containers that no longer need the network, or give it a larger subnet.",
+    next: { do: "networks" },
+  },
+  {
+    id: "network-missing",
+    pattern: /network \S{1,200} not found|cannot join network|network not found/i,
+    examples: ["network shop not found"],
+    headline: "network missing",
+    means: "its network could not be set up, or the network or container that it joins is gone",
+    fix: "Create the network again, or recreate the container so that it joins the one that exists now.",
+    next: { do: "networks" },
+  },
+  // Docker puts these words before every networking failure.
+  {
+    id: "networking-failed",
+    pattern: /failed to set up container networking/i,
+    examples: ["failed to set up container networking: failed to add interface"],
+    headline: "networking failed",
+    means: "its networking could not be set up",
+    fix: "The end of the error names the step that failed, and the engine's log has more.",
+  },
+  {
+    id: "mount-source-missing",
     pattern:
       /error while creating mount source path|error while mounting volume|bind source path does not exist|failed to mount local volume|statfs \S{1,500}: no such file/i,
-    explain(error) {
-      const path = /(?:source path|mounting volume|does not exist:|statfs) '?(\/[^':\s]*)/.exec(error)?.[1];
-      return {
-        what: `the source of a mount${path ? `, ${path},` : ""} is missing or cannot be mounted`,
-        fix: "Create the path on the host, or correct the mount.",
-        next: pathStep(path),
-      };
-    },
+    examples: ["bind source path does not exist: /srv/a"],
+    params: [/(?:source path|mounting volume|does not exist:|statfs) '?(?<path>\/[^':\s]*)/],
+    headline: "mount source missing",
+    means: ({ path }) => `the source of a mount${path ? `, ${path},` : ""} is missing or cannot be mounted`,
+    fix: "Create the path on the host, or correct the mount.",
+    next: listPath,
   },
   {
-    headline: "Mount type mismatch",
+    id: "mount-type-mismatch",
     pattern: /mount.{0,2000}not a directory|mount a directory onto a file/is,
-    explain(error) {
-      const [, source, destination] =
-        /mounting \\*"([^"\\]+)\\*" to rootfs (?:\\*"[^"]*" )?at \\*"([^"\\]+)/.exec(error) ??
-        /mount `([^`]+)` to `([^`]+)`/.exec(error) ??
-        [];
-      return {
-        what: `a directory is mounted onto a file, or a file onto a directory${source ? ` (${source} onto ${destination})` : ""}`,
-        fix: "Make the source the same kind as the destination. Docker makes a directory where a source is missing: remove it and put the file there.",
-        next: pathStep(source),
-      };
-    },
+    examples: ['error mounting "/a" to rootfs at "/b": not a directory'],
+    params: [
+      /mounting \\*"(?<path>[^"\\]+)\\*" to rootfs (?:\\*"[^"]*" )?at \\*"(?<destination>[^"\\]+)/,
+      /mount `(?<path>[^`]+)` to `(?<destination>[^`]+)`/,
+    ],
+    headline: "mount type mismatch",
+    means: ({ path, destination }) =>
+      `a directory is mounted onto a file, or a file onto a directory${path ? ` (${path} onto ${destination})` : ""}`,
+    fix: "Make the source the same kind as the destination. Docker makes a directory where a source is missing: remove it and put the file there.",
+    next: listPath,
   },
-  plain(
-    "GPU unavailable",
-    /could not select device driver|nvidia-container-cli|unresolvable CDI devices/i,
-    "the GPU that it asks for, its driver or the container toolkit is not available on this host",
-    "Install the driver and the NVIDIA Container Toolkit, and check the device number that is asked for.",
-    { do: "gpu" },
-  ),
   {
-    headline: "Device missing",
+    id: "gpu-unavailable",
+    pattern: /could not select device driver|nvidia-container-cli|unresolvable CDI devices/i,
+    examples: ['could not select device driver "nvidia"'],
+    headline: "GPU unavailable",
+    means: "the GPU that it asks for, its driver or the container toolkit is not available on this host",
+    fix: "Install the driver and the NVIDIA Container Toolkit, and check the device number that is asked for.",
+    next: { do: "gpu" },
+  },
+  {
+    id: "device-missing",
     pattern: /error gathering device information/i,
-    explain(error) {
-      const device = /device \\*"([^"\\]+)/.exec(error)?.[1];
-      return {
-        what: `the device ${device ?? "that it asks for"} is not on this host`,
-        fix: "Attach the device, load its driver, or drop the --device flag.",
-        next: pathStep(device),
-      };
-    },
+    examples: ['error gathering device information while adding custom device "/dev/x"'],
+    params: [/device \\*"(?<path>[^"\\]+)/],
+    headline: "device missing",
+    means: ({ path }) => `the device ${path ?? "that it asks for"} is not on this host`,
+    fix: "Attach the device, load its driver, or drop the --device flag.",
+    next: listPath,
   },
   {
-    headline: "User missing",
-    pattern: /unable to find (user|group)|no matching entries in (passwd|group)/i,
-    explain: (error) => ({
-      what: `the ${/unable to find ((?:user|group) [^\s:]+)/.exec(error)?.[1] ?? "user"} does not exist in the image`,
-      fix: "Use a numeric id, or add the user to the image.",
-      next: { do: "image" },
-    }),
-  },
-  plain(
-    "Log driver failed",
-    /failed to initialize logging driver/i,
-    "its log driver could not reach its destination",
-    "Bring the log destination up, or correct the driver's options.",
-  ),
-  {
-    headline: "Wrong binary format",
-    pattern: /exec format error/i,
-    explain: (_, program) => ({
-      what: `${program} is built for another CPU, or is a script with no #! line`,
-      fix: "Build or pull the image for this host's platform.",
-      next: { do: "image" },
-    }),
+    id: "user-missing",
+    pattern: /unable to find (?<user>(user|group)( [^\s:]+)?)|no matching entries in (passwd|group)/i,
+    examples: ["unable to find user svc"],
+    headline: "user missing",
+    means: ({ user = "user" }) => `the ${user} does not exist in the image`,
+    fix: "Use a numeric id, or add the user to the image.",
+    next: { do: "image" },
   },
   {
-    headline: "Executable not found",
-    cause: "executable-missing",
+    id: "log-driver-failed",
+    pattern: /failed to initialize logging driver/i,
+    examples: ["failed to initialize logging driver"],
+    headline: "log driver failed",
+    means: "its log driver could not reach its destination",
+    fix: "Bring the log destination up, or correct the driver's options.",
+  },
+  {
+    id: "wrong-binary",
+    pattern: WRONG_BINARY,
+    examples: ["exec format error"],
+    headline: "wrong binary format",
+    means: ({ program }) => `${program} is built for another CPU, or is a script with no #! line`,
+    fix: "Build or pull the image for this host's platform.",
+    next: { do: "image" },
+  },
+  {
+    id: "no-executable",
     pattern: /executable file.{0,300}not found|(?<![\w/.-])exec[: ].{0,500}no such file or directory/is,
-    explain: (_, program) => ({
-      what: `the executable ${program} was not found in the container`,
-      fix: /\s/.test(program)
+    examples: ['exec: "app": executable file not found in $PATH'],
+    headline: "executable not found",
+    means: ({ program }) => `the executable ${program} was not found in the container`,
+    fix: ({ program = "" }) =>
+      /^“.*\s/.test(program)
         ? "The whole command line was given as one word. Split it into a list of words, or run it through sh -c."
         : "Check the spelling, PATH, and that the image has it and no mount covers it.",
-      next: { do: "image" },
-    }),
+    next: { do: "image" },
   },
   {
-    headline: "Not executable",
-    cause: "executable-missing",
-    pattern: /((?<![\w/.-])exec[: ]|open executable).{0,500}(permission denied|is a directory)/is,
-    explain: (error, program) => ({
-      what: `${program} is not executable (${/is a directory/i.test(error) ? "it is a directory" : "permission denied"})`,
-      fix: /is a directory/i.test(error)
-        ? "Name a file as the command. The engine makes a directory where a mounted file is missing on the host."
-        : "Give the file its execute bit (chmod +x) in the image or at the mount's source.",
-      next: { do: "image" },
-    }),
+    id: "not-executable",
+    pattern: /((?<![\w/.-])exec[: ]|open executable).{0,500}is a directory/is,
+    examples: ['exec: "/app": is a directory'],
+    headline: "not executable",
+    means: ({ program }) => `${program} is not executable (it is a directory)`,
+    fix: "Name a file as the command. The engine makes a directory where a mounted file is missing on the host.",
+    next: { do: "image" },
   },
-];
-
-export const familyOf = (error: string): Family | undefined =>
-  FAMILIES.find(({ pattern }) => pattern.test(error.slice(0, 4000)));
+  {
+    id: "not-executable",
+    pattern: /((?<![\w/.-])exec[: ]|open executable).{0,500}permission denied/is,
+    examples: ['exec: "/app": permission denied'],
+    headline: "not executable",
+    means: ({ program }) => `${program} is not executable (permission denied)`,
+    fix: "Give the file its execute bit (chmod +x) in the image or at the mount's source.",
+    next: { do: "image" },
+  },
+] as const satisfies Signature[];

@@ -1,8 +1,8 @@
-import { expect, test } from "vitest";
 import { docker, read, readableCases } from "@/fixtures/helpers";
+import { RISKS } from "@/lib/diagnosis/findings";
 import { evidenceFor } from "@/lib/model/evidence";
-import { RULES } from "@/lib/diagnosis/findings";
-import { judge } from "../verdict/judge";
+import { expect, test } from "vitest";
+import { accountOf } from "../verdict/account";
 
 const keysOf = (ref) =>
   ref
@@ -13,7 +13,10 @@ const valueAt = ({ source }, ref) => keysOf(ref).reduce((value, key) => value?.[
 const containers = [];
 for (const { files } of readableCases()) containers.push(...(await read(...files)).containers);
 
-const rawClaims = (container) => [...judge(container).claims, ...RULES.flatMap((rule) => rule.check(container) ?? [])];
+const rawClaims = (container) => [
+  ...accountOf(container).claims,
+  ...RISKS.flatMap((rule) => rule.check(container) ?? []),
+];
 
 test("a claim points nowhere only at a field that its runtime leaves out when it is unset", () => {
   const missing = containers.flatMap((container) =>
@@ -30,11 +33,11 @@ test("a claim points nowhere only at a field that its runtime leaves out when it
 
 test("what happened, and each finding above info, rests on a value in the dump", () => {
   for (const container of containers) {
-    const loud = RULES.flatMap((rule) => {
+    const loud = RISKS.flatMap((rule) => {
       const hit = rule.check(container);
       return hit && (hit.severity ?? rule.severity) !== "info" ? hit : [];
     });
-    for (const { at } of [...(container.state.status ? judge(container).claims.slice(0, 1) : []), ...loud])
+    for (const { at } of [...(container.state.status ? accountOf(container).claims.slice(0, 1) : []), ...loud])
       expect(at.some((ref) => ref && valueAt(container, ref) !== undefined)).toBe(true);
   }
 });

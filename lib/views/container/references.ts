@@ -1,10 +1,16 @@
+import { causesOf } from "@/lib/diagnosis/diagnosis";
+import { Graph, graphOf } from "@/lib/graph/graph";
 import type { Container, Mount } from "@/lib/model/container";
-import { referenceKey, type VolumeClaim, type KeyValues, type PersistentVolume, type Reference } from "@/lib/model/resource";
+import {
+  referenceKey,
+  type KeyValues,
+  type PersistentVolume,
+  type Reference,
+  type VolumeClaim,
+} from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { plural } from "@/lib/util/text";
 import { formatRoughBytes } from "@/lib/util/units";
-import { causesOf } from "@/lib/diagnosis/causes";
-import { Graph, graphOf } from "@/lib/graph/graph";
 import { placesIn, type Place } from "../dashboard/places";
 
 /** Something that a container refers to by name, and what the dump shows of it. */

@@ -1,13 +1,13 @@
-import type { Command, Container, EnvVar } from "@/lib/model/container";
-import type { Snapshot } from "@/lib/model/snapshot";
-import type { Ref } from "@/lib/model/source";
+import { connectionsOf } from "@/lib/diagnosis/connections";
 import { callsIn } from "@/lib/graph/calls";
+import { imageOf } from "@/lib/graph/edges";
 import { graphOf } from "@/lib/graph/graph";
 import { newService, type Service } from "@/lib/graph/services/service";
 import { servicesOf } from "@/lib/graph/services/services";
-import { imageOf } from "@/lib/graph/images";
-import type { Break } from "@/lib/diagnosis/breaks";
-import { connectionsOf } from "@/lib/diagnosis/connections";
+import type { Command, Container, EnvVar } from "@/lib/model/container";
+import type { Snapshot } from "@/lib/model/snapshot";
+import type { Ref } from "@/lib/model/source";
+import type { Break } from "@/lib/rules/breaks";
 import { mapNodesIn, type MapNode } from "../dashboard/map";
 import { placesIn, type Place } from "../dashboard/places";
 import { backingOf, referentOf, type Referent } from "./references";
@@ -49,7 +49,7 @@ export function resolvedSettingsOf(
 ): ResolvedSettings {
   const graph = graphOf(snapshot, container);
   const filled = masked(callsIn(graph).filledIn(container), mask);
-  const defaults = imageOf(snapshot, container)?.defaults();
+  const defaults = imageOf(graph, container)?.defaults();
   const written = container.command;
   return {
     variables: variablesOf(snapshot, container, filled, defaults),

@@ -1,9 +1,10 @@
 import { hasFailed, isAlive, type Container, type ContainerEvent, type Run } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
+import { eventsOfLastRun, oomOf } from "@/lib/signals/last-run";
+import { endingPhrase, lastEndingPhrase } from "@/lib/signals/status";
 import { signalName } from "@/lib/util/signals";
 import { elapsed, type Instant } from "@/lib/util/time";
 import { formatDuration } from "@/lib/util/units";
-import { endingPhrase } from "../verdict/ending";
 
 export interface Moment {
   kind: "created" | "started" | "finished" | "probe" | "event";
@@ -11,6 +12,8 @@ export interface Moment {
   /** Given where the time was worked out from an age, or could not be. */
   age?: string;
   label: string;
+  /** An engine reports every health check as three `exec_` events. */
+  isRoutine?: boolean;
   detail: string;
   failed: boolean;
   at: Ref | undefined;
@@ -32,7 +35,8 @@ export interface Timeline {
   unrecordedRuns: number;
 }
 
-export function timelineOf({ state, events, traits, workload, at }: Container): Timeline {
+export function timelineOf(container: Container): Timeline {
+  const { state, events, traits, workload, at } = container;
   const stretches: Stretch[] = [];
   const moments: Moment[] = [];
   const mark = (
@@ -53,7 +57,7 @@ export function timelineOf({ state, events, traits, workload, at }: Container): 
     const ending =
       state.error && run === state
         ? ""
-        : `It ${endingPhrase(run)}${ran === null ? "" : ` after ${formatDuration(ran)}`}`;
+        : `It ${run === state ? lastEndingPhrase(container) : endingPhrase(run)}${ran === null ? "" : ` after ${formatDuration(ran)}`}`;
     mark("finished", run.finishedAt, name ? `${name} finished` : "Finished", finishedAt, ending, hasFailed(run));
   };
 
@@ -64,7 +68,18 @@ export function timelineOf({ state, events, traits, workload, at }: Container): 
     state.finishedAt !== null &&
     (isAlive(state) || (state.startedAt !== null && elapsed(state.startedAt, state.finishedAt) === null));
   if (isAlive(state) || finishIsEarlier) {
-    mark("finished", state.finishedAt, "Previous run finished", at.finishedAt, "How it ended is not recorded");
+    const death = eventsOfLastRun(container)?.findLast(({ action }) => action === "die");
+    const run = { ...state, exitCode: death?.exitCode ?? null, reason: null };
+    const ending =
+      run.exitCode === null ? "How it ended is not recorded" : `It ${endingPhrase(run, oomOf(container) === "fatal")}`;
+    mark(
+      "finished",
+      state.finishedAt,
+      "Previous run finished",
+      at.finishedAt,
+      ending,
+      run.exitCode !== null && hasFailed(run),
+    );
     mark("started", state.startedAt, "Started", at.startedAt);
     if (state.startedAt && isAlive(state))
       stretches.push({ kind: "run", from: state.startedAt, to: null, failed: false });
@@ -90,7 +105,8 @@ export function timelineOf({ state, events, traits, workload, at }: Container): 
       kind: "event",
       time: event.time,
       age: event.age,
-      label: `Event: ${eventName(event)}`,
+      label: eventName(event),
+      isRoutine: event.action.startsWith("exec_"),
       detail: event.message ?? "",
       failed: event.warning,
       at: event.at,

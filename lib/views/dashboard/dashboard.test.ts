@@ -1,10 +1,11 @@
-import { describe, expect, test } from "vitest";
 import { cluster } from "@/bench/cluster";
 import { read, readJson, redact } from "@/fixtures/helpers";
 import { maskOver, NO_MASK } from "@/lib/redact/mask";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
 import { shopStack } from "@/lib/samples/samples";
-import { snapshotSummaryOf, searchTextOf } from "../snapshot-summary";
+import { describe, expect, test } from "vitest";
+import { resolvedSettingsOf } from "../container/resolved-settings";
+import { searchTextOf, snapshotSummaryOf } from "../snapshot-summary";
 import { summariesOf } from "../summary";
 import { findingGroups } from "./finding-groups";
 import { incidentTimeline } from "./incident-timeline";
@@ -14,7 +15,6 @@ import { drawMap } from "./map-layout";
 import { problemsOf } from "./problems";
 import { resourceRows } from "./resources";
 import { storageOf } from "./storage";
-import { resolvedSettingsOf } from "../container/resolved-settings";
 import { dashboardOf } from "./workloads";
 
 const incident = (name) => read(`incidents/${name.includes("/") ? `cluster/${name}` : `host/${name}.tar.gz`}`);
@@ -269,9 +269,7 @@ describe("the timeline", () => {
     "a lost node is on its own lane and on its workloads', from %s",
     async (file) => {
       const { lanes } = incidentTimeline(await incident(`node-down/${file}`));
-      const marked = lanes.filter(({ events }) =>
-        events.some(({ label }) => /^Node \S+ not ready$/.test(label)),
-      );
+      const marked = lanes.filter(({ events }) => events.some(({ label }) => /^Node \S+ not ready$/.test(label)));
       expect(marked.map(({ place }) => place.kind).slice(0, 2)).toEqual(["Node", "Deployment"]);
     },
   );
@@ -406,5 +404,5 @@ test("the library finds the last of many containers, by name or id", async () =>
   const summaries = summariesOf(
     await readJson(Array.from({ length: 1100 }, (_, i) => inspectEntry({ name: `a-container-with-a-long-name-${i}` }))),
   );
-  for (const word of [summaries[1099].name, summaries[1099].id]) expect(searchTextOf(summaries)).toContain(word);
+  for (const word of [summaries[1099].name, summaries[1099].id]) expect(searchTextOf(summaries, {})).toContain(word);
 });

@@ -1,10 +1,10 @@
+import { findingsOf, RISKS, type Finding } from "@/lib/diagnosis/findings";
+import { graphOf } from "@/lib/graph/graph";
 import { referenceKey } from "@/lib/model/resource";
 import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
-import { groupBy } from "@/lib/util/group";
-import { graphOf } from "@/lib/graph/graph";
-import { findingsOf, RULES, type Finding } from "@/lib/diagnosis/findings";
 import { SEVERITIES } from "@/lib/rules/risks/risk";
+import { groupBy } from "@/lib/util/group";
 import { placesIn, type Place } from "./places";
 
 /** One rule, and the workloads that it finds something in. Replicas with the same finding stand once. */
@@ -43,7 +43,7 @@ export function findingGroups(snapshot: Snapshot): FindingGroup[] {
           replicas: alike.length,
         };
       });
-      const when = RULES.find((rule) => rule.id === id)?.when ?? "";
+      const when = RISKS.find((rule) => rule.id === id)?.when ?? "";
       return {
         id,
         severity,

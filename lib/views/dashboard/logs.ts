@@ -1,11 +1,11 @@
+import { byUrgency, isTroubled, type Health } from "@/lib/diagnosis/health";
+import { healthIn } from "@/lib/diagnosis/health-index";
 import { isOmittedLine, type Container, type Log } from "@/lib/model/container";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref } from "@/lib/model/source";
 import { failingLogs } from "@/lib/signals/current";
-import { fatalLines, type FatalLine } from "@/lib/signals/fatal-lines";
+import { fatalLines, type FatalLine } from "@/lib/signals/logs";
 import { placesIn, type Place } from "./places";
-import { byUrgency, isTroubled, type Health } from "@/lib/diagnosis/health";
-import { healthIn } from "@/lib/diagnosis/health-index";
 
 export interface MarkedLog extends Log {
   isPrevious: boolean;

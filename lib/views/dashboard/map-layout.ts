@@ -1,10 +1,10 @@
+import { isTroubled, urgencyOf } from "@/lib/diagnosis/health";
+import { BREAKS } from "@/lib/rules/breaks";
 import { groupBy, naturalOrder, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { clip } from "@/lib/util/text";
 import { graphlib, layout } from "@dagrejs/dagre";
-import { BREAKS } from "@/lib/diagnosis/breaks";
 import type { MapEdge, MapNode, Route, ServiceMap } from "./map";
-import { isTroubled, urgencyOf } from "@/lib/diagnosis/health";
 
 export interface Point {
   x: number;

@@ -1,19 +1,19 @@
+import { calleeBreak, connectionsOf, type Connection } from "@/lib/diagnosis/connections";
+import { causesOf } from "@/lib/diagnosis/diagnosis";
+import { byUrgency, type Health } from "@/lib/diagnosis/health";
+import { healthIn } from "@/lib/diagnosis/health-index";
+import { readinessOfWorkload, type Readiness } from "@/lib/diagnosis/readiness";
+import { graphOf, groupOf, workloadsIn } from "@/lib/graph/graph";
+import { isLoopback } from "@/lib/graph/services/service";
+import type { Workload } from "@/lib/graph/workloads";
 import type { Container } from "@/lib/model/container";
 import type { Service } from "@/lib/model/resource";
 import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
+import type { Break } from "@/lib/rules/breaks";
 import { groupBy } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
-import { causesOf } from "@/lib/diagnosis/causes";
-import { groupOf, graphOf, workloadsIn } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
-import { isLoopback } from "@/lib/graph/services/service";
-import type { Break } from "@/lib/diagnosis/breaks";
-import { connectionsOf, targetBreak, type Connection } from "@/lib/diagnosis/connections";
 import { placesIn, type Place } from "./places";
-import { readinessOfWorkload, type Readiness } from "@/lib/diagnosis/readiness";
-import { byUrgency, type Health } from "@/lib/diagnosis/health";
-import { healthIn } from "@/lib/diagnosis/health-index";
 
 export interface MapNode {
   id: string;
@@ -101,7 +101,7 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
     const [node, graph] = [ofService(service), graphOf(snapshot, service)];
     nodes.set(node.id, node);
     for (const workload of graph.workloadsBehind(service))
-      link(node, ofWorkload(workload), "", targetBreak(graph, { name: service.name, service, workloads: [workload] }));
+      link(node, ofWorkload(workload), "", calleeBreak(graph, { name: service.name, service, workloads: [workload] }));
     return node;
   });
   const nodesOf = memoised((workloads: Workload[]) => workloads.map(ofWorkload));
@@ -122,7 +122,7 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
           target &&
             isDrawn &&
             behind.length > 0 &&
-            broken?.detail === targetBreak(graphOf(snapshot, workload), target)?.detail
+            broken?.detail === calleeBreak(graphOf(snapshot, workload), target)?.detail
             ? null
             : broken,
         );
@@ -166,8 +166,8 @@ function connectionsOfWorkload(snapshot: Snapshot, workload: Workload): Connecti
   const { ofContainer } = healthIn(snapshot);
   const containers = workload.containers.toSorted((a, b) => byUrgency(ofContainer(a), ofContainer(b)));
   // Of replicas that are set up alike, the worst speaks for all.
-  const setUp = ({ workload, env, command }: Container): string =>
-    JSON.stringify([workload?.name, env?.map(({ value }) => value), command?.argv]);
+  const setUp = ({ workload: own, env, command }: Container): string =>
+    JSON.stringify([own?.name, env?.map(({ value }) => value), command?.argv]);
   const asked = [...groupBy(containers, setUp).values()].map(([worst]) => worst);
   const all = asked.flatMap((container) => connectionsOf(graphOf(snapshot, workload), container));
   return [...groupBy(all, ({ host }) => host).values()]

@@ -1,3 +1,6 @@
+import { diagnose } from "@/lib/diagnosis/diagnosis";
+import { graphOf, groupsIn } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
 import { displayName, type Container, type ContainerEvent } from "@/lib/model/container";
 import { refOf, type Evidence } from "@/lib/model/evidence";
 import { keysOf, positionsOf } from "@/lib/model/keys";
@@ -5,15 +8,12 @@ import type { Reference, Resource } from "@/lib/model/resource";
 import { groupLabel, scopeOf } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import type { Ref, Source } from "@/lib/model/source";
+import { withoutTimestamp } from "@/lib/signals/logs";
 import { groupBy } from "@/lib/util/group";
 import { isObject, isWithin, stringify, type Json } from "@/lib/util/json";
 import { memoised } from "@/lib/util/lazy";
 import { clip } from "@/lib/util/text";
-import { diagnose } from "@/lib/diagnosis/causes";
-import { groupsIn, graphOf } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
 import { eventName } from "../container/timeline";
-import { withoutTimestamp } from "@/lib/signals/timestamps";
 
 /** Something that the page can open: a container by its key, or else a resource by its source's position. */
 export interface Place {
@@ -40,15 +40,15 @@ export class Places {
   readonly positionOf: (source: Source) => number;
   private readonly containers: Map<Source, Container[]>;
   private readonly resources: Map<Source, Resource>;
-  private readonly patients = new Map<Workload, Container>();
+  private readonly failing = new Map<Workload, Container>();
 
   constructor(private readonly snapshot: Snapshot) {
     this.keyOf = keysOf(snapshot);
     this.positionOf = positionsOf(snapshot);
     this.containers = groupBy(snapshot.containers, ({ source }) => source);
     this.resources = new Map(snapshot.resources.map((resource) => [resource.source, resource]));
-    for (const { workload, containers } of diagnose(snapshot).victims.flat())
-      if (containers[0] && !this.patients.has(workload)) this.patients.set(workload, containers[0]);
+    for (const { workload, containers } of diagnose(snapshot).affected.flat())
+      if (containers[0] && !this.failing.has(workload)) this.failing.set(workload, containers[0]);
   }
 
   ofContainer(container: Container): Place {
@@ -73,7 +73,7 @@ export class Places {
   /** It opens on the container that fails, if one does. */
   ofWorkload(workload: Workload): Place {
     const { reference, name, containers, controllers } = workload;
-    const container = this.patients.get(workload) ?? containers.find(({ workload }) => !workload?.role) ?? containers[0];
+    const container = this.failing.get(workload) ?? containers.find((each) => !each.workload?.role) ?? containers[0];
     const resource = controllers[0] ?? workload.pods[0];
     const target = container
       ? { key: this.keyOf(container) }

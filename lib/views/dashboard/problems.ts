@@ -1,12 +1,12 @@
+import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/diagnosis";
+import type { Workload } from "@/lib/graph/workloads";
 import type { Container } from "@/lib/model/container";
 import { referenceKey } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
-import { causesOf, diagnose, type Cause } from "@/lib/diagnosis/causes";
-import type { Workload } from "@/lib/graph/workloads";
 import { placesIn, type Place, type Quote } from "./places";
 
-/** One who suffers from a cause, and those who suffer through it. */
+/** A workload that a cause affects, and those that it affects through this one. */
 export interface Effect {
   place: Place;
   effects: Effect[];
@@ -20,7 +20,7 @@ export interface BaselineKeys {
 }
 
 /** A cause as its card shows it. */
-export interface Problem extends Pick<Cause, "code" | "confidence" | "summary" | "fix"> {
+export interface Problem extends Pick<Cause, "code" | "headline" | "confidence" | "summary" | "fix"> {
   subject: Place;
   effects: Effect[];
   baseline?: BaselineKeys;
@@ -33,10 +33,10 @@ export function problemsOf(
   snapshot: Snapshot,
   causes: (Cause & { baseline?: { kind: string; before: Container; after: Container } })[] = causesOf(snapshot),
 ): Problem[] {
-  const { victims } = diagnose(snapshot);
+  const { affected } = diagnose(snapshot);
   const places = placesIn(snapshot);
-  return causes.map(({ code, confidence, summary, fix, subject, scope, evidence, baseline }, i) => {
-    const all = victims[i] ?? [];
+  return causes.map(({ code, headline, confidence, summary, fix, subject, scope, evidence, baseline }, i) => {
+    const all = affected[i] ?? [];
     const culprit = all.find(({ workload }) => referenceKey(workload.reference) === referenceKey(subject))?.workload;
     const others = all.filter(({ workload }) => workload !== culprit);
     const depths = new Map(others.map(({ workload, via }) => [workload, via?.depth ?? 0]));
@@ -44,9 +44,13 @@ export function problemsOf(
       via?.workload && (depths.get(via.workload) ?? Infinity) < via.depth ? via.workload : undefined,
     );
     const effectsOf = (leader?: Workload): Effect[] =>
-      (byLeader.get(leader) ?? []).map(({ workload }) => ({ place: places.ofWorkload(workload), effects: effectsOf(workload) }));
+      (byLeader.get(leader) ?? []).map(({ workload }) => ({
+        place: places.ofWorkload(workload),
+        effects: effectsOf(workload),
+      }));
     return {
       code,
+      headline,
       confidence,
       summary,
       fix,

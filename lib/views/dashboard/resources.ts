@@ -1,17 +1,15 @@
+import type { Health } from "@/lib/diagnosis/health";
+import { healthIn } from "@/lib/diagnosis/health-index";
+import { edgesIn, type Edge } from "@/lib/graph/edges";
 import { displayName, type ContainerEvent } from "@/lib/model/container";
-import { isController, type Condition, type Resource } from "@/lib/model/resource";
+import type { Condition, Resource } from "@/lib/model/resource";
 import { groupLabel, scopeOf } from "@/lib/model/scopes";
-import { showLabels } from "@/lib/model/selector";
-import { isContainer, type Entity, type Relation, type Snapshot } from "@/lib/model/snapshot";
+import { isContainer, type Entity, type Snapshot } from "@/lib/model/snapshot";
 import { isLog } from "@/lib/runtimes/common/attachments";
 import { groupBy, naturalOrder, unique } from "@/lib/util/group";
 import type { Json, JsonObject } from "@/lib/util/json";
-import { plural } from "@/lib/util/text";
-import { formatRoughBytes } from "@/lib/util/units";
 import { markedLogs, type MarkedLog } from "./logs";
 import { placesIn, type Place } from "./places";
-import type { Health } from "@/lib/diagnosis/health";
-import { healthIn } from "@/lib/diagnosis/health-index";
 
 export interface ResourceRow extends Pick<Health, "isCulprit" | "isLikely"> {
   place: Place;
@@ -30,19 +28,15 @@ export interface ResourceReport extends ResourceRow {
   documentNames: string[];
 }
 
-const OUTGOING: Record<Relation["type"], string> = {
-  owns: "Owns",
-  "runs-on": "Runs on",
-  selects: "Selects",
-  mounts: "Mounts",
-  needs: "Needs",
-};
-const INCOMING: Record<Relation["type"], string> = {
-  owns: "Owned by",
-  "runs-on": "Runs",
-  selects: "Selected by",
-  mounts: "Mounted by",
-  needs: "Needed by",
+/** From an edge's start, and from its end. */
+const EDGE_LABELS: Record<Edge["type"], [string, string]> = {
+  owns: ["Owns", "Owned by"],
+  "runs-on": ["Runs on", "Runs"],
+  selects: ["Selects", "Selected by"],
+  mounts: ["Mounts", "Mounted by"],
+  needs: ["Needs", "Needed by"],
+  "routes-to": ["Routes to", "Routed to by"],
+  scales: ["Scales", "Scaled by"],
 };
 
 export const listedResources = ({ resources }: Snapshot): Resource[] =>
@@ -78,62 +72,11 @@ function rowOf(snapshot: Snapshot, resource: Resource): ResourceRow {
   return {
     place: placesIn(snapshot).ofResource(resource),
     namespace: groupLabel(scopeOf(resource), resource.namespace),
-    detail: detailOf(resource).filter(Boolean).join(" · "),
+    detail: resource.summary().filter(Boolean).join(" · "),
     isCulprit,
     isLikely,
     warnings: resource.events.filter(({ warning }) => warning).length,
   };
-}
-
-function detailOf(resource: Resource): (string | number | false | null | undefined)[] {
-  if (isController(resource)) {
-    const { ready, desired, revision } = resource;
-    return [ready !== null && desired !== null && `${ready}/${desired} ready`, revision && `revision ${revision}`];
-  }
-  switch (resource.kind) {
-    case "Pod":
-      return [resource.isBeingDeleted ? "Terminating" : resource.phase, resource.node && `on ${resource.node}`];
-    case "Service":
-      return [
-        resource.isHeadless ? "Headless" : resource.type,
-        resource.ports.map(({ port, target }) => (target === String(port) ? port : `${port} → ${target}`)).join(", "),
-        resource.selector && showLabels(resource.selector),
-      ];
-    case "Endpoints":
-    case "EndpointSlice":
-      return [`${resource.ready.length} ready`, resource.unready.length && `${resource.unready.length} not ready`];
-    case "Node": {
-      const ready = resource.conditions.find(({ type }) => type === "Ready");
-      return [
-        ready && (ready.status === "True" ? "Ready" : "Not ready"),
-        resource.isCordoned && "cordoned",
-        resource.versions.kubelet,
-      ];
-    }
-    case "PersistentVolume":
-    case "PersistentVolumeClaim":
-      return [resource.phase, resource.size && formatRoughBytes(resource.size), resource.storageClass];
-    case "ConfigMap":
-    case "Secret":
-      return [plural(resource.entries.length, "key")];
-    case "ResourceQuota":
-      return resource.limits.map(({ resource: name, used, hard }) => `${name} ${used ?? "?"}/${hard}`);
-    case "StorageClass":
-      return [resource.provisioner];
-    case "Events":
-      return ["Only its events are in the dump"];
-    case "image":
-      return [resource.architecture];
-    case "network":
-    case "volume":
-      return [resource.driver];
-    case "host":
-      return [resource.facts.Engine, resource.architecture];
-    case "compose file":
-      return [plural(resource.services.length, "service")];
-    default:
-      return [];
-  }
 }
 
 /** Any source, also one that holds only a container, since evidence may stand in any. */
@@ -145,8 +88,12 @@ export function resourceReport(snapshot: Snapshot, position: number): ResourceRe
   const entity = resource ?? containers[0];
   if (!source || !entity) return undefined;
   const placeOf = (other: Entity): Place => (isContainer(other) ? places.ofContainer(other) : places.ofResource(other));
-  const ties = snapshot.relations.flatMap(({ from, to, type }) =>
-    from === entity ? { how: OUTGOING[type], other: to } : to === entity ? { how: INCOMING[type], other: from } : [],
+  const ties = edgesIn(snapshot).flatMap(({ from, to, type }) =>
+    from === entity
+      ? { how: EDGE_LABELS[type][0], other: to }
+      : to === entity
+        ? { how: EDGE_LABELS[type][1], other: from }
+        : [],
   );
   return {
     ...(resource ? rowOf(snapshot, resource) : { place: placeOf(entity), namespace: null, detail: "", warnings: 0 }),

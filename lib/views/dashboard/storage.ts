@@ -1,12 +1,12 @@
+import { workloadsIn } from "@/lib/graph/graph";
+import { injectorOf } from "@/lib/graph/mounts";
 import { isReadOnly, type Container, type Mount } from "@/lib/model/container";
 import { referenceKey } from "@/lib/model/resource";
 import { groupLabel } from "@/lib/model/scopes";
 import type { Snapshot } from "@/lib/model/snapshot";
 import { groupBy } from "@/lib/util/group";
-import { workloadsIn } from "@/lib/graph/graph";
-import { injectorOf } from "@/lib/graph/mounts";
-import { placesIn, type Place } from "./places";
 import { backingOf, type Referent } from "../container/references";
+import { placesIn, type Place } from "./places";
 
 export interface StorageUser {
   place: Place;
@@ -18,6 +18,8 @@ export interface StorageUser {
 export interface StorageRow {
   name: string;
   type: string | null;
+  /** A volume's or a bind's path on the host. */
+  source: string | null;
   namespace: string | null;
   backing: Referent[];
   isShared: boolean;
@@ -50,7 +52,12 @@ export function storageOf(snapshot: Snapshot): StorageRow[] {
       (container.mounts ?? []).flatMap((mount) => {
         const identity = injectorOf(mount, container) ? undefined : identityOf(mount, container, workload.name);
         return identity
-          ? { identity: { ...identity, namespace: groupLabel(workload.scope, identity.namespace) }, mount, container, workload }
+          ? {
+              identity: { ...identity, namespace: groupLabel(workload.scope, identity.namespace) },
+              mount,
+              container,
+              workload,
+            }
           : [];
       }),
     ),
@@ -78,6 +85,7 @@ export function storageOf(snapshot: Snapshot): StorageRow[] {
       return {
         ...identity,
         type: mount.type,
+        source: mount.source,
         backing: backings.find(isBroken) ?? backings[0] ?? [],
         isShared: group.some(
           (use) => use.container !== container && (!isScratch || use.container.source === container.source),

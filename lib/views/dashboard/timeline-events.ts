@@ -1,3 +1,7 @@
+import { byUrgency } from "@/lib/diagnosis/health";
+import { healthIn } from "@/lib/diagnosis/health-index";
+import type { Graph } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
 import { displayName, type Container } from "@/lib/model/container";
 import type { ClusterNode, Resource } from "@/lib/model/resource";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
@@ -6,16 +10,12 @@ import { groupBy, unique } from "@/lib/util/group";
 import { clip } from "@/lib/util/text";
 import type { Instant } from "@/lib/util/time";
 import { formatCount } from "@/lib/util/units";
-import type { Graph } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
 import { timelineOf } from "../container/timeline";
 import { Places, placesIn, type Quote } from "./places";
-import { byUrgency } from "@/lib/diagnosis/health";
-import { healthIn } from "@/lib/diagnosis/health-index";
 
 export interface TimelineEvent {
   time: number;
-  type: "event" | "ending" | "restart" | "rollout" | "node";
+  type: "event" | "created" | "ending" | "restart" | "rollout" | "node";
   label: string;
   detail: string;
   failed: boolean;
@@ -55,7 +55,9 @@ export class Recorder {
       captureTime(graph.scope) !== undefined ||
       graph.scope.resources.some(({ events }) => events.some(({ time, ageMs }) => time && ageMs !== undefined));
     this.owners = new Map(
-      this.graph.workloads.flatMap((workload) => workload.controllers.map(({ namespace, name }) => [`${namespace}/${name}`, workload])),
+      this.graph.workloads.flatMap((workload) =>
+        workload.controllers.map(({ namespace, name }) => [`${namespace}/${name}`, workload]),
+      ),
     );
     this.strays = groupBy(this.graph.all("Events"), (events) => this.ownerOf(events));
   }
@@ -119,17 +121,16 @@ export class Recorder {
   private ofContainer(container: Container, withEvents: boolean): TimelineEvent[] {
     const place = this.places.ofContainer(container);
     const { restartCount, startedAt } = container.state;
-    return timelineOf(container).moments.flatMap(({ kind, time, label, detail, failed, at = "" }) => {
+    return timelineOf(container).moments.flatMap(({ kind, time, label, isRoutine, detail, failed, at = "" }) => {
       const quote = { place, at, type: kind === "event" ? "event" : "field" } as const;
       if (!time) return [];
       if (kind === "finished")
         return this.timelineEvent("ending", time, failed ? "Run failed" : "Run ended", detail, failed, quote);
       if (kind === "started" && restartCount && time === startedAt)
         return this.timelineEvent("restart", time, `Restart ${formatCount(restartCount)}`, "", false, quote);
-      if (kind === "created" && withEvents) return this.timelineEvent("rollout", time, "Created", "", false, quote);
-      // An engine reports every health check as three `exec_` events.
-      const isWanted = kind === "event" ? withEvents && !label.includes("exec_") : kind === "probe" && failed;
-      return isWanted ? this.timelineEvent("event", time, label.replace(/^Event: /, ""), detail, failed, quote) : [];
+      if (kind === "created" && withEvents) return this.timelineEvent("created", time, "Created", "", false, quote);
+      const isWanted = kind === "event" ? withEvents && !isRoutine : kind === "probe" && failed;
+      return isWanted ? this.timelineEvent("event", time, label, detail, failed, quote) : [];
     });
   }
 

@@ -1,20 +1,20 @@
+import { causesOf, headlineOf } from "@/lib/diagnosis/diagnosis";
+import { byUrgency, type Health } from "@/lib/diagnosis/health";
+import { healthIn } from "@/lib/diagnosis/health-index";
+import { readinessOfWorkload, type Readiness } from "@/lib/diagnosis/readiness";
+import { graphOf, graphsOf, groupOf, groupsIn, nowIn, workloadsIn } from "@/lib/graph/graph";
+import type { Workload } from "@/lib/graph/workloads";
 import type { Container } from "@/lib/model/container";
 import { withoutLogin } from "@/lib/model/image";
 import { ofKind } from "@/lib/model/resource";
 import { captureTime, type Snapshot } from "@/lib/model/snapshot";
+import { driftOf } from "@/lib/rules/risks/drift";
 import { naturalOrder, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { listOf, plural } from "@/lib/util/text";
-import { causesOf, headlineOf } from "@/lib/diagnosis/causes";
-import { groupOf, groupsIn, nowIn, graphOf, graphsOf, workloadsIn } from "@/lib/graph/graph";
-import type { Workload } from "@/lib/graph/workloads";
-import { driftOf } from "@/lib/rules/risks/drift";
 import { mapOf } from "./map";
 import { placesIn, type Place } from "./places";
-import { readinessOfWorkload, type Readiness } from "@/lib/diagnosis/readiness";
 import { listedResources } from "./resources";
-import { byUrgency, type Health } from "@/lib/diagnosis/health";
-import { healthIn } from "@/lib/diagnosis/health-index";
 
 export interface Member extends Health {
   /** The container's. */

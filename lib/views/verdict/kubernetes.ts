@@ -1,195 +1,102 @@
-import { hasPodEvents, type Container, type ContainerEvent } from "@/lib/model/container";
-import { cause, fix, happened, quoted, ruledOut, unknown, type Claim, type Judgement } from "./judgement";
-import { judgeStartError } from "./start-errors";
-import { familyOf } from "@/lib/signals/catalog/start";
+import { hasPodEvents, type Container } from "@/lib/model/container";
+import type { Ref } from "@/lib/model/source";
+import { blockingEventOf, messageAt, pullAnswerOf } from "@/lib/signals/start";
+import { isRejected, isUnscheduled } from "@/lib/signals/status";
+import { quoted } from "@/lib/util/text";
+import { because, happened, ruledOut, unknown, type Account, type Claim } from "./claims";
 
-const PULL_ERRORS =
-  /^(ErrImagePull|ImagePullBackOff|ErrImageNeverPull|InvalidImageName|ImageInspectError|RegistryUnavailable)$/;
-const CONFIG_ERRORS =
-  /^(CreateContainerConfigError|CreateContainerError|RunContainerError|Pre\w+HookError|PostStartHookError)$/;
-const NODE_LOSS = /^(NodeLost|NodeShutdown|Shutdown|Terminated)$/;
-const REJECTIONS = /^(UnexpectedAdmissionError|OutOf.+|NodeAffinity|NodePorts|TopologyAffinityError|SysctlForbidden)$/;
-const OWN_FAILURES = /^(Failed|InspectFailed|ErrImageNeverPull|Failed\w+Hook)$/;
-/** A container that waits on a node has been scheduled, and is not being probed. */
-const PAST_WARNINGS = /^(BackOff|FailedScheduling|Unhealthy)$/;
-const MISSING_OBJECT = /(secret|configmap)s? "[^"]*" not found|couldn.t find key|non-existent (secret|config) key/i;
-const CREATE_OBJECT = "Create the Secret, ConfigMap or key that it names, in the Pod's namespace.";
+const DESCRIBE = { do: "describe" } as const;
 
-const PULL_FIXES: [RegExp, string][] = [
-  [
-    /^ErrImageNeverPull/,
-    "The pull policy is Never, so no registry was asked. Load the image onto the node, or change the policy.",
-  ],
-  [
-    /^InvalidImageName/,
-    "The image's name is malformed. Look for capitals, spaces, or a variable that was not filled in.",
-  ],
-  [
-    /no match for platform|no matching manifest/i,
-    "The image has no build for this node's CPU. Publish one, or schedule the Pod on another node.",
-  ],
-  [/no space left on device/i, "The node's disk is full. Free space on it, or give it a larger one."],
-  [/toomanyrequests|rate limit/i, "The registry is limiting pulls. Log in with imagePullSecrets, or use a mirror."],
-  [
-    /unauthorized|denied|forbidden|authentication required/i,
-    "Check that the repository exists and that imagePullSecrets gives access to it.",
-  ],
-  [/not found|manifest unknown/i, "That name or tag is not in the registry. Correct it, or push it."],
-  [
-    /no such host|timeout|connection refused|x509/i,
-    "The node cannot reach or trust the registry. Check its DNS, proxy and certificates.",
-  ],
-];
+const said = (who: string, message: string | null | undefined, at: Ref | undefined): Claim[] =>
+  message ? [because(`${who} said ${quoted(message)}.`, messageAt(at))] : [];
 
-const messageAt = (reasonAt: string | undefined): string | undefined => reasonAt?.replace(/reason$/, "message");
-
-function said(who: string, message: string | null | undefined, ref: string | undefined): Claim[] {
-  return message ? [cause(`${who} said ${quoted(message)}.`, messageAt(ref))] : [];
-}
-
-function evictionFix(reason: string, message: string): string {
-  if (reason === "Preempting")
-    return "A critical Pod needed its room. Give the node more, or raise this Pod's priority.";
-  if (/exceed(s|ed) .{0,40}limit/.test(message))
-    return "It passed a storage limit of its own. Write less there, or raise that limit.";
-  if (/node had condition/.test(message)) return "The node was already under pressure. Free that resource on it.";
-  return "Set requests that cover what the Pod uses of that resource, or free it on the node.";
-}
-
-/** The Pod's own failure, such as an eviction, where that outranks the container's own state. */
-export function judgePodProblem({ state, at }: Container): Judgement | undefined {
-  const problem = state.podProblem;
-  if (
-    !problem ||
-    (state.status === "exited" &&
-      state.exitCode === 0 &&
-      !NODE_LOSS.test(problem.reason) &&
-      state.reason === "Completed")
-  )
-    return undefined;
-  const message = said("Kubernetes", problem.message, at.podProblem);
-  const next = { do: "describe" } as const;
-  if (problem.reason === "Evicted" || problem.reason === "Preempting") {
-    const claims = [happened("Evicted: the kubelet removed the Pod from its node.", at.podProblem), ...message];
-    if (state.exitCode === 137 && !state.oomKilled)
-      claims.push(ruledOut("Exit code 137 comes from the eviction. No out-of-memory kill is recorded.", at.exitCode));
-    claims.push(fix(evictionFix(problem.reason, problem.message ?? "")));
-    return { code: "evicted", headline: "Evicted", claims, next };
-  }
-  if (NODE_LOSS.test(problem.reason)) {
-    return {
-      code: "interrupted",
-      headline: "Node went away",
-      claims: [happened(`Interrupted: its node shut down or was lost (${problem.reason}).`, at.podProblem), ...message],
-      next,
-    };
-  }
-  const isRejected = REJECTIONS.test(problem.reason) || /^Pod was rejected/.test(problem.message ?? "");
-  // A kubelet that restarts admits its Pods again, so this one may have run before.
-  if (isRejected && state.reason === "ContainerStatusUnknown") {
-    const claims = [
-      happened(`Could not start: the kubelet turned the Pod away (${problem.reason}).`, at.podProblem),
-      ...message,
-      ruledOut("The exit code is the kubelet's stand-in for a container that it did not find.", at.exitCode),
-    ];
-    return { code: "start-failed", headline: "Pod rejected", claims, next };
-  }
-  if (state.startedAt || (state.status !== null && state.status !== "created")) return undefined;
-  const isUnscheduled = /Unschedulable|SchedulingGated/.test(problem.reason);
-  const opening = isUnscheduled
-    ? "Never started: the Pod has not been given a node."
-    : `Never started: ${isRejected ? "the Pod was turned away" : "Kubernetes ended the Pod"} (${problem.reason}).`;
+function ofPod({ state, at }: Container, opening: string, ...more: Claim[]): Account {
   return {
-    code: "never-started",
-    headline: isUnscheduled ? "Not scheduled" : isRejected ? "Pod rejected" : "Pod ended",
-    claims: [happened(opening, at.podProblem), ...message],
-    next,
+    claims: [
+      happened(opening, at.podProblem),
+      ...said("Kubernetes", state.podProblem?.message, at.podProblem),
+      ...more,
+    ],
+    next: DESCRIBE,
   };
 }
 
-/** The warning that says most about why it waits. */
-function blockingEventOf(events: ContainerEvent[], reason: string): ContainerEvent | undefined {
-  const isOwnError = PULL_ERRORS.test(reason) || CONFIG_ERRORS.test(reason);
-  const warnings = events.filter(
-    ({ warning, action, message = "" }) =>
-      warning &&
-      (isOwnError ? OWN_FAILURES.test(action) : !PAST_WARNINGS.test(action)) &&
-      !/^Error: \w+$/.test(message),
-  );
-  // A wait for mounts that times out is only the result of a volume that could not be attached or set up.
-  return (
-    warnings.findLast(({ action }) => action === "FailedAttachVolume") ??
-    warnings.findLast(({ message = "" }) => !/^Unable to (attach or )?mount volumes.*timed out/.test(message)) ??
-    warnings.at(-1)
-  );
+export function evicted(container: Container): Account {
+  const { state, at } = container;
+  const account = ofPod(container, "Evicted: the kubelet removed the Pod from its node.");
+  if (state.exitCode === 137 && !state.oomKilled)
+    account.claims.push(
+      ruledOut("Exit code 137 comes from the eviction. No out-of-memory kill is recorded.", at.exitCode),
+    );
+  return account;
 }
 
-/** A container that the kubelet has not got to run. A back-off after a crash is judged by the crash. */
-export function judgeWaiting(container: Container): Judgement | undefined {
-  const { state, image, events, at } = container;
-  const { waiting } = state;
-  if (!waiting || waiting.reason === "CrashLoopBackOff" || state.error) return undefined;
-  const event = blockingEventOf(events, waiting.reason);
-  const isRepeat = waiting.message && event?.message === `Error: ${waiting.message}`;
-  const messages = [
-    ...said("The kubelet", waiting.message, at.waiting),
-    ...(isRepeat ? [] : said("An event", event?.message, event?.at)),
+export const nodeLost = (container: Container): Account =>
+  ofPod(container, `Interrupted: its node shut down or was lost (${container.state.podProblem?.reason}).`);
+
+export const rejected = (container: Container): Account =>
+  ofPod(
+    container,
+    `Could not start: the kubelet rejected the Pod (${container.state.podProblem?.reason}).`,
+    ruledOut("The exit code is the kubelet's placeholder for a container that it did not find.", container.at.exitCode),
+  );
+
+export function podNotRun(container: Container): Account {
+  const why = `${isRejected(container) ? "the Pod was rejected" : "Kubernetes ended the Pod"} (${container.state.podProblem?.reason})`;
+  return ofPod(container, `Never started: ${isUnscheduled(container) ? "the Pod has not been given a node" : why}.`);
+}
+
+function ofWaiting(container: Container, opening: string, ...refs: (Ref | undefined)[]): Account {
+  const [message, event] = [container.state.waiting?.message, blockingEventOf(container)];
+  const isRepeat = message && event?.message === `Error: ${message}`;
+  const claims = [
+    happened(opening, container.at.waiting, ...refs),
+    ...said("The kubelet", message, container.at.waiting),
   ];
-  const error = waiting.message ?? event?.message ?? "";
-  const next = { do: "describe" } as const;
-  if (PULL_ERRORS.test(waiting.reason)) {
-    const advice = PULL_FIXES.find(([pattern]) =>
-      pattern.test(`${waiting.reason} ${waiting.message} ${event?.message}`),
-    )?.[1];
-    const claims = [
-      happened(`Could not start: the image ${image ?? ""} cannot be pulled (${waiting.reason}).`, at.waiting, at.image),
-      ...messages,
-      ruledOut("It is no crash loop: there is no image to run."),
-    ];
-    if (advice) claims.push(fix(advice));
-    else if (!hasPodEvents(container))
-      claims.push(unknown("Whether the name, the tag or the credentials are wrong is in the Pod's events."));
-    return { code: "start-failed", headline: "Image pull failed", claims, next };
-  }
-  // These two carry the runtime's own error. CRI-O fails at create where containerd fails at start.
-  if (/^(Create|Run)ContainerError$/.test(waiting.reason) && familyOf(error)) {
-    const errorAt = waiting.message ? messageAt(at.waiting) : event?.at;
-    return judgeStartError({ ...container, state: { ...state, error }, at: { ...at, error: errorAt } });
-  }
-  if (CONFIG_ERRORS.test(waiting.reason)) {
-    const claims = [
-      happened(`Could not start: the kubelet cannot set the container up (${waiting.reason}).`, at.waiting),
-      ...messages,
-    ];
-    if (MISSING_OBJECT.test(error)) claims.push(fix(CREATE_OBJECT));
-    if (/runAsNonRoot/.test(error))
-      claims.push(fix("Set a numeric runAsUser other than 0, or use an image that has one."));
-    return { code: "start-failed", headline: "Could not start: configuration error", claims, next };
-  }
-  if (state.status === "restarting") return undefined;
-  const why =
-    waiting.reason === "PodInitializing"
-      ? "it is waiting for the Pod's init containers"
-      : `the kubelet reports ${waiting.reason}`;
-  const claims = [happened(`Not started yet: ${why}.`, at.waiting), ...messages];
-  if (MISSING_OBJECT.test(error)) claims.push(fix(CREATE_OBJECT));
-  return { code: "never-started", headline: "Waiting to start", claims, next };
+  return { claims: isRepeat ? claims : [...claims, ...said("An event", event?.message, event?.at)], next: DESCRIBE };
+}
+
+export function pullFailed(container: Container): Account {
+  const { state, image, at } = container;
+  const account = ofWaiting(
+    container,
+    `Could not start: the image ${image ?? ""} cannot be pulled (${state.waiting?.reason}).`,
+    at.image,
+  );
+  account.claims.push(ruledOut("It is no crash loop: there is no image to run."));
+  if (!pullAnswerOf(container).signal && !hasPodEvents(container))
+    account.claims.push(unknown("Whether the name, the tag or the credentials are wrong is in the Pod's events."));
+  return account;
+}
+
+export const configFailed = (container: Container): Account =>
+  ofWaiting(
+    container,
+    `Could not start: the kubelet cannot set the container up (${container.state.waiting?.reason}).`,
+  );
+
+export function waiting(container: Container): Account {
+  const reason = container.state.waiting?.reason;
+  return ofWaiting(
+    container,
+    `Not started yet: ${reason === "PodInitializing" ? "it is waiting for the Pod's init containers" : `the kubelet reports ${reason}`}.`,
+  );
 }
 
 /** What the Pod as a whole says against a container that is up. */
 export function runningPodClaims({ state: { podProblem, deletion }, at }: Container): Claim[] {
-  const claims = deletion ? [cause("Its Pod is being deleted.", at.deletion)] : [];
+  const claims = deletion ? [because("Its Pod is being deleted.", at.deletion)] : [];
   if (deletion?.isGraceOver)
     claims.push(unknown("The grace period is over. If its node has stopped reporting, this state is out of date."));
   if (!podProblem || podProblem.reason === "Terminating") return claims;
   if (podProblem.reason !== "NotReady")
     return [
       ...claims,
-      cause(`Kubernetes has marked its Pod (${podProblem.reason}).`, at.podProblem),
+      because(`Kubernetes has marked its Pod (${podProblem.reason}).`, at.podProblem),
       ...said("It", podProblem.message, at.podProblem),
     ];
   return [
-    cause("Its Pod is not ready although every container is, so it gets no traffic.", at.podProblem),
+    because("Its Pod is not ready although every container is, so it gets no traffic.", at.podProblem),
     unknown(
       "That comes of a readiness gate, or of a node that has stopped reporting. Then this state may be out of date.",
     ),

@@ -1,7 +1,8 @@
 import type { Container, Log } from "@/lib/model/container";
-import { plural } from "@/lib/util/text";
-import { tellingLine } from "@/lib/signals/fatal-lines";
-import { cause, fix, quoted, unknown, type Claim } from "./judgement";
+import { tellingLine, textOf } from "@/lib/signals/logs";
+import { signalIn } from "@/lib/signals/signals";
+import { plural, quoted, upperFirst } from "@/lib/util/text";
+import { because, unknown, type Claim } from "./claims";
 
 /** While the kubelet backs off, `kubectl logs` gives the same run with and without `--previous`. */
 export function logOfLastRun({ state, log, previousLog }: Container): Log | null {
@@ -31,11 +32,7 @@ function claimsOf({ lines, at, isExcerpt }: Log, name: string): Claim[] {
       unknown(`No panic, traceback or fatal line stands in the last ${plural(lines.length, "line")} of ${name}.`),
     ];
   const [text, lineAt] = [lines[line.index] ?? "", `${at}/${line.index}`];
-  const said = cause(`${name.replace(/^./, (c) => c.toUpperCase())} says ${quoted(text)}.`, lineAt);
-  if (!/exec format error/i.test(text)) return [said];
-  return [
-    said,
-    cause("That file is built for another CPU architecture, or is a script with no #! line.", lineAt),
-    fix("Build or pull the image for the platform that it runs on."),
-  ];
+  const said = because(`${upperFirst(name)} says ${quoted(text)}.`, lineAt);
+  const means = signalIn("log", textOf(text))?.means;
+  return means ? [said, because(`${upperFirst(means)}.`, lineAt)] : [said];
 }

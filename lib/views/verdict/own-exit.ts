@@ -1,38 +1,39 @@
 import { labelOf, type Container } from "@/lib/model/container";
-import { ENV_RULES } from "@/lib/rules/risks/env";
+import { ENV_RISKS } from "@/lib/rules/risks/env";
+import { HOST_RISKS } from "@/lib/rules/risks/host";
 import type { Hit } from "@/lib/rules/risks/risk";
-import { HOST_RULES } from "@/lib/rules/risks/host";
-import { cause, quoted, ruledOut, unknown, type Claim } from "./judgement";
+import { stopRequestOf } from "@/lib/signals/last-run";
+import { orchestratorStopOf } from "@/lib/signals/probes";
+import { quoted } from "@/lib/util/text";
+import { elapsed } from "@/lib/util/time";
+import { because, ruledOut, unknown, type Claim } from "./claims";
 import { logOfLastRun } from "./log";
-import { stopRequestOf } from "./sender";
-import { orchestratorStop } from "./stops";
 
 /** -1, as Windows reports it. */
 export const UNSIGNED_MINUS_ONE = 0xffffffff;
 
 /** Findings that can make a program give up. */
-const LEADS = [...ENV_RULES, ...HOST_RULES.filter(({ id }) => id === "selinux-unlabelled-bind")];
+const LEADS = [...ENV_RISKS, ...HOST_RISKS.filter(({ id }) => id === "selinux-unlabelled-bind")];
 
 function leadOf(container: Container): Hit | undefined {
   return LEADS.flatMap((rule) => rule.check(container) ?? []).find(({ severity }) => severity !== "info");
 }
 
 /** What the dump has on an exit code that is no signal's. */
-export function ownExitClaims(container: Container, code: number, ran: number | null): Claim[] {
+export function ownExitClaims(container: Container): Claim[] {
   const { state, at } = container;
   const claims: Claim[] = [];
-  if (state.message) claims.push(cause(`Termination message: ${quoted(state.message)}.`, at.message));
-  const stop = orchestratorStop(container);
-  if (stop) claims.push(stop);
+  if (state.message) claims.push(because(`Termination message: ${quoted(state.message)}.`, at.message));
+  const stop = orchestratorStopOf(container);
   const stoppedAt = stopRequestOf(container);
   if (stoppedAt)
-    claims.push(cause("It had been asked to stop, so the code may only be how it answers that.", stoppedAt));
-  const isExplained = claims.length > 0 || Boolean(state.error) || logOfLastRun(container) !== null;
+    claims.push(because("It had been asked to stop, so the code may only be how it answers that.", stoppedAt));
+  const isExplained = claims.length > 0 || Boolean(stop ?? state.error) || logOfLastRun(container) !== null;
   if (state.stoppedByUser === false && !stop && !stoppedAt)
     claims.push(ruledOut("Nobody stopped it through the engine.", at.stoppedByUser));
   if (isExplained) return claims;
 
-  if (code === UNSIGNED_MINUS_ONE)
+  if (state.exitCode === UNSIGNED_MINUS_ONE)
     return [
       ...claims,
       unknown("The program may have returned it. The engine also writes it for a container that it loses."),
@@ -42,14 +43,15 @@ export function ownExitClaims(container: Container, code: number, ran: number | 
     ...claims,
     lead
       ? unknown(`The code is the program's own. A finding may explain it: ${lead.title}.`, ...lead.at)
-      : unknown(`The code is the program's own, and the dump does not say why.${hintFor(container, code, ran)}`),
+      : unknown(`The code is the program's own, and the dump does not say why.${hintFor(container)}`),
   ];
 }
 
-function hintFor(container: Container, code: number, ran: number | null): string {
-  const isBrief = ran !== null && ran < 2000;
-  if (code !== 2 || ran === null) return "";
-  if (isBrief) return " A 2 this soon is often a usage error.";
+function hintFor(container: Container): string {
+  const { exitCode, startedAt, finishedAt } = container.state;
+  const ran = elapsed(startedAt, finishedAt);
+  if (exitCode !== 2 || ran === null) return "";
+  if (ran < 2000) return " A 2 this soon is often a usage error.";
   const isGo =
     container.env?.some(({ name }) => name === "GOLANG_VERSION") ||
     /\bgo\b/i.test(labelOf(container, "description")?.value ?? "");

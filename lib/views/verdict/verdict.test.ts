@@ -1,10 +1,10 @@
 import { docker, exited, pod, read, readJson, verdictText, withLog } from "@/fixtures/helpers";
 import { inspectEntry } from "@/lib/samples/inspect-entry";
+import { isBroken } from "@/lib/signals/verdicts";
 import { writeEnvelope } from "@/lib/snapshot/envelope";
 import { readText } from "@/lib/snapshot/read";
 import { describe, expect, test } from "vitest";
 import { timelineOf } from "../container/timeline";
-import { isBroken } from "@/lib/signals/verdicts";
 import { verdictOf } from "./verdict";
 
 const waiting = (reason, message) => ({ state: { waiting: { reason, message } } });
@@ -129,7 +129,7 @@ describe("with events", () => {
   ])("tells who sent the SIGKILL in %s", async (name, expected) => {
     const [container] = (await read(`captured/docker/${name}/inspect.json`, "captured/other/events.ndjson")).containers;
     expect(verdictText(container)).toMatch(expected);
-    expect(timelineOf(container).moments.map(({ label }) => label)).toContain("Event: die (exit 137)");
+    expect(timelineOf(container).moments.map(({ label }) => label)).toContain("die (exit 137)");
   });
 });
 

@@ -1,13 +1,14 @@
+import type { Impact } from "@/lib/diagnosis/diagnosis";
 import type { Container } from "@/lib/model/container";
 import { evidenceFor, type Evidence } from "@/lib/model/evidence";
 import type { Source } from "@/lib/model/source";
 import type { NextStep } from "@/lib/model/step";
+import { adviceFor } from "@/lib/rules/advice";
 import { nextStep } from "@/lib/runtimes/registry";
-import type { Impact } from "@/lib/diagnosis/causes";
-import type { CauseCode } from "@/lib/rules/codes";
+import { statusOf } from "@/lib/signals/status";
 import type { VerdictCode } from "@/lib/signals/verdicts";
-import { judge } from "./judge";
-import { cause, CLAIM_KINDS, fix, type Claim, type Judgement } from "./judgement";
+import { accountOf } from "./account";
+import { because, CLAIM_KINDS, fix, type Account, type Claim } from "./claims";
 
 export interface Verdict {
   code: VerdictCode;
@@ -19,42 +20,33 @@ export interface Verdict {
   next: NextStep | null;
 }
 
-/** These say nothing that the container's own state does not. */
-const SAID_BY_STATE = new Set<CauseCode>(["memory-limit", "pod-ended", "start-failed", "program-failed", "stopped"]);
-
-/** What the whole snapshot shows replaces the guesses and the usual advice that one container allows. */
-function withCause(judgement: Judgement, impact: Impact | undefined): Judgement {
-  if (!impact || (!impact.via && SAID_BY_STATE.has(impact.cause.code))) return judgement;
-  const { cause: found, account, via, isLogged, evidence } = impact;
-  const isProven = found.confidence === "proven";
+/** What the whole snapshot shows replaces the open questions and the usual advice that one container allows. */
+function withImpact(container: Container, { claims, next }: Account, impact: Impact | undefined): Account {
+  if (!impact || (!impact.via && impact.issue.restatesStatus)) {
+    const advice = adviceFor(container);
+    return { claims: advice ? [...claims, fix(advice)] : claims, next };
+  }
+  const { issue, via, isLogged, evidence } = impact;
   const lead = via
     ? `It ${isLogged ? "fails" : "probably fails"} because of ${via}: `
-    : isProven
+    : issue.isProven
       ? ""
       : "The likely cause: ";
-  const kept = judgement.claims.filter(
-    ({ kind, text }) => kind !== "unknown" && kind !== "fix" && !account.includes(text.slice(0, 80)),
-  );
-  const text = lead + (lead ? account.replace(/^The /, (word) => word.toLowerCase()) : account);
-  const next = isProven && (isLogged || !via) ? null : judgement.next;
+  const isQuotedThere = ({ at }: Claim): boolean => !via && issue.quoted !== undefined && at[0] === issue.quoted;
   return {
-    ...judgement,
     claims: [
-      ...kept,
-      cause(text, ...evidence),
-      fix(!via ? found.fix : `Mend ${found.subject.name} first. ${found.fix}`),
+      ...claims.filter((claim) => claim.kind !== "unknown" && !isQuotedThere(claim)),
+      because(lead + (lead ? issue.summary.replace(/^The /, "the ") : issue.summary), ...evidence),
+      fix(via ? `Fix ${issue.subject.name} first. ${issue.fix}` : issue.fix),
     ],
-    next,
+    next: issue.isProven && (isLogged || !via) ? null : next,
   };
 }
 
 /** With `positionOf`, a claim may also cite what surrounds the container. */
-export function verdictOf(
-  container: Container,
-  impact?: Impact,
-  positionOf?: (source: Source) => number,
-): Verdict {
-  const { code, headline, claims: unordered, next } = withCause(judge(container), impact);
+export function verdictOf(container: Container, impact?: Impact, positionOf?: (source: Source) => number): Verdict {
+  const { code, headline } = statusOf(container);
+  const { claims: unordered, next } = withImpact(container, accountOf(container), impact);
   const claims = unordered.toSorted((a, b) => CLAIM_KINDS.indexOf(a.kind) - CLAIM_KINDS.indexOf(b.kind));
   const stated = claims.filter(({ kind }) => kind === "happened" || kind === "cause");
   return {

@@ -114,3 +114,10 @@ export function metadataIn(root: Outline): JsonObject {
     annotations: labelsIn(childOf(root, "Annotations"), /:(?: |$)|=/),
   });
 }
+
+/** `a, b`. */
+export const listIn = (text: string | undefined): string[] =>
+  text
+    ?.split(",")
+    .map((item) => item.trim())
+    .filter(Boolean) ?? [];

@@ -4,15 +4,15 @@ import type { Found } from "@/lib/parse/found";
 import { childOf, entriesOf, outlineOf, type Outline } from "@/lib/parse/outline";
 import { straightenIndented } from "@/lib/parse/typography";
 import { isObject, type JsonObject } from "@/lib/util/json";
+import { KINDS } from "../kinds/all";
 import { eventRows, metadataIn } from "./fields";
 import { podLines, singleSpaced } from "./lines";
-import { DESCRIBED_KINDS } from "./objects";
 import { describedPod, endsInContainer } from "./pod";
 import { firstDescribeOffset } from "./start";
 
 const POD_LINE = /^ *((Init |Ephemeral )?Containers|Node|Container ID|(Last )?State):/m;
 /** How `kubectl describe` prints an object that it has no describer for. */
-const GENERIC = /^API Version: .*\n(?:.*\n){0,500}?Kind: +(\w+)/m;
+const GENERIC = /^API Version: +(.*)\n(?:.*\n){0,500}?Kind: +(\w+)/m;
 
 /** Turns the text of `kubectl describe` into the objects that `kubectl get -o json` would give, as far as it shows them. */
 export function describedDocuments(pasted: string, note: Note): Found[] {
@@ -51,15 +51,16 @@ function describedObject(raw: string[], firstLine: number, note: Note): Found {
   const margin = raw[0]?.search(/\S|$/) ?? 0;
   const flush = raw.map((line) => line.slice(Math.min(margin, line.search(/\S|$/))).trimEnd());
   const text = flush.join("\n");
-  const [kind, , read] = DESCRIBED_KINDS.find(([, line]) => line.test(text)) ?? [];
-  if (kind && read) {
+  const kind = KINDS.find(({ described }) => described?.line.test(text));
+  if (kind?.described) {
     // What follows "Data" is free text.
     const root = outlineOf(flush.slice(0, flush.includes("====") ? flush.indexOf("====") : undefined));
-    return { document: assembled(kind, root, read(root, flush)) };
+    return { document: assembled(kind.name, root, kind.described.read(root, flush)) };
   }
-  const other = GENERIC.exec(text)?.[1];
-  if (other || !POD_LINE.test(text))
-    return { document: { apiVersion: "unread/v1", kind: other ?? "object other than a Pod", metadata: {} } };
+  const [, apiVersion = "", other] = GENERIC.exec(text) ?? [];
+  if (other) return { document: { apiVersion, ...assembled(other, outlineOf(flush), {}) } };
+  if (!POD_LINE.test(text))
+    return { document: { apiVersion: "unread/v1", kind: "object other than a Pod", metadata: {} } };
 
   const { lines, isElided } = podLines(raw, firstLine, note);
   const top = entriesOf(outlineOf(lines));

@@ -19,9 +19,9 @@ function subjectsOf(
 
   const kind = PROBE.exec(message)?.[1]?.toLowerCase() as "liveness" | "readiness" | "startup" | undefined;
   if (kind) {
-    const probed = all.filter(({ settings }) => settings[`${kind}Probe`] !== "");
+    const probed = all.filter(({ settings }) => settings[`${kind}Probe`] !== null);
     const port = /:(\d{1,5})\b/.exec(message)?.[1];
-    const onPort = probed.filter(({ settings }) => new RegExp(`:${port}\\b`).test(settings[`${kind}Probe`] ?? ""));
+    const onPort = probed.filter(({ settings }) => settings[`${kind}Probe`]?.port === Number(port));
     const suffering = probed.filter(({ state }) => (kind === "readiness" ? !state.ready : state.restartCount));
     return [onPort, suffering].find(({ length }) => length > 0) ?? probed;
   }

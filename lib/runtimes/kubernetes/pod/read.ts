@@ -15,7 +15,7 @@ import { instantOf } from "../../common/fields";
 import { NO_CORE_FIELDS, validate } from "../../common/validate";
 import { labelsOf } from "../../common/values";
 import type { Format, Reading, Warn } from "../../runtime";
-import { kindOf } from "../kinds";
+import { isBuiltIn } from "../api-groups";
 import { baseOf, makerOf, NAME_AT } from "../metadata";
 import { podStep } from "../steps";
 import { DESCRIBED, POD } from "../traits";
@@ -41,7 +41,8 @@ import { applyState } from "./state";
 export const kubernetesPod: Format = {
   traits: [POD, DESCRIBED],
   matches(document) {
-    if (typeof document.kind === "string" && document.kind !== "") return kindOf(document)?.toLowerCase() === "pod";
+    if (typeof document.kind === "string" && document.kind !== "")
+      return document.kind.toLowerCase() === "pod" && isBuiltIn(document);
     // The items of a kubelet's PodList have no kind.
     return Array.isArray(valueAt(document, "spec", "containers") ?? valueAt(document, "status", "containerStatuses"));
   },
@@ -132,6 +133,11 @@ export function readPod(source: Source, warn: Warn): Reading & { resources: [Pod
     node: head.spec?.nodeName || null,
     isBeingDeleted: Boolean(metadata?.deletionTimestamp || phase?.startsWith("Terminating")),
     spec: once(() => podSpecOf(source, pod(), containers)),
+    summary: () => [resource.isBeingDeleted ? "Terminating" : phase, resource.node && `on ${resource.node}`],
+    links: () => [
+      { type: "runs-on", kind: "Node", namespace: null, name: resource.node ?? "", at: POD_AT.node },
+      ...resource.spec().needs.map((need) => ({ ...need, type: need.use === "volume" ? "mounts" : "needs" }) as const),
+    ],
     at: metadata?.deletionTimestamp ? POD_AT : { ...POD_AT, deletion: POD_AT.phase },
   };
   for (const list of CONTAINER_LISTS) {

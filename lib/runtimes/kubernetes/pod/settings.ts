@@ -1,7 +1,8 @@
 import { quantityOf } from "@/lib/model/quantity";
-import type { Settings } from "@/lib/model/settings";
+import type { Probe, ProbeKind, Settings } from "@/lib/model/settings";
 import { numberOf, type TextMap } from "../../common/fields";
 import { capabilityNames } from "../../common/values";
+import { probeOf } from "./probes";
 import type { PodContainer, PodDocument } from "./schema";
 
 const RESTART_POLICIES = new Map<unknown, string>([
@@ -16,8 +17,10 @@ export function podSettings({ spec: pod, described }: PodDocument, spec: PodCont
   const { limits, requests } = spec.resources ?? {};
   const resource = (values: TextMap, name: string): number | undefined =>
     values?.[name] === undefined ? (isCut ? undefined : 0) : quantityOf(String(values[name]));
-  const probe = (declared: PodContainer["livenessProbe"]): string | undefined =>
-    declared ? describeProbe(declared) : isCut ? undefined : "";
+  const probe = (kind: ProbeKind): Probe | null | undefined => {
+    const declared = spec[`${kind}Probe`];
+    return declared ? probeOf(kind, declared, spec) : isCut ? undefined : null;
+  };
   const [own, shared] = [spec.securityContext, pod?.securityContext];
   const [user, group] = [
     numberOf(own?.runAsUser ?? shared?.runAsUser),
@@ -49,33 +52,12 @@ export function podSettings({ spec: pod, described }: PodDocument, spec: PodCont
     noNewPrivileges: own?.allowPrivilegeEscalation === false || ifWhole(false),
     capAdd: own?.capabilities?.add ? capabilityNames(own.capabilities.add) : ifWhole([]),
     capDrop: own?.capabilities?.drop ? capabilityNames(own.capabilities.drop) : ifWhole([]),
-    livenessProbe: probe(spec.livenessProbe),
-    readinessProbe: probe(spec.readinessProbe),
-    startupProbe: probe(spec.startupProbe),
+    livenessProbe: probe("liveness"),
+    readinessProbe: probe("readiness"),
+    startupProbe: probe("startup"),
   };
 }
 
 function profileOf(type: string | null | undefined): string | undefined {
   return type === "Unconfined" ? "unconfined" : (type ?? undefined);
-}
-
-/** In the words of `kubectl describe`, so that the two compare as equal. */
-function describeProbe(probe: NonNullable<PodContainer["livenessProbe"]>): string {
-  if (probe.described)
-    return probe.described.replace(/ (#success|successThreshold)=\d+/, "").replace(" failureThreshold=", " #failure=");
-  const { exec, httpGet: http, tcpSocket, grpc } = probe;
-  const action = exec
-    ? `exec [${exec.command?.join(" ") ?? ""}]`
-    : http
-      ? `http-get ${(http.scheme ?? "http").toLowerCase()}://${http.host ?? ""}:${http.port}${http.path ?? "/"}`
-      : tcpSocket
-        ? `tcp-socket :${tcpSocket.port}`
-        : `grpc <pod>:${grpc?.port}`;
-  const {
-    initialDelaySeconds: delay,
-    timeoutSeconds: timeout,
-    periodSeconds: period,
-    failureThreshold: failures,
-  } = probe;
-  return `${action} delay=${delay ?? 0}s timeout=${timeout ?? 1}s period=${period ?? 10}s #failure=${failures ?? 3}`;
 }

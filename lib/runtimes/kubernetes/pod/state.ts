@@ -113,6 +113,7 @@ function applyDeletion({ state, at }: Container, { metadata, status, described }
   const overdueMs = durationOf(/\(lasts (\w+)\)/.exec(status?.phase ?? "")?.[1]) ?? null;
   state.deletion = {
     requestedAt: requested.getTime() > 0 ? requested.toISOString() : null,
+    deadline: instantOf(metadata?.deletionTimestamp),
     isGraceOver: grace === 0 || overdueMs ? true : null,
     overdueMs,
     finalizers: metadata?.finalizers ?? (described ? null : []),

@@ -1,0 +1,20 @@
+export const BREAKS = {
+  "no-such-name": "no such name",
+  "own-address": "its own address",
+  "dns-failure": "does not resolve",
+  "wrong-port": "wrong port",
+  "undeclared-port": "port not declared",
+  "no-endpoints": "no endpoints",
+  "no-shared-network": "no shared network",
+  down: "target down",
+  refused: "credentials refused",
+  failing: "calls fail",
+};
+
+export type BreakCode = keyof typeof BREAKS;
+
+/** Why a call does not get through. */
+export interface Break {
+  code: BreakCode;
+  detail: string;
+}

@@ -1,0 +1,41 @@
+import { unique } from "@/lib/util/group";
+import { addresses } from "./addresses";
+import { admission } from "./admission";
+import { claims } from "./claims";
+import { credentials } from "./credentials";
+import { dependencies } from "./dependencies";
+import { endedPods } from "./ended-pods";
+import { images } from "./images";
+import { logged } from "./logged";
+import { memory } from "./memory";
+import { nodes } from "./nodes";
+import { probes } from "./probes";
+import { program } from "./program";
+import type { Rule } from "./rule";
+import { scheduling } from "./scheduling";
+import { services } from "./services";
+import { setup } from "./setup";
+import { unreachable } from "./unreachable";
+
+/** From the machine up to the program. The order decides between rules, and between causes that are equally sure. */
+export const RULES: Rule[] = [
+  nodes,
+  admission,
+  claims,
+  scheduling,
+  endedPods,
+  images,
+  setup,
+  memory,
+  logged,
+  credentials,
+  dependencies,
+  services,
+  addresses,
+  probes,
+  unreachable,
+  program,
+];
+
+export const CAUSES = unique(RULES.flatMap(({ causes }) => causes));
+export const CAUSE_CODES = CAUSES.map(({ code }) => code);

@@ -1,0 +1,150 @@
+import { NO_SPACE, SATURATED, WRONG_BINARY, type Signature } from "../signature";
+
+/** Why a program fails, in its log. The first row decides: "Access denied for user" is about a password, not a file. */
+export const LOG = [
+  // A server that rejects a client writes the client's own error.
+  {
+    id: "about-a-client",
+    pattern: /\[\d+\] (\S+ )?FATAL: +password authentication|\[(Note|Warning)\].{0,40}Access denied/,
+    examples: ["[77] FATAL:  password authentication failed for user app"],
+  },
+  {
+    id: "credentials",
+    pattern:
+      /Access denied for user|password authentication failed|authentication failed|WRONGPASS|NOAUTH|invalid (username-)?password|ACCESS[_-]REFUSED|Login failed for user|bad auth\b|AuthenticationFailed|invalid credentials/i,
+    examples: ["Access denied for user 'app'@'10.0.0.4'"],
+  },
+  { id: "saturated", pattern: SATURATED, examples: ["FATAL: sorry, too many clients already"] },
+  {
+    id: "unknown-host",
+    pattern:
+      /no such host|UnknownHostException|Name or service not known|Name does not resolve|failure in name resolution|ENOTFOUND|EAI_AGAIN|could not (resolve|translate) host|host not found|could not be resolved|bad address '|Unknown (MySQL )?(server )?host|getaddrinfo.{0,40}failed|server misbehaving|produced zero addresses|lookup \S+( on \S+)?: .{0,80}(timeout|refused)/i,
+    examples: ["getaddrinfo ENOTFOUND db"],
+  },
+  {
+    id: "refused",
+    pattern:
+      /connection (to \S+ )?refused|ECONNREFUSED|actively refused|Can't connect to (MySQL )?server|Communications link failure/i,
+    examples: ["dial tcp 10.0.0.7:5432: connect: connection refused"],
+  },
+  {
+    id: "unreachable",
+    pattern:
+      /no route to host|E(HOST|NET)UNREACH|(network|host) is unreachable|UnreachableException|ETIMEDOUT|(connect|connection|dial|upstream).{0,120}(timed out|timeout)|no (servers|instances) available|no (healthy|live) upstream|(not possible|unable|failed) to connect|(could not|cannot|can't) connect/i,
+    examples: ["dial tcp db:5432: i/o timeout"],
+  },
+  {
+    id: "address-in-use",
+    pattern: /address already in use|address in use|EADDRINUSE|port \d+ (was|is) already in use/i,
+    examples: ["listen tcp :80: bind: address already in use"],
+  },
+  { id: "no-space", pattern: NO_SPACE, examples: ["write /data/wal: no space left on device"] },
+  {
+    id: "short-write",
+    pattern: /\b(short|partial|incomplete) write\b.{0,60}\b(file|disk)\b/i,
+    examples: ["short write to file /data/a"],
+  },
+  {
+    id: "heap",
+    pattern: /OutOfMemoryError: (Java heap|GC overhead|Metaspace)|heap out of memory/,
+    examples: ["OutOfMemoryError: Java heap space"],
+  },
+  {
+    id: "wrong-binary",
+    pattern: WRONG_BINARY,
+    examples: ["exec /app: exec format error"],
+    means: "that file is built for another CPU architecture, or is a script with no #! line",
+    fix: "Build or pull the image for the platform that it runs on.",
+  },
+  {
+    id: "no-executable",
+    pattern:
+      /^exec \S+: no such file|\b(ba|a|da)?sh: (\d+: |line \d+: )?\S+: (command )?not found$|: command not found$|exec: .{0,200}not found|executable file not found/i,
+    examples: ["sh: 1: app: not found"],
+  },
+  {
+    id: "not-executable",
+    pattern: /^exec \S+: permission denied|^\S*sh: (\d+: |line \d+: )?exec: (line \d+: )?\S+: Permission denied$/,
+    examples: ["exec /entrypoint.sh: permission denied"],
+  },
+  {
+    id: "bad-argument",
+    pattern:
+      /unknown (shorthand |long )?(sub)?(flag|option|command|argument)|flag provided but not defined|unrecogni[sz]ed (\w+ )?(option|argument|command|flag)|(invalid|illegal|bad) option|no such (option|command)|unexpected argument|invalid choice/i,
+    examples: ["unknown flag: --fast"],
+  },
+  {
+    id: "bad-argument",
+    pattern: /invalid (value|argument) .{1,200} for "?(flag |option )?['"]?-/i,
+    examples: ['invalid value "x" for flag -workers: parse error'],
+  },
+  {
+    id: "missing-variable",
+    pattern:
+      /\b[A-Z][A-Z\d]*_[A-Z\d_]+\b["'`]?:? (environment variable )?(is |was )?(not set|not defined|required|must be set|missing|unset|unbound variable|parameter (null or )?not set)|[Vv]ariable \S+ (is )?(not set|required|must be set)|[Mm]issing (required )?env(ironment)?( var(iable)?)?|KeyError: '[A-Z][A-Z\d_]+'|Could not resolve placeholder|^\s*Field required \[type=missing|You (must|need to) specify .{0,40}\b[A-Z]+_[A-Z_]+/,
+    examples: ["DATABASE_URL is not set"],
+    params: [/\b(?<variable>[A-Z][A-Z\d]*(_[A-Z\d]+)+)\b/],
+  },
+  { id: "read-only", pattern: /EROFS|read-only file system/i, examples: ["mkdir /cache: read-only file system"] },
+  {
+    id: "denied",
+    pattern: /permission denied|EACCES|operation not permitted|AccessDeniedException/i,
+    examples: ["open /data/db: permission denied"],
+  },
+] as const satisfies Signature[];
+
+/** How grave a line is. */
+export const SEVERITY = [
+  {
+    id: "panic",
+    pattern: /^(panic: |fatal error: )|^thread '.{0,100}'.{0,20} panicked at/,
+    examples: ["panic: nil map"],
+  },
+  {
+    id: "traceback",
+    pattern:
+      /^Traceback \(most recent call last\)|^Exception in thread |^Unhandled exception|^Uncaught |^(\w+\.)*\w*(Error|Exception)( \[\w+\])?: /,
+    examples: ["KeyError: 'id'"],
+  },
+  {
+    id: "fatal",
+    pattern:
+      /\b(FATAL|PANIC|CRITICAL|EMERG)\b|\[(emerg|crit|fatal)\]|level"?[=:] ?"?(fatal|panic)|^F\d{4} \d\d:|: (command )?not found$|Segmentation fault|OutOfMemoryError/,
+    examples: ["level=fatal msg=boom"],
+  },
+  { id: "fatal", pattern: WRONG_BINARY, examples: ["exec /app: exec format error"] },
+  // Structured logs, pino's numbered levels, and the consoles of .NET and Serilog.
+  {
+    id: "fatal",
+    pattern: /"((log[._]?)?level(name)?|severity|@l)": ?"(fatal|panic|crit(ical)?|emerg(ency)?)"/i,
+    examples: ['{"@l":"Fatal"}'],
+  },
+  { id: "fatal", pattern: /^\{"level":60,|^crit: |^.{0,40}[ []FTL\]/, examples: ["[09:00:00 FTL] Host ended"] },
+  { id: "warning", pattern: /^.{0,80}\b(WARN(ING)?|[Ww]arn(ing)?)\b/, examples: ["WARN cannot raise the limit"] },
+  {
+    id: "error",
+    pattern:
+      /error|fatal|panic|fail|invalid|missing|required|unknown|denied|refused|cannot|could not|not (set|found|defined)|exception|too (low|small|few|many)/i,
+    examples: ["invalid value for --workers"],
+  },
+] as const satisfies Signature[];
+
+/** What a program says of its own progress. */
+export const PROGRESS = [
+  {
+    id: "listening",
+    pattern:
+      /(?:listening|running|serving|bound).{0,40}?(?<host>localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|\*):(?<port>\d+)/i,
+    examples: ["Listening on 127.0.0.1:8080"],
+  },
+  {
+    id: "connected",
+    pattern: /(?<!not |dis)\bconnected to|connection (established|succeeded)/i,
+    examples: ["Connected to db"],
+  },
+  {
+    id: "own-bug",
+    pattern: /^(\S+ )?(panic: runtime error|(Type|Reference|Attribute|Name|Index)Error)/i,
+    examples: ["TypeError: x is undefined"],
+  },
+] as const satisfies Signature[];

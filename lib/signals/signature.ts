@@ -1,0 +1,27 @@
+import type { Step } from "@/lib/model/step";
+
+/** What the named groups of a signature's patterns caught. */
+export type Params = Partial<Record<string, string>>;
+
+/** One way in which a program or a runtime says one thing. Several rows may have one id. */
+export interface Signature {
+  id: string;
+  pattern: RegExp;
+  /** Real texts. A test holds that this row is the first to match each. */
+  examples: string[];
+  /** For values that stand elsewhere in the text, or may be absent. The first of these that matches is taken. */
+  params?: RegExp[];
+  /** A few words for a table. They quote nothing, so they need no masking. */
+  headline?: string;
+  /** What it means, as a clause: "its disk is full". */
+  means?: string | ((params: Params) => string);
+  fix?: string | ((params: Params) => string);
+  next?: Step | ((params: Params) => Step);
+}
+
+export const NO_SPACE =
+  /no space left on device|ENOSPC(?!.*watchers)|disk quota exceeded|disk (is )?full|not enough space on the disk/i;
+export const WRONG_BINARY = /exec format error|cannot execute binary file/i;
+export const INIT_KILLED = /init was OOM-killed|memory limit too low/i;
+export const SATURATED =
+  /too many (connections|clients)|max number of clients reached|remaining connection slots are reserved|max_(user_)?connections.{0,40}(exceeded|reached|resource)/i;

@@ -1,0 +1,97 @@
+import { Graph } from "@/lib/graph/graph";
+import type { Container, ContainerEvent } from "@/lib/model/container";
+import { cite } from "@/lib/model/evidence";
+import type { Pod } from "@/lib/model/resource";
+import type { Citation, Ref } from "@/lib/model/source";
+import { clip } from "@/lib/util/text";
+import { signalIn, type Signal } from "./signals";
+
+// What keeps a container from starting.
+
+/** A runtime's or the kubelet's own words, and where they stand. */
+export interface Message {
+  text: string;
+  at: Ref | undefined;
+}
+
+const PULL_ERRORS =
+  /^(ErrImagePull|ImagePullBackOff|ErrImageNeverPull|InvalidImageName|ImageInspectError|RegistryUnavailable)$/;
+const CONFIG_ERRORS =
+  /^(CreateContainerConfigError|CreateContainerError|RunContainerError|Pre\w+HookError|PostStartHookError)$/;
+const OWN_FAILURES = /^(Failed|InspectFailed|ErrImageNeverPull|Failed\w+Hook)$/;
+/** A container that waits on a node has been scheduled, and is not being probed. */
+const PAST_WARNINGS = /^(BackOff|FailedScheduling|Unhealthy)$/;
+
+export const isPullFailure = ({ state }: Container): boolean => PULL_ERRORS.test(state.waiting?.reason ?? "");
+export const isConfigFailure = ({ state }: Container): boolean => CONFIG_ERRORS.test(state.waiting?.reason ?? "");
+
+export const messageAt = (reasonAt: Ref | undefined): Ref | undefined => reasonAt?.replace(/reason$/, "message");
+
+/** The warning that says most about why it waits. */
+export function blockingEventOf(container: Container): ContainerEvent | undefined {
+  const isOwnError = isPullFailure(container) || isConfigFailure(container);
+  const warnings = container.events.filter(
+    ({ warning, action, message = "" }) =>
+      warning &&
+      (isOwnError ? OWN_FAILURES.test(action) : !PAST_WARNINGS.test(action)) &&
+      !/^Error: \w+$/.test(message),
+  );
+  // A wait for mounts that times out is only the result of a volume that could not be attached or set up.
+  return (
+    warnings.findLast(({ action }) => action === "FailedAttachVolume") ??
+    warnings.findLast(({ message }) => signalIn("cluster", message)?.id !== "mount-timed-out") ??
+    warnings.at(-1)
+  );
+}
+
+/** Why it waits, in its state or else in an event. */
+export function waitingMessageOf(container: Container): Message {
+  const [text, event] = [container.state.waiting?.message, blockingEventOf(container)];
+  return text ? { text, at: messageAt(container.at.waiting) } : { text: event?.message ?? "", at: event?.at };
+}
+
+/** The runtime's error at its start. The engine also writes one when a stop or a removal fails. */
+export function startErrorOf(container: Container): (Message & { signal: Signal<"start"> | undefined }) | undefined {
+  const { state, at } = container;
+  // These two carry the runtime's own error. CRI-O fails at create where containerd fails at start.
+  const isRelayed = !state.error && /^(Create|Run)ContainerError$/.test(state.waiting?.reason ?? "");
+  const { text, at: ref } = isRelayed ? waitingMessageOf(container) : { text: state.error, at: at.error };
+  if (!text) return undefined;
+  const program =
+    /exec: \\*"([^"\\]+)|executable file `([^`]+)/.exec(text.slice(0, 4000))?.slice(1).find(Boolean) ??
+    container.command?.argv[0];
+  const signal = signalIn("start", text, { program: program ? `“${clip(program, 120)}”` : "of its command" });
+  const isOfStart =
+    /OCI runtime (create|start)|failed to (create|start)|cannot start/i.test(text) ||
+    state.status === "created" ||
+    state.reason !== null ||
+    (state.exitCode !== null && state.exitCode >= 126 && state.exitCode <= 128);
+  return signal || (isOfStart && !isRelayed) ? { text, at: ref, signal } : undefined;
+}
+
+export function registryOf({ image }: Container): string {
+  const [first = "", ...rest] = image?.split("/") ?? [];
+  return rest.length > 0 && /[.:]|^localhost$/.test(first) ? first : "docker.io";
+}
+
+/** The registry's answer. `secrets` names the Pod's imagePullSecrets. */
+export function pullAnswerOf(container: Container, secrets?: string): Message & { signal: Signal<"pull"> | undefined } {
+  const event = blockingEventOf(container);
+  const answer = event?.message ? { text: event.message, at: event.at } : waitingMessageOf(container);
+  // The image's own name may hold any of the words that are looked for.
+  const text = `${container.state.waiting?.reason} ${answer.text.replaceAll(container.image ?? "\0", "")}`;
+  return { ...answer, signal: signalIn("pull", text, { registry: registryOf(container), secrets }) };
+}
+
+export const isWaitingForNode = ({ phase, node, containers }: Pod): boolean =>
+  phase === "Pending" && !node && containers.every(({ state }) => !state.waiting && state.restartCount === null);
+
+/** Why the scheduler holds a Pod back. */
+export function schedulerMessageOf(graph: Graph, pod: Pod): { message: string; evidence: Citation[] } | undefined {
+  const condition = pod.conditions.find(({ type }) => type === "PodScheduled");
+  if (!isWaitingForNode(pod) || condition?.reason === "SchedulingGated") return undefined;
+  const said = condition?.message ? condition : graph.latest(pod.events, /^FailedScheduling$/);
+  return said?.message
+    ? { message: said.message.replace(/\s*preemption:.*/s, ""), evidence: cite(pod, said.at) }
+    : undefined;
+}
