@@ -11,6 +11,7 @@ import { memory } from "./memory";
 import { nodes } from "./nodes";
 import { probes } from "./probes";
 import { program } from "./program";
+import { routes } from "./routes";
 import type { Rule } from "./rule";
 import { scheduling } from "./scheduling";
 import { services } from "./services";
@@ -35,6 +36,7 @@ export const RULES: Rule[] = [
   probes,
   unreachable,
   program,
+  routes,
 ];
 
 export const CAUSES = unique(RULES.flatMap(({ causes }) => causes));

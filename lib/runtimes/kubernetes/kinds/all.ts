@@ -6,6 +6,7 @@ import { configMap, secret } from "./config";
 import { CONTROLLERS } from "./controllers";
 import { endpoints, endpointSlice } from "./endpoints";
 import { genericKind } from "./generic";
+import { ingress } from "./ingress";
 import type { Kind } from "./kind";
 import { networkPolicy } from "./network-policy";
 import { clusterNode } from "./node";
@@ -29,6 +30,7 @@ export const KINDS: Kind[] = [
   quota,
   serviceAccount,
   networkPolicy,
+  ingress,
 ];
 
 const BY_FIELDS = [
