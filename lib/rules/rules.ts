@@ -1,6 +1,7 @@
 import { unique } from "@/lib/util/group";
 import { addresses } from "./addresses";
 import { admission } from "./admission";
+import { autoscaling } from "./autoscaling";
 import { claims } from "./claims";
 import { credentials } from "./credentials";
 import { dependencies } from "./dependencies";
@@ -37,6 +38,7 @@ export const RULES: Rule[] = [
   unreachable,
   program,
   routes,
+  autoscaling,
 ];
 
 export const CAUSES = unique(RULES.flatMap(({ causes }) => causes));

@@ -2,6 +2,7 @@ import type { Resource } from "@/lib/model/resource";
 import { hasAny, isObject, valueAt, type JsonObject } from "@/lib/util/json";
 import type { ResourceFormat } from "../../runtime";
 import { isBuiltIn } from "../api-groups";
+import { autoscaler } from "./autoscaler";
 import { configMap, secret } from "./config";
 import { CONTROLLERS } from "./controllers";
 import { endpoints, endpointSlice } from "./endpoints";
@@ -31,6 +32,7 @@ export const KINDS: Kind[] = [
   serviceAccount,
   networkPolicy,
   ingress,
+  autoscaler,
 ];
 
 const BY_FIELDS = [
