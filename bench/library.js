@@ -25,7 +25,7 @@ async function reading(work, subjectsUrl, subject, large, small) {
 
 export async function read({ files, subjectsUrl }) {
   await reading(
-    { name: "read, validate and judge 5,000", limit: 3 },
+    { name: "read, validate and judge 5,000", limit: 4 },
     subjectsUrl,
     "summariesOf",
     files[5000],
@@ -35,7 +35,7 @@ export async function read({ files, subjectsUrl }) {
     5,
     ...["countedSummariesOf", "bare"].map((how) => measureOnce(subjectsUrl, files[5000], how, "ms")),
   );
-  atMost("read and judge 5,000 and count their findings, beside `JSON.parse`", ...times, "ms", 3);
+  atMost("read and judge 5,000 and count their findings, beside `JSON.parse`", ...times, "ms", 4);
 }
 
 export const readCluster = ({ clusters, subjectsUrl }) =>

@@ -108,7 +108,7 @@ export function ProblemCard({ id, problem, isOpen }: { id: string; problem: Prob
   );
 }
 
-/** One who suffers, and to its right those who suffer through it. */
+/** An affected workload, and to its right those that are affected through it. */
 function Branch({ effect: { place, effects }, isRoot }: { effect: Effect; isRoot?: boolean }): ReactElement {
   const to = viewOf(place);
   const look = clsx(CHIP, isRoot ? "border-bad/50 bg-bad-soft" : "border-edge/50", to && "hover:border-accent");

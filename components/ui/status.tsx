@@ -37,7 +37,7 @@ export function VerdictLabel({
   return <HealthLabel tone={toneOf(verdict, ready)} label={headline} />;
 }
 
-/** Only the culprit is in red type. A victim keeps the icon, and says whose fault it is. */
+/** Only the culprit is in red type. What it affects keeps the icon, and names the culprit. */
 export function HealthLabel({ tone, label, because, isCulprit, isLikely, isPast }: Health): ReactElement {
   return (
     <span className="inline-flex items-start gap-1.5 align-top">

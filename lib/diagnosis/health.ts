@@ -4,7 +4,7 @@ import { needsAttention, rankOf, type Tone } from "@/lib/signals/verdicts";
 export interface Health {
   tone: Tone;
   label: string;
-  /** The subject of the cause that it suffers from, if that is something else. */
+  /** The subject of the cause that affects it, if that is something else. */
   because?: string;
   isCulprit?: true;
   /** The cause, or its part in it, is an inference. */
@@ -19,7 +19,7 @@ export interface Health {
 
 export const byUrgency = (a: Health, b: Health): number => urgencyOf(a) - urgencyOf(b);
 
-/** Lower for what needs attention sooner: each cause's subject, then its victims, and after those the rest. */
+/** Lower for what needs attention sooner: each cause's subject, then what it affects, and after those the rest. */
 export function urgencyOf({ tone, isCulprit, depth = 0, cause = 1_000_000 }: Health): number {
   return cause * 1000 + (isCulprit ? 0 : 1 + depth * 4 + rankOf(tone));
 }

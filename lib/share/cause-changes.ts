@@ -34,7 +34,7 @@ export function withoutInventedCauses(whole: Snapshot, part: Snapshot, originals
     rootsOf(whole).map(({ issue, scope }) => `${issue.cause.code} ${scope} ${referenceKey(issue.subject)}`),
   );
   // One of several replicas goes by its own name.
-  const suffering = groupBy(
+  const failing = groupBy(
     rootsOf(whole).flatMap(
       ({
         issue: {
@@ -51,8 +51,7 @@ export function withoutInventedCauses(whole: Snapshot, part: Snapshot, originals
   const invented = causesOf(part).filter(({ code, scope, subject, evidence }) => {
     const source = originals[evidence[0]?.source ?? -1] as Source;
     return (
-      !known.has(`${code} ${scope} ${referenceKey(subject)}`) &&
-      !suffering.get(source)?.some((own) => own.code === code)
+      !known.has(`${code} ${scope} ${referenceKey(subject)}`) && !failing.get(source)?.some((own) => own.code === code)
     );
   });
   const bySource = groupBy(invented, ({ evidence }) => evidence[0]?.source);

@@ -63,13 +63,13 @@ export const excerptsOf = memoised((snapshot: Snapshot): Excerpts => {
     const cut = snapshotOf({ ...envelopeOf(snapshot), sources });
     const [ours, theirs] = [new Set(causes.map(storyOf)), new Set(causesOf(cut).map(storyOf))];
     if (ours.size === theirs.size && [...ours].every((story) => theirs.has(story))) return undefined;
-    const suffering = (of: Snapshot, others: Set<string>): Set<Container> =>
+    const failing = (of: Snapshot, others: Set<string>): Set<Container> =>
       new Set(
         diagnose(of)
           .affected.filter((_, i) => !others.has(storyOf(causesOf(of)[i] as Cause)))
           .flatMap((list) => list.flatMap(({ workload }) => workload.containers)),
       );
-    const [here, there] = [suffering(snapshot, theirs), suffering(cut, ours)];
+    const [here, there] = [failing(snapshot, theirs), failing(cut, ours)];
     return snapshot.containers.filter(
       (container, i) => here.has(container) || there.has(cut.containers[i] as Container),
     );

@@ -22,8 +22,8 @@ function subjectsOf(
     const probed = all.filter(({ settings }) => settings[`${kind}Probe`] !== null);
     const port = /:(\d{1,5})\b/.exec(message)?.[1];
     const onPort = probed.filter(({ settings }) => settings[`${kind}Probe`]?.port === Number(port));
-    const suffering = probed.filter(({ state }) => (kind === "readiness" ? !state.ready : state.restartCount));
-    return [onPort, suffering].find(({ length }) => length > 0) ?? probed;
+    const failing = probed.filter(({ state }) => (kind === "readiness" ? !state.ready : state.restartCount));
+    return [onPort, failing].find(({ length }) => length > 0) ?? probed;
   }
   const withImage = all.filter(({ image }) => image && message.includes(`"${image}"`));
   if (withImage.length > 0) return withImage;
