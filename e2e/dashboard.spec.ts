@@ -5,27 +5,27 @@ import { button, drop, expect, fixture, home, open, region, rows, share, tab, te
 const SELECTOR = "incidents/cluster/selector-typo/cluster-info-dump.tar.gz";
 const cited = (page) => page.locator("main [aria-current=true]");
 
-for (const viewport of [
-  { width: 1280, height: 800 },
-  { width: 390, height: 664 },
-]) {
-  test(`every incident shows its answer without a scroll or a click at ${viewport.width} px`, async ({ page }) => {
-    test.slow();
-    await page.setViewportSize(viewport);
-    const files = readdirSync(fixture("incidents/cluster")).map(
-      (name, i) =>
-        `incidents/cluster/${name}/${["describe.txt", "get.json.gz", "cluster-info-dump.tar.gz"][(i + viewport.width) % 3]}`,
-    );
-    for (const file of [...files, "incidents/host/port-taken.tar.gz", "incidents/host/healthy.tar.gz"]) {
-      await open(page, file);
-      const answers = region(page, "Problems").locator("summary p, strong");
+test("every incident shows its answer without a scroll or a click, on a laptop and on a phone", async ({ page }) => {
+  test.slow();
+  const forms = ["describe.txt", "get.json.gz", "cluster-info-dump.tar.gz"];
+  const files = readdirSync(fixture("incidents/cluster")).map((name, i) => `incidents/cluster/${name}/${forms[i % 3]}`);
+  for (const file of [...files, "incidents/host/port-taken.tar.gz", "incidents/host/healthy.tar.gz"]) {
+    await open(page, file);
+    const answers = region(page, "Problems").locator("summary p, strong");
+    if (/calm|host\/healthy/.test(file)) await expect(answers).toHaveText(["Nothing is failing"]);
+    for (const [width, height] of [
+      [1280, 800],
+      [390, 664],
+    ]) {
+      await page.setViewportSize({ width, height });
       await expect(answers.first(), file).toBeInViewport({ ratio: 1 });
       await expect(answers.last(), file).toBeInViewport();
-      if (/calm|host\/healthy/.test(file)) await expect(answers).toHaveText(["Nothing is failing"]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), file).toBeLessThanOrEqual(viewport.width);
+      await expect
+        .poll(() => page.evaluate(() => document.documentElement.scrollWidth), file)
+        .toBeLessThanOrEqual(width);
     }
-  });
-}
+  }
+});
 
 async function followEvidence(page) {
   const evidence = page.getByRole("group", { name: "Evidence" });

@@ -116,7 +116,10 @@ test("a SQLite file that was read-only at the start is written to once it may be
 });
 
 test("stalled large uploads leave room for small ones, and are refused after a while", async ({ launch }) => {
-  const server = await launch({ INSPECTDECK_MAX_UPLOAD_MB: "1" });
+  const server = await launch({
+    INSPECTDECK_MAX_UPLOAD_MB: "1",
+    NODE_OPTIONS: `--import=${new URL("fast-clock.js", import.meta.url)}`,
+  });
   const size = 2 ** 20;
   const answers = Array.from({ length: 10 }, () => {
     const socket = connect(Number(server.env.PORT), "127.0.0.1");

@@ -152,7 +152,7 @@ export function ContainerView({ overview, containerKey, revision, onChange, wait
               key={`${revealed} ${revision}`}
               tab={tab}
               report={report}
-              load={() => engine("resolved", id, containerKey, revealed)}
+              load={() => engine("resolvedSettings", id, containerKey, revealed)}
             />
           )}
         </Suspense>

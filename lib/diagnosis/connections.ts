@@ -50,7 +50,8 @@ const brokenBy = (issue: Issue | undefined): Break | undefined =>
 /** In the order in which causes are looked for: the far end, and then the caller's side. */
 function breakOf(graph: Graph, attempt: Attempt): Break | undefined {
   const { call, signal, isFailing } = attempt;
-  const ofCallee = call.target && calleeBreak(graph, call.target, call);
+  const atFarEnd = call.target && calleeBreak(graph, call.target, call);
+  const ofCallee: Break | undefined = atFarEnd && { ...atFarEnd, isOfCallee: true };
   // A container that is not up has no networks and no name, so only a Service's issues can be told apart from that.
   if (ofCallee && !call.target?.service) return ofCallee;
   const isRefused = signal?.id === "credentials";

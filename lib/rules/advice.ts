@@ -1,5 +1,5 @@
 import type { Container } from "@/lib/model/container";
-import { fatalLineOf } from "@/lib/signals/current";
+import { explainedLineOf } from "@/lib/signals/current";
 import { failedCheckOf, mayBeProbeStop, orchestratorStopOf, wasKilledByProbe } from "@/lib/signals/probes";
 import { signalIn } from "@/lib/signals/signals";
 import { pullAnswerOf, startErrorOf, waitingMessageOf } from "@/lib/signals/start";
@@ -38,7 +38,7 @@ export function adviceFor(container: Container): string | undefined {
     case "oom-killed":
       return memoryAdvice(container);
     case "unhealthy":
-      return healthCheckAdvice(container);
+      return healthCheckAdvice(container) ?? explainedLineOf(container)?.fix;
   }
   if (wasKilledByProbe(container))
     return "Correct the probe's path and port, or give a slow start more time with a startup probe.";
@@ -46,7 +46,7 @@ export function adviceFor(container: Container): string | undefined {
     return "It has no restart policy. With `--restart unless-stopped` it would come back after a reboot.";
   if (id === "completed" && code === "crash-loop" && !orchestratorStopOf(container) && !mayBeProbeStop(container))
     return "The program ends without an error, and the restart policy starts it again. Keep it in the foreground, or run it as a one-off job.";
-  return signalIn("log", fatalLineOf(container)?.text)?.fix;
+  return explainedLineOf(container)?.fix;
 }
 
 function healthCheckAdvice(container: Container): string | undefined {

@@ -17,4 +17,6 @@ export type BreakCode = keyof typeof BREAKS;
 export interface Break {
   code: BreakCode;
   detail: string;
+  /** It lies at the far end, whoever calls. */
+  isOfCallee?: true;
 }

@@ -3,8 +3,9 @@ import { Graph } from "@/lib/graph/graph";
 import { displayName } from "@/lib/model/container";
 import { cite } from "@/lib/model/evidence";
 import { shellArgument } from "@/lib/runtimes/common/steps";
+import { textOf } from "@/lib/signals/logs";
 import { probeFailuresOf } from "@/lib/signals/probes";
-import { signalIn } from "@/lib/signals/signals";
+import { paramsOf, signalIn } from "@/lib/signals/signals";
 import { groupBy, unique } from "@/lib/util/group";
 import { memoised } from "@/lib/util/lazy";
 import { quoted } from "@/lib/util/text";
@@ -90,7 +91,7 @@ function listensOnLoopback({ call, signal }: LoggedAttempt): Issue | undefined {
   const workload = signal?.id === "refused" ? call?.target?.workloads[0] : undefined;
   const container = workload?.containers.find(({ log, state }) => log && state.status === "running");
   const hosts = (container?.log?.lines ?? []).map((line) => {
-    const { host, port } = signalIn("progress", line.slice(0, 500))?.params ?? {};
+    const { host, port } = paramsOf("progress", "listening", textOf(line)) ?? {};
     return Number(port) === call?.port ? host : undefined;
   });
   const index = hosts.findLastIndex(Boolean);

@@ -43,7 +43,7 @@ function pullIssue(graph: Graph, { workload, container, name }: Target): Issue |
       .needs.filter(({ use }) => use === "pull") ?? [];
   const { signal, text, at: answerAt } = pullAnswerOf(container, listOf(secrets.map((secret) => secret.name)));
   const found = signal && CAUSE_OF[signal.id];
-  const isAnswered = !/^(Back-off pulling|$)/.test(text);
+  const isAnswered = !/^(Back-off pulling|$)|Error: \w+$/.test(text);
   const answer =
     found || (!signal && isAnswered)
       ? ` The node got ${quoted(

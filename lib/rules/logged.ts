@@ -3,7 +3,7 @@ import { mountFinder } from "@/lib/graph/mounts";
 import { displayName, type Container, type Mount } from "@/lib/model/container";
 import { cite } from "@/lib/model/evidence";
 import { currentSignals, failingLogs, fatalLineOf } from "@/lib/signals/current";
-import type { LogSignal } from "@/lib/signals/logs";
+import { isAboutCall, type LogSignal } from "@/lib/signals/logs";
 import { signalIn } from "@/lib/signals/signals";
 import { quoted } from "@/lib/util/text";
 import { formatBytes } from "@/lib/util/units";
@@ -43,7 +43,7 @@ function loggedIssue(graph: Graph, target: Target): Issue | undefined {
   // A rejected argument is followed by the program's usage, in which any words may stand.
   const signal =
     signals.find((each) => each.id === "bad-argument" && rejectedWord(container, each) >= 0) ??
-    signals.find(({ id }) => id !== "bad-argument");
+    signals.find((each) => each.id !== "bad-argument" && !(each.isWarning && isAboutCall(each)));
   if (!signal) return undefined;
   const evidence = cite(container, signal.at);
   const said = `Its log says ${quoted(signal.text, 200)}.`;

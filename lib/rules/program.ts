@@ -3,6 +3,7 @@ import { hasEnded, hasFailed, type Container } from "@/lib/model/container";
 import { cite } from "@/lib/model/evidence";
 import {
   currentSignals,
+  explainedLineOf,
   failingLogs,
   failingProbes,
   fatalLineOf,
@@ -43,7 +44,9 @@ function programIssue(graph: Graph, { workload, container, name }: Target): Issu
   const { state, at } = container;
   const isUp = state.status === "running";
   const probe = graph.latest(failingProbes(graph, container));
-  const signal = currentSignals(graph, container).find((each) => isAboutCall(each) || each.fromEnd < 2);
+  const signal =
+    explainedLineOf(container) ??
+    currentSignals(graph, container).find((each) => isAboutCall(each) || each.fromEnd < 2);
   const fatal = signal ?? fatalLineOf(container);
   const [log] = failingLogs(container);
   const last = log?.lines.findLastIndex((line) => textOf(line) !== "") ?? -1;
@@ -59,12 +62,11 @@ function programIssue(graph: Graph, { workload, container, name }: Target): Issu
     cause: PROGRAM_FAILED,
     isProven: false,
     isFallback: true,
-    restatesStatus: !signal?.means,
+    restatesStatus: true,
     quoted: line?.at,
     subject: workload.reference,
     summary: `${name} ${howItFails(container, probe)}.${said}`,
     fix:
-      signal?.fix ??
       adviceFor(container) ??
       (log
         ? "Start from the end of its log, and from what changed since it last worked."

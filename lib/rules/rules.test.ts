@@ -312,6 +312,11 @@ describe.each(NAMES)("with $app and $dep", (names) => {
       "a failed call before a bug",
       "dial tcp 127.0.0.1:4317: connection refused\npanic: runtime error: index out of range",
     ],
+    [
+      "a connection that it got later",
+      "dial tcp 10.1.1.1:5432: connection refused\nrunning on 0.0.0.0:80, connected to db\nbye",
+    ],
+    ["a warning after a prefix", "Error: warning: open /cache/x: permission denied\nbye"],
     ["a log level", "FATAL: SSL required"],
     ["inotify's limit", "Error: ENOSPC: System limit for number of file watchers reached"],
     ["a warning that it survived", "WARN bind: address already in use, going on\na\nb\nc\nd"],
@@ -319,6 +324,11 @@ describe.each(NAMES)("with $app and $dep", (names) => {
     ["a client's bad password", '12:00:01 UTC [77] FATAL:  password authentication failed for user "x"'],
   ])("%s in a log is not taken for the cause", async (_, log) => {
     expect(causesOf(await stage([crashing({ log })]))).toMatchObject([{ code: "program-failed" }]);
+  });
+
+  test("a warning about a call does not hide the error before it", async () => {
+    const log = "OutOfMemoryError: Java heap space\nWARN failed to connect to metrics.example.com:443";
+    expect(causesOf(await stage([crashing({ log })]))).toMatchObject([{ code: "memory-limit" }]);
   });
 
   test.each(["localhost", "elsewhere"])(

@@ -6,7 +6,7 @@ import { cite } from "@/lib/model/evidence";
 import type { Pod } from "@/lib/model/resource";
 import type { Citation } from "@/lib/model/source";
 import { signalIn, type Signal } from "@/lib/signals/signals";
-import { startErrorOf, waitingMessageOf } from "@/lib/signals/start";
+import { blockingEventOf, startErrorOf, waitingMessageOf } from "@/lib/signals/start";
 import { statusOf } from "@/lib/signals/status";
 import { memoised } from "@/lib/util/lazy";
 import { listOf, quoted } from "@/lib/util/text";
@@ -53,16 +53,10 @@ function podSetupIssue(graph: Graph, workload: Workload, pod: Pod): Issue | unde
   );
   const [container] = pod.containers;
   if (!isHeldUp || !container) return undefined;
-  const failures = pod.events.filter(({ action }) =>
-    /^(FailedMount|FailedAttachVolume|FailedCreatePodSandBox)$/.test(action),
-  );
-  const telling = failures.filter(({ message }) => signalIn("cluster", message)?.id !== "mount-timed-out");
-  const event =
-    graph.latest(telling.filter(({ message }) => signalIn("cluster", message))) ??
-    graph.latest(telling) ??
-    graph.latest(failures);
+  const event = blockingEventOf(container);
+  if (!event || !/^(FailedMount|FailedAttachVolume|FailedCreatePodSandBox)$/.test(event.action)) return undefined;
   const progress = graph.latest(pod.events, /^(Pulling|Pulled|Created|Started)$/);
-  if (!event?.message || (progress && graph.ageOf(progress) < graph.ageOf(event))) return undefined;
+  if (!event.message || (progress && graph.ageOf(progress) < graph.ageOf(event))) return undefined;
   const evidence = cite(pod, event.at);
   return (
     namedIssue(graph, { workload, container, name: workload.name }, event.message, evidence) ?? {

@@ -8,7 +8,7 @@ import { memoised } from "@/lib/util/lazy";
 import { fatalKills, oomOf } from "./last-run";
 import { fatalLines, isAboutCall, signalsIn, tellingLine, textOf, withoutTimestamp, type LogSignal } from "./logs";
 import { probeFailuresOf, type ProbeFailure } from "./probes";
-import { signalIn } from "./signals";
+import { paramsOf } from "./signals";
 import { statusOf } from "./status";
 import { isBroken } from "./verdicts";
 
@@ -70,7 +70,7 @@ export const isStarting = (graph: Graph, { state }: Container): boolean =>
   state.status === "running" &&
   (state.restartCount ?? 0) <= 1 &&
   !state.health &&
-  (graph.since(state.startedAt) ?? Infinity) < RECENT;
+  (graph.since(state.startedAt) ?? Infinity) < (state.restartCount ? SETTLED : RECENT);
 
 /** It was restarted once, is ready now, and no probe has failed since. */
 export function hasRecovered(graph: Graph, container: Container): boolean {
@@ -133,7 +133,8 @@ export function failingLogs({ state, log, previousLog }: Container): Log[] {
 }
 
 /** After such a line, an earlier error is over, or is not what killed the program. */
-const overtakes = (line: string): boolean => /^(connected|own-bug)$/.test(signalIn("progress", textOf(line))?.id ?? "");
+const overtakes = (line: string): boolean =>
+  Boolean(paramsOf("progress", "connected", textOf(line)) ?? paramsOf("progress", "own-bug", textOf(line)));
 
 function mayBeFatal(signal: LogSignal, { lines }: Log): boolean {
   if (signal.id === "bad-argument") return true;
@@ -185,3 +186,7 @@ export function overdueDeletionMs({ state: { deletion } }: Container, graph?: Gr
   const ms = Math.max(deletion?.overdueMs ?? 0, graph?.since(deletion?.deadline ?? null) ?? 0);
   return ms > 60 * SECOND ? ms : undefined;
 }
+
+/** The last line of a failed run whose signature says what it means and what to do. */
+export const explainedLineOf = (container: Container): LogSignal | undefined =>
+  isBroken(statusOf(container).code) ? lastSignals(container).find(({ means }) => means) : undefined;

@@ -1,7 +1,7 @@
 import type { Log } from "@/lib/model/container";
 import type { Ref } from "@/lib/model/source";
 import { memoised } from "@/lib/util/lazy";
-import { signalIn, type Signal } from "./signals";
+import { paramsOf, signalIn, type Signal } from "./signals";
 
 /** A line of a log that names a reason for failing. */
 export interface LogSignal extends Signal<"log"> {
@@ -65,7 +65,7 @@ export const signalsIn = memoised(({ lines, at }: Log): LogSignal[] => {
     const signal = signalIn("log", text);
     if (signal && signal.id !== "about-a-client") {
       const time = Date.parse(TIMESTAMP.exec(line)?.[1] ?? "") || null;
-      const isWarning = signalIn("severity", text)?.id === "warning";
+      const isWarning = paramsOf("severity", "warning", text) !== undefined;
       signals.push({ ...signal, ...addressIn(text), text, isWarning, time, fromEnd, index, at: `${at}/${index}` });
     }
     if (isMessage(line)) fromEnd++;

@@ -8,6 +8,7 @@ import {
 import type { ProbeKind } from "@/lib/model/settings";
 import type { Ref } from "@/lib/model/source";
 import { elapsed } from "@/lib/util/time";
+import { oomOf } from "./last-run";
 import { signalIn, type Signal } from "./signals";
 
 export interface ProbeFailure extends ContainerEvent {
@@ -53,7 +54,8 @@ function precedesLastRun({ state, events }: Container, event: ContainerEvent | u
 export function mayBeProbeStop(container: Container): boolean {
   const { state } = container;
   const [kill, failure] = [probeKillOf(container), fatalProbeFailureOf(container)];
-  if (state.oomKilled || (precedesLastRun(container, kill) && precedesLastRun(container, failure))) return false;
+  if (oomOf(container) === "fatal" || (precedesLastRun(container, kill) && precedesLastRun(container, failure)))
+    return false;
   const ran = elapsed(state.startedAt, state.finishedAt);
   return endedAsIfStopped(container) || (kill !== undefined && (ran === null || ran >= SHORTEST_PROBED_MS));
 }

@@ -46,3 +46,9 @@ export function signalIn<Of extends Topic>(
   const { id, headline, means, fix, next } = row;
   return { id: id as Signal<Of>["id"], params, headline, means: filled(means), fix: filled(fix), next: filled(next) };
 }
+
+/** The params of a row with this id, whatever else the text says. */
+export function paramsOf<Of extends Topic>(topic: Of, id: Signal<Of>["id"], text: string): Params | undefined {
+  const match = (CATALOG[topic] as Signature[]).map((row) => row.id === id && row.pattern.exec(text)).find(Boolean);
+  return match ? { ...match.groups } : undefined;
+}

@@ -36,8 +36,17 @@ export function blockingEventOf(container: Container): ContainerEvent | undefine
       (isOwnError ? OWN_FAILURES.test(action) : !PAST_WARNINGS.test(action)) &&
       !/^Error: \w+$/.test(message),
   );
+  // The sandbox is made after the volumes, so their failures are over.
+  if (warnings.at(-1)?.action === "FailedCreatePodSandBox")
+    return (
+      warnings.findLast(({ action, message }) => action === "FailedCreatePodSandBox" && signalIn("cluster", message)) ??
+      warnings.at(-1)
+    );
   // A wait for mounts that times out is only the result of a volume that could not be attached or set up.
   return (
+    warnings.findLast(({ message }) =>
+      /^(object-missing|key-missing|init-killed)$/.test(signalIn("cluster", message)?.id ?? ""),
+    ) ??
     warnings.findLast(({ action }) => action === "FailedAttachVolume") ??
     warnings.findLast(({ message }) => signalIn("cluster", message)?.id !== "mount-timed-out") ??
     warnings.at(-1)

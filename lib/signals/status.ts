@@ -153,13 +153,13 @@ function running(container: Container): Status {
   return status("running", isUnready ? "Running, not ready" : "Running");
 }
 
-export const signalOf = ({ exitCode }: Run): number =>
+export const exitSignalOf = ({ exitCode }: Run): number =>
   exitCode !== null && exitCode > 128 && exitCode < 160 ? exitCode - 128 : 0;
 
 /** The signal's name or Windows' code, and what it means, if the run crashed. */
 export function crashOf(run: Run): { name: string; meaning: string } | undefined {
-  const meaning = FAULTS.get(signalOf(run));
-  if (meaning) return { name: signalName(signalOf(run)), meaning };
+  const meaning = FAULTS.get(exitSignalOf(run));
+  if (meaning) return { name: signalName(exitSignalOf(run)), meaning };
   // Windows' codes come signed or unsigned.
   const code = (run.exitCode ?? 0) >>> 0;
   return code >>> 16 === 0xc000
@@ -167,7 +167,7 @@ export function crashOf(run: Run): { name: string; meaning: string } | undefined
     : undefined;
 }
 
-export const stopNameOf = (run: Run): string => (signalOf(run) ? signalName(signalOf(run)) : "Ctrl+C");
+export const stopNameOf = (run: Run): string => (exitSignalOf(run) ? signalName(exitSignalOf(run)) : "Ctrl+C");
 
 /** With a reason of the CRI's beside it, -1 is what a Windows program returned. */
 export const isSurelyInterrupted = ({ exitCode, reason }: Run): boolean =>
@@ -199,7 +199,7 @@ function endingOf(container: Container): Status {
 
 /** A few words on how a run ended, to follow "it". */
 export function endingPhrase(run: Run, isOom = run.oomKilled): string {
-  const exited = `exited with code ${run.exitCode}${signalOf(run) ? ` (${signalName(signalOf(run))})` : ""}`;
+  const exited = `exited with code ${run.exitCode}${exitSignalOf(run) ? ` (${signalName(exitSignalOf(run))})` : ""}`;
   if (run.reason === "ContainerStatusUnknown") return "was lost track of";
   if (!isOom) return run.exitCode === null ? "ended" : exited;
   return isOomInside(run)

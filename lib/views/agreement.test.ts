@@ -165,6 +165,21 @@ describe("one account of", () => {
     );
   });
 
+  test("an old error in the log of a Pod that works", async () => {
+    const { snapshot } = await causesIn([pod({ log: "exec /hook: exec format error" })]);
+    expect(claimsOf(snapshot, snapshot.containers[0], "fix")).toEqual([]);
+  });
+
+  test("a Pod that waits for a ConfigMap, after a volume that was slow to attach", async () => {
+    const { snapshot, causes } = await causesIn([
+      waiting("ContainerCreating"),
+      event("Pod", "web-0", "FailedAttachVolume", "Multi-Attach error"),
+      event("Pod", "web-0", "FailedMount", 'configmap "site" not found'),
+    ]);
+    expect(causes).toMatchObject([{ code: "config-missing" }]);
+    expect(claimsOf(snapshot, snapshot.containers[0], "cause").join()).not.toContain("Multi-Attach");
+  });
+
   test("a child that was killed for memory", () => {
     const { moments } = timelineOf(docker({ state: exited(0, { OOMKilled: true }) }));
     expect(moments.at(-1).detail).toMatch(/^It lost a process .* exited with code 0/);

@@ -51,7 +51,7 @@ export async function resource(id: string, position: number): Promise<ResourceRe
   return report;
 }
 
-export async function surroundings(id: string, key: string, reveal: boolean): Promise<ResolvedSettings> {
+export async function resolvedSettings(id: string, key: string, reveal: boolean): Promise<ResolvedSettings> {
   const snapshot = await masked(id, reveal);
   const container = containerAt(snapshot, key);
   if (!container) throw new Refusal("not-found", "This snapshot has no such container.");

@@ -23,12 +23,12 @@ function heapOf({ env, command }: Container): { setting: string; bytes: number; 
     word >= 0
       ? { value: command?.argv[word], at: command?.at[word] ?? "" }
       : env?.findLast(({ value }) => setsHeap(value));
-  const [setting, java, workload = "", node] = (found && [...(found.value ?? "").matchAll(HEAP)].at(-1)) ?? [];
+  const [setting, java, unit = "", node] = (found && [...(found.value ?? "").matchAll(HEAP)].at(-1)) ?? [];
   if (!found || !setting) return undefined;
   return {
     setting,
     at: found.at,
-    bytes: node ? Number(node) * MIB : Number(java) * (UNITS[workload.toLowerCase()] ?? 1),
+    bytes: node ? Number(node) * MIB : Number(java) * (UNITS[unit.toLowerCase()] ?? 1),
   };
 }
 

@@ -9,6 +9,7 @@ import {
   type VolumeClaim,
 } from "@/lib/model/resource";
 import type { Snapshot } from "@/lib/model/snapshot";
+import { CONFIG_MISSING } from "@/lib/rules/shared-causes";
 import { plural } from "@/lib/util/text";
 import { formatRoughBytes } from "@/lib/util/units";
 import { placesIn, type Place } from "../dashboard/places";
@@ -33,7 +34,10 @@ function absent(snapshot: Snapshot, container: Container, reference: Reference):
   const key = referenceKey(reference);
   const isMissing =
     graph.lists(reference) ||
-    causesOf(snapshot).some(({ code, subject }) => code === "config-missing" && referenceKey(subject) === key);
+    causesOf(snapshot).some(
+      ({ code, subject, scope }) =>
+        code === CONFIG_MISSING.code && scope === graph.scope.name && referenceKey(subject) === key,
+    );
   const place = { kind: reference.kind, name: reference.name };
   if (!isMissing) return { place, detail: "not in the dump", state: "unknown" };
   return isOptional(graph, container, reference)

@@ -119,12 +119,8 @@ export const mapOf = memoised((snapshot: Snapshot): ServiceMap => {
           from,
           to,
           name + (ports.length > 0 ? `:${ports.join(", ")}` : ""),
-          target &&
-            isDrawn &&
-            behind.length > 0 &&
-            broken?.detail === calleeBreak(graphOf(snapshot, workload), target)?.detail
-            ? null
-            : broken,
+          // The edge from the Service to its Pods shows that.
+          isDrawn && behind.length > 0 && broken?.isOfCallee ? null : broken,
         );
       }
       return {

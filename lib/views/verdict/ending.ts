@@ -1,6 +1,7 @@
 import type { Container } from "@/lib/model/container";
 import { oomOf, stopRequestOf } from "@/lib/signals/last-run";
-import { afterOf, crashOf, isSurelyInterrupted, signalOf, statusOf, stopNameOf } from "@/lib/signals/status";
+import { orchestratorStopOf } from "@/lib/signals/probes";
+import { afterOf, crashOf, exitSignalOf, isSurelyInterrupted, statusOf, stopNameOf } from "@/lib/signals/status";
 import { signalName } from "@/lib/util/signals";
 import { quoted } from "@/lib/util/text";
 import { because, happened, ruledOut, unknown, type Account, type Claim } from "./claims";
@@ -52,7 +53,7 @@ export function killed(container: Container): Account {
         : unknown("This dump does not record out-of-memory kills, and 137 alone does not prove one."),
     );
   const sender = senderClaims(container, 9);
-  const isExplained = (sender[0]?.kind ?? "cause") === "cause";
+  const isExplained = orchestratorStopOf(container) !== undefined || sender[0]?.kind === "cause";
   claims.push(...sender);
   if (settings.memory === 0 && !isExplained)
     claims.push(
@@ -71,7 +72,7 @@ export function stopped(container: Container): Account {
   ];
   if (statusOf(container).code !== "crash-loop")
     claims.push(ruledOut("This is how many programs end an ordinary stop. It is no crash."));
-  return { claims: [...claims, ...senderClaims(container, signalOf(state))], next: { do: "events" } };
+  return { claims: [...claims, ...senderClaims(container, exitSignalOf(state))], next: { do: "events" } };
 }
 
 export function crashed(container: Container): Account {
@@ -81,14 +82,14 @@ export function crashed(container: Container): Account {
     opening(container, `Crashed with ${crash?.name} (exit code ${state.exitCode})`, `: ${crash?.meaning}`),
     ...notOom(container),
   ];
-  if (signalOf(state) === 11 && !logOfLastRun(container))
+  if (exitSignalOf(state) === 11 && !logOfLastRun(container))
     claims.push(unknown("Where it crashed is not in the dump. An abort() in PID 1 can also show as 139."));
   return { claims, next: { do: "logs" } };
 }
 
 export function ownExit(container: Container): Account {
   const { state } = container;
-  const signal = signalOf(state);
+  const signal = exitSignalOf(state);
   const alias = signal
     ? ` (${signalName(signal)}, if it was a signal)`
     : state.exitCode === UNSIGNED_MINUS_ONE

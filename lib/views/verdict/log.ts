@@ -1,6 +1,6 @@
 import type { Container, Log } from "@/lib/model/container";
-import { tellingLine, textOf } from "@/lib/signals/logs";
-import { signalIn } from "@/lib/signals/signals";
+import { explainedLineOf } from "@/lib/signals/current";
+import { tellingLine } from "@/lib/signals/logs";
 import { plural, quoted, upperFirst } from "@/lib/util/text";
 import { because, unknown, type Claim } from "./claims";
 
@@ -17,7 +17,8 @@ export function hasWantedLog(container: Container): boolean {
 
 export function logClaims(container: Container): Claim[] {
   const { state, previousLog } = container;
-  const log = logOfLastRun(container);
+  const [log, line] = [logOfLastRun(container), explainedLineOf(container)];
+  if (line) return [because(`Its log says ${quoted(line.text)}: ${line.means}.`, line.at)];
   return [
     ...(log ? claimsOf(log, "its log") : []),
     ...(previousLog && state.status === "running" ? claimsOf(previousLog, "the log of the run before") : []),
@@ -31,8 +32,5 @@ function claimsOf({ lines, at, isExcerpt }: Log, name: string): Claim[] {
     return [
       unknown(`No panic, traceback or fatal line stands in the last ${plural(lines.length, "line")} of ${name}.`),
     ];
-  const [text, lineAt] = [lines[line.index] ?? "", `${at}/${line.index}`];
-  const said = because(`${upperFirst(name)} says ${quoted(text)}.`, lineAt);
-  const means = signalIn("log", textOf(text))?.means;
-  return means ? [said, because(`${upperFirst(means)}.`, lineAt)] : [said];
+  return [because(`${upperFirst(name)} says ${quoted(lines[line.index] ?? "")}.`, `${at}/${line.index}`)];
 }
