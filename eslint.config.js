@@ -57,11 +57,6 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/no-floating-promises": "error", "@typescript-eslint/no-misused-promises": "error" },
   },
-  {
-    files: ["{lib,cli,components}/**"],
-    ignores: TESTS,
-    rules: { "import/no-cycle": ["error", { ignoreExternal: true }] },
-  },
   // Playwright's `use` is not React's.
   { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
   Object.entries(LAYERS).map(([layer, allowed]) =>

@@ -7,6 +7,8 @@ export default defineConfig({
     reporters: "dot",
     include: ["{lib,components,scripts}/**/*.test.ts"],
     expect: { requireAssertions: true },
+    // Loading the modules again for each file would take a third of the time.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

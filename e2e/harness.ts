@@ -82,7 +82,7 @@ export async function home(page, url = "/") {
 export async function drop(page, ...dumps) {
   const files = dumps.map((dump, i) =>
     typeof dump === "string"
-      ? [basename(dump), [...readFileSync(fixture(dump))]]
+      ? [basename(dump), { base64: readFileSync(fixture(dump), "base64") }]
       : dump.text
         ? [dump.path, dump.text]
         : [`dump-${i}.json`, JSON.stringify(dump)],
@@ -90,7 +90,12 @@ export async function drop(page, ...dumps) {
   const dataTransfer = await page.evaluateHandle((files) => {
     const transfer = new DataTransfer();
     for (const [name, content] of files)
-      transfer.items.add(new File([typeof content === "string" ? content : Uint8Array.from(content)], name));
+      transfer.items.add(
+        new File(
+          [typeof content === "string" ? content : Uint8Array.from(atob(content.base64), (c) => c.charCodeAt(0))],
+          name,
+        ),
+      );
     return transfer;
   }, files);
   for (const type of ["dragenter", "drop"]) await page.dispatchEvent("main", type, { dataTransfer });

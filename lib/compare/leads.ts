@@ -58,7 +58,7 @@ export function markLeads(rows: Row[], before: Failure | undefined, after: Failu
       { said: before, value: row.before, at: row.beforeAt },
       { said: after, value: row.after, at: row.afterAt },
     ];
-    if (sides.some(({ said, value, at }) => said && ((at && said.cited.includes(at)) || said.names?.includes(row.key))))
+    if (sides.some(({ said, at }) => said && ((at && said.cited.includes(at)) || said.names?.includes(row.key))))
       row.lead = "cause";
     else if (sides.some(({ said, value }) => said && mentions(said.log, row, value))) row.lead = "log";
     else if (row.section !== "labels" && !before !== !after && row.kind === (after ? "removed" : "added"))
