@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: "e2e",
   tsconfig: "./tsconfig.json",
   fullyParallel: true,
-  workers: 2,
+  // One more than the cores of a small machine, since some tests mostly wait for a frozen store.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 15_000 },

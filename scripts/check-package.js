@@ -1,11 +1,12 @@
 // Installs the package outside the checkout, from a tarball and from a git URL, and runs the main job on each.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { chromium } from "@playwright/test";
 import { findChromium } from "./browsers.js";
 import { freePort } from "./postgres.js";
@@ -18,14 +19,13 @@ const env = Object.fromEntries(
     ([name]) => !/^(npm_(lifecycle|package|command|config_local_prefix)|INIT_CWD|DATABASE_URL|INSPECTDECK_)/.test(name),
   ),
 );
-const npm = (cwd, ...args) =>
-  execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+const npm = async (cwd, ...args) => (await promisify(execFile)("npm", args, { cwd, env })).stdout;
 
 async function check(name, spec) {
   const folder = join(scratch, name);
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), "{}");
-  npm(folder, "install", spec);
+  await npm(folder, "install", "--prefer-offline", "--no-audit", await spec);
 
   const port = await freePort();
   const home = join(folder, "home");
@@ -60,10 +60,16 @@ async function check(name, spec) {
 }
 
 try {
-  const tarball = npm(root, "pack", "--silent", "--pack-destination", scratch).trim().split("\n").at(-1);
-  await check("tarball", join(scratch, tarball));
-  // This one installs the last commit, not the working tree.
-  await check("git-url", `git+${pathToFileURL(root).href}`);
+  const packed = npm(root, "pack", "--silent", "--pack-destination", scratch);
+  const results = await Promise.allSettled([
+    check(
+      "tarball",
+      packed.then((output) => join(scratch, output.trim().split("\n").at(-1))),
+    ),
+    // This one installs the last commit, not the working tree.
+    check("git-url", `git+${pathToFileURL(root).href}`),
+  ]);
+  for (const { reason } of results) if (reason) throw reason;
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -57,7 +57,7 @@ export function install() {
   unlessUpToDate(
     "node_modules/.installed",
     ["package-lock.json"],
-    "npm ci --include=dev --ignore-scripts --global=false --prefix .",
+    "npm ci --prefer-offline --no-audit --include=dev --ignore-scripts --global=false --prefix .",
   );
 }
 

@@ -1,7 +1,8 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { findChromium, findFirefox, onPath } from "./browsers.js";
 import { startPostgres } from "./postgres.js";
-import { build, install, run } from "./setup.js";
+import { build, install, root, run } from "./setup.js";
 
 function installFromDebian(name) {
   if (process.getuid?.() === 0 && onPath("apt-get"))
@@ -9,6 +10,7 @@ function installFromDebian(name) {
 }
 
 function installBrowsers() {
+  if (!findChromium()) installFromDebian("chromium-headless-shell");
   if (!findChromium()) installFromDebian("chromium");
   if (!findChromium()) run("npx playwright install chromium");
   if (!findFirefox()) installFromDebian("firefox-esr");
@@ -19,8 +21,9 @@ function installBrowsers() {
 process.on("SIGINT", () => process.exit(130));
 install();
 installBrowsers();
+// Each step uses one core, so the longest goes beside the others.
+const lint = once(spawn("npm run --silent lint", { cwd: root, shell: true, stdio: "inherit" }), "exit");
 build();
-run("npm run --silent lint");
 run("npx prettier --check --log-level warn .");
 run("npm run --silent typecheck");
 
@@ -31,4 +34,5 @@ else
     "\nNo PostgreSQL was found, so its tests are skipped. Install it, or set INSPECTDECK_TEST_POSTGRES to a URL.\n",
   );
 run("npm run --silent test:unit");
+if ((await lint)[0] !== 0) process.exit(1);
 run("npm run --silent test:e2e");
