@@ -134,7 +134,9 @@ export const cause = z.object({
   subject: reference.describe("The thing to change or repair."),
   scope: z.string().optional().describe("The folder or file of its host or cluster, where the upload has several."),
   affected: z
-    .array(reference.extend({ via: z.string().nullable().describe("What it calls, where it is affected through that.") }))
+    .array(
+      reference.extend({ via: z.string().nullable().describe("What it calls, where it is affected through that.") }),
+    )
     .describe("The nearest first. Replicas stand once, by their top owner."),
   summary: z.string(),
   fix: z.string(),

@@ -28,7 +28,10 @@ const directoryOf = memoised((graph: Graph) => {
     })),
     ...graph.workloads
       .filter(({ reference }) => reference.kind === "container")
-      .map((workload) => ({ scope: workload.reference.namespace, target: { name: workload.name, workloads: [workload] } })),
+      .map((workload) => ({
+        scope: workload.reference.namespace,
+        target: { name: workload.name, workloads: [workload] },
+      })),
   ];
   const keyed = entries.flatMap(({ scope, target }) =>
     ["", `name ${target.name}`, ...portsOf(target).map((port) => `port ${port}`)].map((key) => ({
