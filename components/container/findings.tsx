@@ -14,7 +14,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactElement {
       {loud.length > 0 ? (
         <List findings={loud} />
       ) : (
-        <p className="px-4 py-3 text-muted">Nothing that the dump records calls for a warning.</p>
+        <p className="px-4 py-3 text-muted">No setting that the dump records calls for a warning.</p>
       )}
       {quiet.length > 0 && (
         <details className="border-t">

@@ -94,7 +94,7 @@ export function RemovalList({ removals, choices: { keep, removeCopies }, onChang
       <div className="flex flex-wrap items-center justify-between gap-x-4">
         <h3 className="font-semibold">
           {removals.length === 0
-            ? "No secret was found"
+            ? "No secret was found in what is sent"
             : (removed > 0 || partly === 0) && `${plural(removed, "value")} will be removed${partly > 0 ? ". " : ""}`}
           {partly > 0 && (
             <span className="text-warn">

@@ -34,6 +34,14 @@ test.each([
   ["in a dump without Services", [pod(), to("store", { number: 80 })]],
 ])("a route %s is none", async (_, documents) => expect(causesOf(await stage(documents))).toEqual([]));
 
+test("each broken backend is named", async () => {
+  const route = to("store", { number: 80 });
+  route.spec.defaultBackend = { service: { name: "cart", port: { number: 80 } } };
+  expect(causesOf(await stage([...served, route]))[0].summary).toMatch(
+    /port 80 of the Service store.*cart, which does not exist/,
+  );
+});
+
 test("a description gives the same routes", async () => {
   const text = `Name:             front
 Labels:           <none>

@@ -2,6 +2,7 @@ import type { Graph } from "@/lib/graph/graph";
 import { nearest } from "@/lib/graph/spelling";
 import { cite } from "@/lib/model/evidence";
 import type { Link, Resource } from "@/lib/model/resource";
+import { unique } from "@/lib/util/group";
 import { listOf } from "@/lib/util/text";
 import { cause, kubectl, referenceTo, type Issue, type Rule } from "./rule";
 
@@ -11,14 +12,29 @@ const BACKEND_MISSING = cause(
   "An Ingress routes to a Service, or to a port of one, that does not exist.",
 );
 
+const MAX_NAMED = 5;
+
 /** It is only likely, since a dump does not show whether anybody uses the route. */
 export const routes: Rule = {
   causes: [BACKEND_MISSING],
   resource(graph, resource) {
     if (resource.kind === "Pod") return undefined;
-    return resource
+    const broken = resource
       .links()
-      .flatMap((link) => (link.type === "routes-to" && routeIssue(graph, resource, link)) || [])[0];
+      .flatMap((link) => (link.type === "routes-to" && routeIssue(graph, resource, link)) || []);
+    const [first] = broken;
+    const all = (part: "summary" | "fix"): string =>
+      unique(broken.map((issue) => issue[part]))
+        .slice(0, MAX_NAMED)
+        .join(" ");
+    return (
+      first && {
+        ...first,
+        summary: all("summary"),
+        fix: all("fix"),
+        evidence: broken.flatMap(({ evidence }) => evidence),
+      }
+    );
   },
 };
 
@@ -47,7 +63,7 @@ function routeIssue(graph: Graph, from: Resource, link: Link): Issue | undefined
   return {
     ...issue,
     summary: `The ${from.kind} ${from.name} routes to port ${port} of the Service ${name}, which has ${ports.length > 0 ? `only ${listOf(ports)}` : "no ports"}.`,
-    fix: `Give the backend a port of the Service, and not its Pods', with ${edit}.`,
+    fix: `Set the backend's port to one of the Service's with ${edit}.`,
     evidence: [...issue.evidence, ...cite(service, service.at.ports)],
   };
 }

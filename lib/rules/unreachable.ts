@@ -22,6 +22,7 @@ function unreachableIssue(graph: Graph, target: Target): Issue | undefined {
   const { workload, container, name } = target;
   const signal = currentSignals(graph, container).find(isAboutCall);
   if (!signal || signal.isWarning) return undefined;
+  if (signal.host && callsIn(graph).resolve(container, signal.host)) return undefined;
   const call = callsIn(graph).behind(container, signal);
   if (!call) return signal.id === "refused" ? unaddressedRefusal(graph, target, signal) : undefined;
   if (call.target || isLoopback(call.host)) return undefined;

@@ -1,5 +1,6 @@
 import type { Resource } from "@/lib/model/resource";
 import { hasAny, isObject, valueAt, type JsonObject } from "@/lib/util/json";
+import { memoised } from "@/lib/util/lazy";
 import type { ResourceFormat } from "../../runtime";
 import { isBuiltIn } from "../api-groups";
 import { autoscaler } from "./autoscaler";
@@ -43,7 +44,7 @@ const BY_FIELDS = [
 const isTaken = (kind: string): boolean => BY_FIELDS.some(({ name }) => name === kind);
 
 /** A custom resource whose kind is called as a built-in one gets its group too, as kubectl writes it. */
-export function kindOf(document: JsonObject): string | undefined {
+export const kindOf = memoised((document: JsonObject): string | undefined => {
   const { kind, apiVersion, metadata } = document;
   if (typeof kind === "string" && kind !== "")
     return isBuiltIn(document) || !isTaken(kind) ? kind : `${kind}.${String(apiVersion).split("/")[0]}`;
@@ -51,11 +52,11 @@ export function kindOf(document: JsonObject): string | undefined {
   if (isObject(document.data)) return hasAny(document, "type", "stringData") ? "Secret" : "ConfigMap";
   const has = (path: string): boolean => valueAt(document, ...path.split(".")) !== undefined;
   return BY_FIELDS.find(({ fields }) => fields?.some(has))?.name;
-}
+});
 
 const isObjectOf = (document: JsonObject, isKind: (kind: string) => boolean): boolean => {
-  const kind = hasAny(document.metadata, "name") ? kindOf(document) : undefined;
-  return kind !== undefined && isKind(kind);
+  const kind = kindOf(document);
+  return kind !== undefined && isKind(kind) && hasAny(document.metadata, "name");
 };
 
 export const KIND_FORMATS = KINDS.map((kind): ResourceFormat => ({

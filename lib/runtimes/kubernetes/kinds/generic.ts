@@ -9,8 +9,8 @@ export const genericKind: Kind = {
     schema: {},
     read(_, base) {
       const phase = member(base.source.documents[0]?.status, "phase");
-      const holding = base.conditions.filter(({ status }) => status === "True").map(({ type }) => type);
-      return otherObject(base, { summary: () => [typeof phase === "string" && phase, holding.join(", ")] });
+      const conditions = base.conditions.map(({ type, status }) => `${type}=${status}`);
+      return otherObject(base, { summary: () => [typeof phase === "string" && phase, conditions.join(", ")] });
     },
   }),
   // It may be a Secret with a mistyped kind or version.
