@@ -1,4 +1,4 @@
-import { isLikePassword } from "./generated";
+import { isLikePassword, isMixedLikePassword } from "./generated";
 import { isAddress, isHarmless } from "./harmless";
 import { coreOf, shifted, type Range } from "./span";
 
@@ -77,6 +77,7 @@ const ACCOUNT_VERB =
   /^(?:[\w-]{0,20}(?:passw(?:or)?d|passphrase|pwd)|register|auth|login|add[_-]?user|create[_-]?user)$/;
 const ADMIN_TOOL = /^[\w/-]{1,100}(ctl|cli|adm|admin)$/;
 const FILLER = /^(as|at|by|for|from|in|is|of|on|to|with|user|node|host|\w+ed)$/;
+const SERVER = /^(localhost|(\d{1,3}\.){3}\d{1,3})$/;
 const BARE_WORD = /^[a-z][\w.@-]{0,60}$/;
 
 /** `program register bob x`: in a command about an account, the last of two to four plain arguments. */
@@ -91,6 +92,11 @@ export function accountCommandSecrets(words: string[]): Range[][] {
 
 function endsInPassword([path = "", ...rest]: string[]): boolean {
   const command = [programOf(path), ...rest];
+  // A client that is given a server, and then a word that is mixed as no other argument is.
+  const isClient =
+    rest.some((word) => SERVER.test(word)) &&
+    command.slice(0, -1).every((word) => /^[a-z\d][\w.-]*$/.test(word) && !FILLER.test(word));
+  if (isClient && isMixedLikePassword(rest.at(-1) ?? "")) return true;
   const isTool = ADMIN_TOOL.test(path);
   const isVerb = (word: string, i: number): boolean =>
     ACCOUNT_VERB.test(word) || (word === "add" && /^(user|admin)s?$/.test(command[i - 1] ?? ""));

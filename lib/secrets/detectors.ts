@@ -77,7 +77,11 @@ export const DETECTORS = [
     id: "account-command",
     title: "Password in a command about an account",
     inWords: accountCommandSecrets,
-    examples: ["anyctl register bob example.com «sunshine»", "any auth bob «sunshine42» && any push"],
+    examples: [
+      "anyctl register bob example.com «sunshine»",
+      "any auth bob «sunshine42» && any push",
+      "any bob localhost 0 «sunShine4»",
+    ],
   },
   {
     id: "url-password",
@@ -187,6 +191,12 @@ export const DETECTORS = [
     title: "Code in a URL",
     pattern: /[?&](?:code|ticket|otp|session(?:_?id)?|sid)=((?=[^\s&#"']{0,100}\d)[^\s&#"']{8,500})/dg,
     examples: ["GET /callback?code=«4f9a1c77»&state=1"],
+  },
+  {
+    id: "query-login",
+    title: "User and password",
+    pattern: /[?&](?:u|user(?:name)?)=[^\s&#"']{1,100}&(?:[^\s&#"']{1,100}&){0,3}p=(?!\d{1,5}\b)([^\s&#"']{1,200})/dg,
+    examples: ["GET /query?u=bob&p=«sunshine»&q=1"],
   },
   {
     id: "go-dsn",
